@@ -1,0 +1,3 @@
+import { guestRoot } from './image.ts';
+
+console.log(`# lab: guests start from ${await guestRoot()}`);

@@ -1,0 +1,59 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { cached, digest } from './cache.ts';
+import { debianRoot } from './debian.ts';
+import { DEFAULT_KUBELET, KUBELET_VERSIONS, kubeletPrograms } from './kubelets.ts';
+
+const GUEST_FILES = join(import.meta.dirname, 'guest');
+const HOST_PROGRAMS = ['flock', 'micromamba', 'mmdebstrap', 'nsenter', 'systemd-nspawn'];
+
+let built: Promise<string> | undefined;
+
+/** The root folder that every guest starts from. Never write to it. */
+export function guestRoot(): Promise<string> {
+  built ??= buildRoot();
+  return built;
+}
+
+/** A folder with `disk.img`, `kernel`, `initrd` and `key`. */
+export async function vmImage(): Promise<string> {
+  const root = await guestRoot();
+  return cached(`vm-${digest(root)}`, async (dir) => {
+    await execa`cp --archive ${root} ${dir}/root`;
+    await execa`chroot ${dir}/root /usr/local/sbin/lab-node ${DEFAULT_KUBELET} vm`;
+    await execa`mke2fs -q -t ext4 -d ${dir}/root ${dir}/disk.img 4G`;
+    await execa`cp ${root}/vmlinuz ${dir}/kernel`;
+    await execa`cp ${root}/initrd.img ${dir}/initrd`;
+    await execa`cp ${root}/opt/lab/key ${dir}/key`;
+    await execa`rm -rf ${dir}/root`;
+  });
+}
+
+async function buildRoot(): Promise<string> {
+  const obstacle = findObstacle();
+  if (obstacle) throw new Error(`THE LAB CANNOT RUN: ${obstacle}. See docs/lab.md.`);
+  const debian = await debianRoot();
+  return cached(`root-${digest(debian, await guestFileSums(), ...KUBELET_VERSIONS)}`, async (dir) => {
+    await execa`cp --archive ${debian}/. ${dir}`;
+    await execa`cp --recursive ${GUEST_FILES}/. ${dir}`;
+    for (const version of KUBELET_VERSIONS) {
+      const bin = await kubeletPrograms(version);
+      await execa`install -D --target-directory ${dir}/opt/k8s/${version} ${bin}/kubelet ${bin}/kubeadm`;
+    }
+    await execa`unshare --net --mount --pid --fork chroot ${dir} /usr/local/sbin/lab-setup`;
+  });
+}
+
+async function guestFileSums(): Promise<string> {
+  const { stdout } = await execa({ cwd: GUEST_FILES, lines: true })`find . -type f -exec sha256sum {} +`;
+  return stdout.sort().join();
+}
+
+function findObstacle(): string | undefined {
+  if (process.platform !== 'linux' || process.arch !== 'x64') return 'it needs Linux on x86-64';
+  if (process.getuid?.() !== 0) return 'it needs root';
+  const folders = (process.env.PATH ?? '').split(':');
+  const missing = HOST_PROGRAMS.filter((name) => !folders.some((folder) => existsSync(join(folder, name))));
+  return missing.length > 0 ? `not installed: ${missing.join(', ')}` : undefined;
+}

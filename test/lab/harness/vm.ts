@@ -1,0 +1,78 @@
+import { once } from 'node:events';
+import { type AddressInfo, createServer } from 'node:net';
+import { execa } from 'execa';
+import { Guest, quote } from './guest.ts';
+import { vmImage } from './image.ts';
+import { Sandbox } from './sandbox.ts';
+
+const KERNEL_ARGS = ['root=/dev/vda', 'rw', 'console=ttyS0', 'quiet', 'net.ifnames=0', 'mitigations=off'];
+const SSH_OPTIONS = [
+  'BatchMode=yes',
+  'StrictHostKeyChecking=no',
+  'UserKnownHostsFile=/dev/null',
+  'LogLevel=ERROR',
+  'ConnectTimeout=20',
+  'Ciphers=chacha20-poly1305@openssh.com',
+  // A handshake takes seconds on an emulated processor.
+  'ControlMaster=auto',
+  'ControlPersist=600',
+];
+
+/** The slow guest: an emulated machine with its own kernel, cgroups and swap. It keeps two cores busy. */
+export class Vm extends Guest {
+  #image = '';
+  #port = 0;
+
+  static async create(): Promise<Vm> {
+    const image = await vmImage();
+    const vm = new Vm(await Sandbox.create());
+    vm.#image = image;
+    try {
+      await execa`qemu-img create -q -f qcow2 -F raw -b ${image}/disk.img ${vm.sandbox.dir}/disk.qcow2`;
+    } catch (cause) {
+      await vm.destroy();
+      throw new Error(`THE LAB CANNOT RUN: ${cause}`);
+    }
+    return vm;
+  }
+
+  protected override async powerOn(kernelArgs: string[]): Promise<void> {
+    this.#port = await freePort();
+    // restrict=on: the guest reaches nothing, not even this machine.
+    const network = `user,id=net,restrict=on,ipv6=off,net=192.0.2.0/24,hostfwd=tcp:127.0.0.1:${this.#port}-192.0.2.15:22`;
+    this.sandbox.start([
+      'qemu-system-x86_64',
+      ...[
+        '-accel',
+        'tcg,thread=multi',
+        '-smp',
+        '2',
+        '-m',
+        '3072',
+        '-nodefaults',
+        '-display',
+        'none',
+        '-serial',
+        'stdio',
+      ],
+      ...['-kernel', `${this.#image}/kernel`, '-initrd', `${this.#image}/initrd`],
+      ...['-append', [...KERNEL_ARGS, ...kernelArgs].join(' ')],
+      ...['-drive', `file=${this.sandbox.dir}/disk.qcow2,if=virtio,cache=unsafe`, '-device', 'virtio-rng-pci'],
+      ...['-netdev', network, '-device', 'virtio-net-pci,netdev=net,romfile='],
+    ]);
+  }
+
+  protected override inside(argv: string[]): [string, ...string[]] {
+    const options = [...SSH_OPTIONS, `ControlPath=${this.sandbox.dir}/ssh-%p`].flatMap((option) => ['-o', option]);
+    const target = ['-i', `${this.#image}/key`, '-p', `${this.#port}`, 'root@127.0.0.1'];
+    return ['ssh', '-F', '/dev/null', ...options, ...target, ...argv.map(quote)];
+  }
+}
+
+async function freePort(): Promise<number> {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), 'close');
+  return port;
+}
