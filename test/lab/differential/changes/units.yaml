@@ -1,0 +1,30 @@
+kubelet unit is masked: mv $UNIT /usr/lib/systemd/system/; systemctl mask kubelet
+containerd unit is masked: systemctl mask containerd
+drop-in adds a second ExecStart: service kubelet "ExecStart=/usr/local/bin/kubelet $KUBELET_ARGS"
+drop-in only clears ExecStart: service kubelet ExecStart=
+drop-in lacks its section header: file $UNIT.d/20-change.conf ExecStart=/missing/kubelet
+broken drop-in is not named .conf: file $UNIT.d/20-change.conf.bak '[Service]' ExecStart= ExecStart=/missing/kubelet
+broken drop-in is overridden by name: |
+  file /usr/lib/systemd/system/kubelet.service.d/20-change.conf '[Service]' ExecStart= ExecStart=/missing/kubelet
+  service kubelet Nice=1
+unit has CRLF: crlf $UNIT
+unit has an unknown key: service kubelet RestartSecs=5
+required environment file is missing: service kubelet EnvironmentFile=/etc/sysconfig/kubelet
+optional environment file is missing: service kubelet EnvironmentFile=-/etc/sysconfig/kubelet
+containerd's environment file is missing: service containerd EnvironmentFile=/etc/containerd/proxy.env
+working directory is missing: service kubelet WorkingDirectory=/srv/kubelet
+optional working directory is missing: service kubelet WorkingDirectory=-/srv/kubelet
+ExecStartPre is missing: service kubelet ExecStartPre=/usr/local/bin/prepare-node
+optional ExecStartPre is missing: service kubelet ExecStartPre=-/usr/local/bin/prepare-node
+required unit does not exist: file $UNIT.d/20-change.conf '[Unit]' Requires=crio.service After=crio.service
+wanted unit does not exist: file $UNIT.d/20-change.conf '[Unit]' Wants=crio.service After=crio.service
+unit's user does not exist: service kubelet User=kube
+environment file has CRLF: flags --max-pods=50; crlf $ENV_FILE
+environment file has CRLF after a backslash: file $ENV_FILE 'KUBELET_EXTRA_ARGS="--v=0 \' '--max-pods=50"'; crlf $ENV_FILE
+environment file has a trailing comment: "flags '--max-pods=50 # for the small nodes'"
+environment file exports a bad flag: file $ENV_FILE 'export KUBELET_EXTRA_ARGS=--no-such-flag'
+environment file overrides a bad flag: service kubelet Environment=KUBELET_EXTRA_ARGS=--no-such-flag; flags --max-pods=50
+braces keep two flags in one word: |
+  flags --max-pods=50 --v=1
+  service kubelet ExecStart= "ExecStart=/usr/local/bin/kubelet --config=$CONFIG \$KUBELET_RUNTIME_ARGS \${KUBELET_EXTRA_ARGS}"
+unquoted Environment drops a bad flag: service kubelet 'Environment=KUBELET_EXTRA_ARGS=--v=1 --no-such-flag'
