@@ -1,0 +1,41 @@
+// Bundles the agent into one CommonJS file, which Node runs as it is and pkg turns into the binary.
+import { chmodSync, renameSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { build, type Plugin } from 'esbuild';
+import * as assets from '../src/assets.ts';
+
+export const PROJECT = fileURLToPath(new URL('..', import.meta.url));
+export const BUNDLE = `${PROJECT}dist/kubelet-preflight.cjs`;
+
+const inlineAssets: Plugin = {
+  name: 'inline-assets',
+  setup(bundler) {
+    const contents = Object.entries(assets)
+      .map(([name, value]) => `export const ${name} = ${JSON.stringify(value)};`)
+      .join('\n');
+    bundler.onLoad({ filter: /\/src\/assets\.ts$/ }, () => ({ contents }));
+  },
+};
+
+export async function bundle(): Promise<void> {
+  const draft = `${BUNDLE}.${process.pid}`;
+  await build({
+    absWorkingDir: PROJECT,
+    entryPoints: ['src/cli/main.ts'],
+    outfile: draft,
+    bundle: true,
+    platform: 'node',
+    target: 'node20',
+    format: 'cjs',
+    minify: true,
+    // The binary's code cache cannot serve import(), so Node's own modules are loaded with require.
+    supported: { 'dynamic-import': false },
+    banner: { js: '#!/usr/bin/env node' },
+    plugins: [inlineAssets],
+    logLevel: 'warning',
+  });
+  chmodSync(draft, 0o755);
+  renameSync(draft, BUNDLE);
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) await bundle();

@@ -1,0 +1,57 @@
+import { type Command, Option } from 'commander';
+import type { Patience } from '../engine/wait.ts';
+import { DEFAULT_CHECKS_DIR } from '../model/settings.ts';
+import { printable } from '../model/text.ts';
+import { addExamples } from './command.ts';
+import { type InspectionOptions, inspect, prepareRun } from './inspection.ts';
+import { addOutputOptions, deliverReport, type OutputOptions } from './output.ts';
+import { addSettingsOptions, durationArgument, idList } from './settings.ts';
+
+const REMINDER_MS = 10_000;
+
+export function configure(command: Command): void {
+  command
+    .option('--root <dir>', 'inspect a mounted disk, an image or an unpacked support bundle')
+    .addOption(new Option('--snapshot <file>', 'inspect what `snapshot` recorded').conflicts('root'))
+    .addOption(
+      new Option('--install-config <file>', 'check, from outside, what an OKD cluster will need').conflicts([
+        'root',
+        'snapshot',
+      ]),
+    )
+    .option('--only <ids>', 'run only these checks, separated by commas', idList)
+    .option('--skip <ids>', 'skip these checks', idList)
+    .option('--wait <duration>', 'retry what may still come right, up to this long', durationArgument)
+    .option('--checks-dir <dir>', `plugins, on this machine (default: ${DEFAULT_CHECKS_DIR})`);
+  addSettingsOptions(addOutputOptions(command));
+  addExamples(command, [
+    ['sudo kubelet-preflight', 'Will this node start?'],
+    ['sudo kubelet-preflight --assume kubelet=1.35.0 --assume containerd=2.1.0', 'What would this upgrade break?'],
+    ['kubelet-preflight --root /mnt/node --assume kubelet=1.29.4 --format json', 'Check a disk that does not boot.'],
+    [
+      'kubelet-preflight --only api-dns --api-server https://api.example.com:6443 --wait 2m',
+      'Wait for a name to resolve.',
+    ],
+  ]);
+  command.addHelpText('after', '\nExit status: 0 nothing failed, 1 a check failed, 2 the agent could not do its job.');
+}
+
+export async function run(command: Command, signal: AbortSignal): Promise<number> {
+  const options = command.opts<InspectionOptions & OutputOptions & { wait?: number }>();
+  const waitMs = options.snapshot === undefined ? (options.wait ?? 0) : 0;
+  const prepared = await prepareRun(options, signal);
+  const report = await inspect(prepared, { waitMs, onWait: progress() });
+  prepared.log.info({ verdict: report.verdict, host: report.host.name }, 'checked');
+  return deliverReport(report, options);
+}
+
+/** One line when what we wait for changes, and a reminder now and then. */
+function progress(): Patience['onWait'] {
+  let last = { text: '', leftMs: Number.POSITIVE_INFINITY };
+  return (pending, leftMs) => {
+    const text = pending.map(({ id, summary }) => `${id}: ${summary}`).join('; ');
+    if (text === last.text && last.leftMs - leftMs < REMINDER_MS) return;
+    last = { text, leftMs };
+    process.stderr.write(`waiting (${Math.ceil(leftMs / 1000)} s left) for ${printable(text)}\n`);
+  };
+}

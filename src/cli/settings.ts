@@ -1,0 +1,93 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { Config } from '../config/parse.ts';
+import { apiServerUrl, unknownName } from '../config/values.ts';
+import { distrust } from '../host/trust.ts';
+import { DURATION_FORMS, parseDuration } from '../model/duration.ts';
+import { UsageError } from '../model/errors.ts';
+import { LIMITS } from '../model/limits.ts';
+import { DEFAULT_CONFIG_FILE, DEFAULT_SETTINGS, type Settings } from '../model/settings.ts';
+import { parseVersion, VERSIONED_PROGRAMS } from '../model/version.ts';
+import { readInputText } from './input.ts';
+import { LOG_LEVELS, type LogLevel } from './log.ts';
+
+export interface SettingsOptions
+  extends Partial<Pick<Settings, 'only' | 'skip' | 'binDir' | 'apiServer' | 'assume' | 'checksDir' | 'installConfig'>> {
+  config?: string;
+  logLevel?: LogLevel;
+}
+
+export function addSettingsOptions(command: Command): Command {
+  return command
+    .option(
+      '--assume <name=version>',
+      `stands in for running a program; repeatable (${VERSIONED_PROGRAMS.join(', ')})`,
+      addAssumption,
+    )
+    .option('--bin-dir <dir>', 'where the installer put the programs; found from the units by default', absolutePath)
+    .option('--api-server <url>', "found from kubeconfigs and OKD's files by default", serverUrl)
+    .option('--config <file>', `the agent's own settings; flags win (default: ${DEFAULT_CONFIG_FILE})`)
+    .addOption(new Option('--log-level <level>', 'log to standard error').choices(LOG_LEVELS));
+}
+
+/** The config file, with the flags laid over it. */
+export async function loadConfig(options: SettingsOptions): Promise<Config> {
+  const path = options.config ?? (existsSync(DEFAULT_CONFIG_FILE) ? DEFAULT_CONFIG_FILE : undefined);
+  const { settings: base, verifyIds } =
+    path === undefined ? { settings: DEFAULT_SETTINGS, verifyIds: () => undefined } : await readConfig(path);
+  const only = options.only ?? base.only;
+  const settings: Settings = {
+    ...base,
+    only,
+    skip: [...base.skip.filter((id) => !only.includes(id)), ...(options.skip ?? [])],
+    binDir: options.binDir ?? base.binDir,
+    apiServer: options.apiServer ?? base.apiServer,
+    checksDir: options.checksDir ?? base.checksDir,
+    assume: options.assume ?? base.assume,
+    installConfig: options.installConfig && resolve(options.installConfig),
+  };
+  return { settings, verifyIds };
+}
+
+async function readConfig(path: string): Promise<Config> {
+  const text = readInputText(path, LIMITS.yamlBytes);
+  const doubt = text === '' ? undefined : distrust(path);
+  if (doubt) throw new UsageError(`the config ${path} is not safe to use: ${doubt}`);
+  return (await import('../config/parse.ts')).parseConfig(path, text);
+}
+
+function addAssumption(text: string, earlier: Settings['assume'] = {}): Settings['assume'] {
+  const [name = '', number = ''] = text.split('=');
+  const program = VERSIONED_PROGRAMS.find((one) => one === name);
+  if (!program) throw new InvalidArgumentError(unknownName('program', name, VERSIONED_PROGRAMS));
+  const version = /^v?\d/.test(number) ? parseVersion(number) : undefined;
+  if (!version) throw new InvalidArgumentError(`Give a version, as in ${name}=1.2.3.`);
+  return { ...earlier, [program]: version };
+}
+
+function absolutePath(text: string): string {
+  if (!text.startsWith('/')) throw new InvalidArgumentError('Give an absolute path, as the host spells it.');
+  return text;
+}
+
+function serverUrl(text: string): string {
+  const url = apiServerUrl(text);
+  if (!url) throw new InvalidArgumentError('Give a URL such as https://api.example.com:6443.');
+  return url;
+}
+
+export function durationArgument(text: string): number {
+  const ms = parseDuration(text);
+  if (ms === undefined) throw new InvalidArgumentError(`Give ${DURATION_FORMS}.`);
+  return ms;
+}
+
+export function idList(text: string, earlier: readonly string[] = []): string[] {
+  const ids = text
+    .split(',')
+    .map((id) => id.trim())
+    .filter(Boolean);
+  if (ids.length === 0) throw new InvalidArgumentError('Give at least one check id.');
+  return [...earlier, ...ids];
+}

@@ -1,0 +1,30 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { CheckResult, Report } from '../model/report.ts';
+import { type Run, runChecks } from './run.ts';
+
+const PAUSE_MS = 1000;
+
+export interface Patience {
+  waitMs: number;
+  onWait?(pending: readonly CheckResult[], leftMs: number): void;
+}
+
+/** The checks with a fault that may come right with nobody acting. */
+export function pendingChecks({ checks }: Report): CheckResult[] {
+  return checks.filter(({ findings }) =>
+    findings.some(({ status, transient, effect }) => status !== 'pass' && (transient ?? effect === 'cluster')),
+  );
+}
+
+/** Tries again while something may still come right, and returns the last report. */
+export async function runUntilSettled(run: Run, { waitMs, onWait }: Patience): Promise<Report> {
+  const end = performance.now() + waitMs;
+  for (;;) {
+    const report = await runChecks(run);
+    const [pending, leftMs] = [pendingChecks(report), end - performance.now()];
+    if (pending.length === 0 || leftMs <= 0 || run.signal.aborted) return report;
+    onWait?.(pending, leftMs);
+    await sleep(Math.min(PAUSE_MS, leftMs), undefined, { signal: run.signal }).catch(() => undefined);
+    if (run.signal.aborted) return report;
+  }
+}

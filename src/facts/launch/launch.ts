@@ -1,0 +1,54 @@
+import { Broken, CannotLook, NotApplicable } from '../../model/errors.ts';
+import { place, type Sourced } from '../../model/evidence.ts';
+import { factFamily } from '../fact.ts';
+import type { Program } from '../programs/finder.ts';
+import { lastSetting, type Unit } from '../systemd/unit.ts';
+import { type Argument, type Environment, isOpaque } from './argument.ts';
+import { searchPath } from './follow.ts';
+import type { Preparation } from './preparations.ts';
+import { startupOf } from './startup.ts';
+
+/** How a daemon will be started, behind all of its wrappers. */
+export interface Launch {
+  unit: Unit;
+  /** It may have a fault, which `binaries` reports. Its arguments hold all the same. */
+  program: Program;
+  /** A value may be opaque (`--node-ip=$(hostname -i)`), a flag's name never. */
+  args: Argument[];
+  environment: Environment;
+  /** The daemon's PATH. No source means systemd's default. */
+  path: Sourced<string[]>;
+  /** What relative paths in its arguments start from. */
+  workingDirectory: string;
+  preparations: Preparation[];
+}
+
+/** Does not apply without such a unit, and is unknown behind a wrapper that could not be followed. */
+export const launchOf = factFamily(async ({ get }, name): Promise<Launch> => {
+  const { service, refusal, ending, programs, preparations } = await get(startupOf(name));
+  if (refusal) throw new Broken('units', `${name} cannot start`);
+  if (!ending) throw new NotApplicable(`${name} is not installed`);
+  if (!ending.daemon) {
+    const wrapper = programs.at(-1)?.program;
+    if (wrapper?.fault) throw new Broken('binaries', `${wrapper.name} cannot run`);
+    throw wrapper?.gap ?? new CannotLook(`the command line of ${name} is not known: ${ending.reason}`);
+  }
+  const { daemon, args, environment } = ending;
+  const hidden = args.find(
+    ({ value }, at) => isOpaque(value.split('=')[0] ?? '') && !/^--?[\w-]+$/.test(args[at - 1]?.value ?? ''),
+  );
+  if (hidden) throw new CannotLook(`some arguments of ${name} are only known at run time (${place(hidden.source)})`);
+  const folder = lastSetting(service.settings, 'Service', 'WorkingDirectory')
+    ?.value.replace(/^-/, '')
+    .replace(/^~$/, '/root');
+  const path = { value: searchPath(environment), source: environment.get('PATH')?.lines[0] };
+  return {
+    unit: service.unit,
+    program: daemon,
+    args,
+    environment,
+    path,
+    workingDirectory: folder ?? '/',
+    preparations,
+  };
+});

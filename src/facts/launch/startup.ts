@@ -1,0 +1,86 @@
+import type { Evidence } from '../../model/evidence.ts';
+import { shellQuote } from '../../model/text.ts';
+import { type FactContext, factFamily } from '../fact.ts';
+import { programFinder } from '../programs/finder.ts';
+import { expandCommand } from '../systemd/command.ts';
+import { type EnvironmentFile, environmentOf } from '../systemd/environment.ts';
+import { type Refusal, type Service, serviceNamed } from '../systemd/service.ts';
+import { dependenciesOf } from '../systemd/unit.ts';
+import { type Ending, Follower, type Trail } from './follow.ts';
+import { writesFirst } from './preparations.ts';
+import { earlierWriter } from './writers.ts';
+
+/** All that happens when systemd starts a service, faults included. Most facts want `launchOf` instead. */
+export interface Startup extends Trail {
+  service: Service;
+  refusal?: Refusal;
+  /** Absent when the unit is missing, masked or not loadable. */
+  ending?: Ending;
+}
+
+/** The daemon's program, where the unit is named otherwise. */
+const DAEMONS: Readonly<Record<string, string>> = { docker: 'dockerd', 'cri-docker': 'cri-dockerd', 'cri-o': 'crio' };
+
+/** Units that a node's services commonly follow, and that write no environment files. */
+const WRITES_NOTHING =
+  /\.(?:target|socket|slice|mount)$|^(?:containerd|crio|docker|cri-docker|firewalld|dbus|rpc-statd|kubelet-preflight)\./;
+
+export const startupOf = factFamily(async (context, name): Promise<Startup> => {
+  const { host, get } = context;
+  const service = await get(serviceNamed(name));
+  const [start] = service.start;
+  if (service.unit.state !== 'found' || service.refusal || !start) {
+    return { service, refusal: service.refusal ?? maskRefusal(service), programs: [], preparations: [] };
+  }
+  const [{ variables: environment, files }, finder] = await Promise.all([get(environmentOf(name)), get(programFinder)]);
+  const stem = name.replace(/\.service$/, '');
+  const follower = new Follower(host, finder, DAEMONS[stem] ?? stem);
+  for (const command of service.before) {
+    follower.prepare(
+      { command: expandCommand(command, environment), environment, incomplete: false },
+      !command.mayFail,
+    );
+  }
+
+  let incomplete = files.some(
+    (file) => file.uncaptured || (file.optional && file.problem && writesFirst(follower, file.path)),
+  );
+  let refusal: Refusal | undefined;
+  for (const file of files.filter(({ problem, optional }) => problem && !optional)) {
+    if (await willBeWritten(context, name, file)) incomplete = true;
+    else refusal ??= missingFileRefusal(file);
+  }
+  const ending = follower.follow({ command: expandCommand(start, environment, incomplete), environment, incomplete });
+  return { service, refusal, ending, programs: follower.programs, preparations: follower.preparations };
+});
+
+/** Not by the unit's own `ExecStartPre=`, which needs the file as much as `ExecStart=` does. */
+async function willBeWritten(
+  context: FactContext,
+  name: string,
+  { path }: EnvironmentFile,
+): Promise<boolean | Evidence> {
+  const earlier = (await context.get(dependenciesOf(name))).filter(
+    (one) => one.kind === 'After' && !WRITES_NOTHING.test(one.name),
+  );
+  // Whatever lies in /run is written anew at each boot, often by a compiled program whose mind we cannot read.
+  return (path.startsWith('/run/') && earlier.length > 0) || ((await earlierWriter(context, name, path)) ?? false);
+}
+
+function maskRefusal({ unit }: Service): Refusal | undefined {
+  if (unit.state !== 'masked' || !unit.path) return undefined;
+  return {
+    reason: 'is masked',
+    evidence: [{ path: unit.path, text: 'empty, or a link to /dev/null' }],
+    fix: `Unmask it. If ${unit.path} was its only unit file, install that file again.`,
+    commands: [`systemctl unmask ${unit.path.startsWith('/run/') ? '--runtime ' : ''}${shellQuote(unit.name)}`],
+  };
+}
+
+function missingFileRefusal({ path, problem, source }: EnvironmentFile): Refusal {
+  return {
+    reason: `needs the environment file ${path}, which ${problem}`,
+    evidence: [source],
+    fix: `Restore ${path}. If the service can do without it, write EnvironmentFile=-${path} on line ${source.line} of ${source.path}.`,
+  };
+}

@@ -1,0 +1,41 @@
+import { type Digest, ifCaptured } from '../../host/host.ts';
+import type { Evidence } from '../../model/evidence.ts';
+import { LIMITS } from '../../model/limits.ts';
+import type { FactContext } from '../fact.ts';
+import { serviceNamed } from '../systemd/service.ts';
+import { dependenciesOf } from '../systemd/unit.ts';
+
+const UNITS_TO_VISIT = 100;
+
+/** The command of a unit that starts before `name` and mentions `path`, itself or in its script. It may well write it. */
+export async function earlierWriter(
+  { host, get }: FactContext,
+  name: string,
+  path: string,
+): Promise<Evidence | undefined> {
+  const mentions = (word: string): boolean => {
+    if (word.includes(path)) return true;
+    const entry = word.startsWith('/') ? ifCaptured(() => host.stat(word)) : undefined;
+    return (
+      entry?.type === 'file' &&
+      entry.size < LIMITS.wrapperValueLength &&
+      host.digest(scriptMentions, { script: word, path })
+    );
+  };
+  const units = new Set([name]);
+  for (const unit of units) {
+    if (units.size > UNITS_TO_VISIT) break;
+    const dependencies = await get(dependenciesOf(unit)).catch(() => []);
+    for (const dependency of dependencies) if (dependency.kind !== 'Before') units.add(dependency.name);
+    const service = unit === name ? undefined : await get(serviceNamed(unit)).catch(() => undefined);
+    const commands = [...(service?.before ?? []), ...(service?.start ?? [])];
+    const writer = commands.find(({ program, args }) => [program, ...args].some(({ value }) => mentions(value)));
+    if (writer) return writer.source;
+  }
+  return undefined;
+}
+
+const scriptMentions: Digest<{ script: string; path: string }, boolean> = {
+  id: 'script-mentions',
+  compute: (files, { script, path }) => Boolean(files.read(script).text?.includes(path)),
+};

@@ -1,0 +1,49 @@
+import type { Digest } from '../../host/host.ts';
+import type { HostIdentity } from '../../model/report.ts';
+import { type Fact, optional } from '../fact.ts';
+import { layout } from './layout.ts';
+import { stage } from './stage.ts';
+
+function firstLine(path: string): Fact<string | undefined> {
+  return optional(({ host }) =>
+    host
+      .read(path)
+      .text?.match(/^[^#\s].*/m)?.[0]
+      .trim(),
+  );
+}
+
+/** The kernel's host name, or in a tree without /proc the one that it will get at boot. */
+export const hostName: Fact<string | undefined> = async ({ get }) =>
+  (await get(firstLine('/proc/sys/kernel/hostname'))) ?? get(firstLine('/etc/hostname'));
+
+/** A container's monitor outlives its runtime, and lives only as long as the container does. */
+const MONITOR = /^(?:containerd-shim|docker-containe|conmon)/;
+/** Plain Docker and Podman containers have such monitors too, and are no pods. */
+const OF_A_POD = /\0k8s\.io\0|\0k8s_|\/run\/crio\//;
+
+const anyPodRuns: Digest<undefined, boolean> = {
+  id: 'any-pod-runs',
+  compute: (files) =>
+    files.list('/proc').some((pid) => {
+      if (!/^\d+$/.test(pid)) return false;
+      try {
+        const name = files.read(`/proc/${pid}/comm`).text ?? '';
+        return (
+          name === 'pause\n' || (MONITOR.test(name) && OF_A_POD.test(files.read(`/proc/${pid}/cmdline`).text ?? ''))
+        );
+      } catch {
+        // It ended while we looked.
+        return false;
+      }
+    }),
+};
+
+export const identity: Fact<HostIdentity> = async ({ host, get }) => ({
+  name: (await get(hostName)) ?? 'unknown',
+  layout: (await get(optional(layout))) ?? 'unknown',
+  stage: (await get(optional(stage))) ?? 'unknown',
+  machineId: await get(firstLine('/etc/machine-id')),
+  productUuid: await get(firstLine('/sys/class/dmi/id/product_uuid')),
+  podsRunning: host.live ? await get(optional(() => host.digest(anyPodRuns, undefined))) : undefined,
+});

@@ -1,0 +1,54 @@
+import { exists, ifCaptured } from '../../host/host.ts';
+import { type Fact, optional } from '../fact.ts';
+import { copiesOf } from '../programs/copies.ts';
+import { enabledUnits, type Unit, unitFolders, unitNamed } from '../systemd/unit.ts';
+
+/** Who set this node up. `none` means that it has no kubelet. */
+export type Layout = 'kubeadm' | 'kubespray' | 'okd' | 'custom' | 'none' | 'k3s' | 'rke2' | 'k0s' | 'microk8s' | 'snap';
+
+export const MODELLED_LAYOUTS: readonly Layout[] = ['kubeadm', 'kubespray', 'okd', 'custom'];
+
+const OTHER_DISTRIBUTIONS: readonly [Layout, RegExp][] = [
+  ['k3s', /^k3s(?:-[\w-]+)?\.service$/],
+  ['rke2', /^rke2-(?:server|agent)\.service$/],
+  ['k0s', /^k0s(?:worker|controller)\.service$/],
+  ['microk8s', /^snap\.microk8s\./],
+  ['snap', /^snap\.(?:kubelet|k8s)\./],
+];
+
+const OKD_MARKERS = [
+  '/usr/local/bin/bootkube.sh',
+  '/usr/local/bin/release-image-download.sh',
+  '/etc/systemd/system/bootkube.service',
+  '/etc/machine-config-daemon',
+  '/etc/systemd/system/machine-config-daemon-firstboot.service',
+  '/etc/ignition-machine-config-encapsulated.json',
+];
+
+export const layout: Fact<Layout> = async ({ host, get }) => {
+  const [unit, enabled, folders] = await Promise.all([
+    get(unitNamed('kubelet.service')),
+    get(enabledUnits),
+    get(unitFolders),
+  ]);
+  const otherAmong = (names: readonly string[]): Layout | undefined =>
+    OTHER_DISTRIBUTIONS.find(([, pattern]) => names.some((name) => pattern.test(name)))?.[0];
+  const other = otherAmong(unit.state === 'found' ? [...enabled] : folders.flatMap(({ names }) => [...names]));
+  if (other && !(unit.state === 'found' && enabled.has(unit.name))) return other;
+
+  const mentions = (text: string): boolean => unit.settings.some(({ value }) => value.includes(text));
+  if (mentions('openshift.io') || OKD_MARKERS.some((path) => ifCaptured(() => exists(host, path)))) return 'okd';
+  if (unit.state === 'missing' && !(wasInstalled(unit, enabled) && (await get(optional(copiesOf('kubelet'))))?.length))
+    return 'none';
+  if (mentions('/etc/kubernetes/kubelet.env')) return 'kubespray';
+  return mentions('KUBELET_KUBEADM_ARGS') || mentions('kubeadm-flags.env') ? 'kubeadm' : 'custom';
+};
+
+/** The agent's own drop-in is no sign of a kubelet. */
+function wasInstalled({ name, path, files }: Unit, enabled: ReadonlySet<string>): boolean {
+  return (
+    path !== undefined ||
+    enabled.has(name) ||
+    files.some((file) => file.path.includes(`${name}.d/`) && !file.path.includes('preflight'))
+  );
+}

@@ -1,0 +1,92 @@
+import { posix } from 'node:path';
+import { SYSTEM_PATH } from '../../host/system-path.ts';
+import { CannotLook } from '../../model/errors.ts';
+import { type Attempt, attempt, type Fact, type FactContext, optional } from '../fact.ts';
+import { kubeletLaunch } from '../kubelet/launch.ts';
+import { writesFirst } from '../launch/preparations.ts';
+import { startupOf } from '../launch/startup.ts';
+import { requirePivot } from '../okd/require-pivot.ts';
+import { copiesOf } from '../programs/copies.ts';
+import { programFinder } from '../programs/finder.ts';
+import type { NeededProgram } from '../programs/needed.ts';
+import { libraryFault } from '../programs/version.ts';
+import { runtimePrograms } from '../runtime/needs.ts';
+import { nodeServices } from './services.ts';
+
+export interface ProgramReview extends NeededProgram {
+  /** Working copies in other folders, for a program with a fault. */
+  copies: string[];
+}
+
+/** Every program that the node needs, or for each part of it the reason why that is not known. */
+export const programReviews: Fact<Attempt<ProgramReview>[]> = async (context) => {
+  const { get, settings } = context;
+  const services = attempt(async () => {
+    const names = await get(nodeServices);
+    await get(requirePivot);
+    return names;
+  });
+  const { value: names, gap } = await get(services);
+  if (gap && settings.extraPrograms.length === 0) throw gap;
+  const lists: Fact<NeededProgram[]>[] = [
+    ...(names ?? []).map(unitPrograms),
+    ...(names ? [runtimePrograms] : []),
+    extraPrograms,
+  ];
+  const parts = await Promise.all([...lists, ...(names ?? []).map(unfollowed)].map((list) => get(attempt(list))));
+  const reviews = new Map<string, Promise<Attempt<ProgramReview>>>();
+  for (const needed of parts.flatMap(({ value }) => value ?? [])) {
+    const key = needed.program.path ?? needed.program.name;
+    if (!reviews.has(key)) reviews.set(key, get(attempt(() => review(context, needed))));
+  }
+  const blind = parts.flatMap(({ gap }) => (gap instanceof CannotLook ? [{ gap }] : []));
+  return [...(await Promise.all(reviews.values())), ...blind];
+};
+
+function unitPrograms(name: string): Fact<NeededProgram[]> {
+  return async ({ get }) => {
+    const startup = await get(startupOf(name));
+    const mended = (path = ''): boolean =>
+      Boolean(writesFirst(startup, path)) ||
+      startup.preparations.some(({ program, args }) => program === 'chmod' && args.includes(path));
+    return startup.programs
+      .filter(({ program }) => !program.fault || !mended(program.path))
+      .map(({ program, source }) => ({
+        program,
+        source,
+        neededBy: name,
+        effect: 'kubelet',
+        answersVersion: program === startup.ending?.daemon,
+      }));
+  };
+}
+
+/** What lies behind a wrapper that could not be followed is not known to be there. */
+function unfollowed(name: string): Fact<NeededProgram[]> {
+  return async ({ get }) => {
+    const { ending, programs } = await get(startupOf(name));
+    if (ending && !ending.daemon && !programs.at(-1)?.program.fault)
+      throw new CannotLook(`what ${name} runs is not known: ${ending.reason}`);
+    return [];
+  };
+}
+
+const extraPrograms: Fact<NeededProgram[]> = async ({ settings: { extraPrograms: names, binDir }, get }) => {
+  if (names.length === 0) return [];
+  const [finder, launch] = await Promise.all([get(programFinder), get(optional(kubeletLaunch))]);
+  const installerFolder = binDir ?? (launch?.program.path && posix.dirname(launch.program.path));
+  const folders = [...new Set([...(installerFolder ? [installerFolder] : []), ...(launch?.path.value ?? SYSTEM_PATH)])];
+  return names.map((name) => ({
+    program: finder.find(name, folders),
+    neededBy: "the config's extra_programs",
+    effect: 'pods',
+  }));
+};
+
+async function review(context: FactContext, needed: NeededProgram): Promise<ProgramReview> {
+  const { program } = needed;
+  if (program.gap) throw program.gap;
+  const fault = program.fault ?? (needed.answersVersion ? await libraryFault(context, program) : undefined);
+  const copies = fault ? await context.get(copiesOf(posix.basename(program.name))) : [];
+  return { ...needed, program: { ...program, fault }, copies: copies.filter((copy) => copy !== program.path) };
+}

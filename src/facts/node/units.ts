@@ -1,0 +1,72 @@
+import { type Attempt, attempt, type Fact, type FactContext, optional } from '../fact.ts';
+import { startupOf } from '../launch/startup.ts';
+import { requirePivot } from '../okd/require-pivot.ts';
+import { environmentOf } from '../systemd/environment.ts';
+import { conditionRefusals, dependencyRefusals, folderRefusals } from '../systemd/requirements.ts';
+import type { Refusal } from '../systemd/service.ts';
+import { enabledUnits, type Unit } from '../systemd/unit.ts';
+import type { IgnoredLine } from '../systemd/unit-file.ts';
+import { nodeServices } from './services.ts';
+import { stage } from './stage.ts';
+
+const MOST_IGNORED_LINES = 20;
+
+export interface UnitReview {
+  name: string;
+  files: string[];
+  refusals: Refusal[];
+  /** It starts, but something is amiss. */
+  doubts: Refusal[];
+  ignored: IgnoredLine[];
+}
+
+export const unitReviews: Fact<Attempt<UnitReview>[]> = async (context) => {
+  const names = await context.get(nodeServices);
+  await context.get(requirePivot);
+  const reviews = await Promise.all(names.map((name) => context.get(attempt(() => review(context, name, names)))));
+  // A runtime that is not installed is the business of runtime-endpoint.
+  return reviews.filter(({ value }) => value === undefined || value.files.length > 0 || value.refusals.length > 0);
+};
+
+async function review(context: FactContext, name: string, reviewed: readonly string[]): Promise<UnitReview> {
+  const { get } = context;
+  const { service, refusal } = await get(startupOf(name));
+  const { unit } = service;
+  const blank = { name, files: [], refusals: [], doubts: [], ignored: [] };
+  if (unit.state === 'missing') return { ...blank, refusals: name === reviewed[0] ? [missingUnit(unit)] : [] };
+  if (unit.state === 'masked') return { ...blank, refusals: refusal ? [refusal] : [] };
+
+  const unmet = [
+    ...(refusal ? [refusal] : []),
+    ...folderRefusals(context.host, service),
+    ...(await conditionRefusals(context, service)),
+  ];
+  const current = await get(optional(stage));
+  const awaitsKubeadm = (one: Refusal): boolean =>
+    current === 'not-joined' && /\/var\/lib\/kubelet|\/etc\/kubernetes\/(?!kubelet\.env)/.test(one.reason);
+  return {
+    name,
+    files: unit.files.map(({ path }) => path),
+    refusals: [...unmet.filter((one) => !awaitsKubeadm(one)), ...(await dependencyRefusals(context, name, reviewed))],
+    doubts:
+      name === reviewed[0] && current === 'joined' && !(await get(enabledUnits)).has(name) ? [notEnabled(unit)] : [],
+    ignored: [...service.ignored, ...(await get(environmentOf(name))).ignored].slice(0, MOST_IGNORED_LINES),
+  };
+}
+
+function missingUnit({ name, path, files }: Unit): Refusal {
+  return {
+    reason: path ? 'has a unit file that cannot be read, or that links to nothing' : 'has no unit file',
+    evidence: [path, ...files.map((file) => file.path)].flatMap((one) => (one ? [{ path: one }] : [])),
+    fix: `Install the kubelet's package again, or put its unit at /etc/systemd/system/${name}.`,
+  };
+}
+
+function notEnabled({ name, path = name }: Unit): Refusal {
+  return {
+    reason: 'is not enabled, so it will not start at the next boot',
+    evidence: [{ path }],
+    fix: 'Enable it.',
+    commands: [`systemctl enable ${name}`],
+  };
+}

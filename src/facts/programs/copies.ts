@@ -1,0 +1,53 @@
+import { posix } from 'node:path';
+import { expandGlob } from '../../host/glob.ts';
+import { SYSTEM_PATH } from '../../host/system-path.ts';
+import { type Fact, factFamily, optional } from '../fact.ts';
+import { parseEnvFile } from '../systemd/env-file.ts';
+import { environmentOf } from '../systemd/environment.ts';
+import { serviceNamed } from '../systemd/service.ts';
+import { programFinder } from './finder.ts';
+
+const UNITS = ['kubelet.service', 'containerd.service', 'crio.service', 'docker.service'];
+const USUAL_FOLDERS = [
+  '/opt/bin',
+  '/opt/containerd/bin',
+  '/usr/libexec/crio',
+  '/usr/libexec/podman',
+  '/usr/lib/cri-o-runc/sbin',
+  '/usr/local/libexec/crio',
+  '/usr/libexec/docker',
+  '/home/kubernetes/bin',
+  '/root/bin',
+];
+const USUAL_PATTERNS = ['/opt/*/bin', '/srv/*/bin', '/usr/local/*/bin'];
+
+/** Where an installer or an operator may have put a program. */
+const likelyFolders: Fact<string[]> = async ({ host, settings, get }) => {
+  const login = optional(() =>
+    parseEnvFile('', host.read('/etc/environment').text ?? '')
+      .variables.get('PATH')
+      ?.value.split(':'),
+  );
+  const ofUnits = UNITS.map((name) =>
+    optional(async () => [
+      ...(await get(serviceNamed(name))).start.map(({ program }) => posix.dirname(program.value)),
+      ...((await get(environmentOf(name))).variables.get('PATH')?.value.split(':') ?? []),
+    ]),
+  );
+  const matched = USUAL_PATTERNS.map((pattern) => optional(() => expandGlob(host, pattern)));
+  const found = await Promise.all([...ofUnits, login, ...matched].map(get));
+  return [
+    ...new Set([settings.binDir, ...found.flat(), ...SYSTEM_PATH, ...USUAL_FOLDERS].flatMap((folder) => folder ?? [])),
+  ];
+};
+
+/** The paths of working copies of a program, by its base name. They are never run. */
+export const copiesOf = factFamily(async ({ get }, name): Promise<string[]> => {
+  const [finder, folders] = await Promise.all([get(programFinder), get(likelyFolders)]);
+  const copies = new Map<string, string>();
+  for (const folder of folders) {
+    const { path, realPath, fault } = finder.find(name, [folder]);
+    if (path && realPath && !fault && !copies.has(realPath)) copies.set(realPath, path);
+  }
+  return [...copies.values()];
+});

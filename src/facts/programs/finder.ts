@@ -1,0 +1,102 @@
+import { posix } from 'node:path';
+import { ifCaptured } from '../../host/host.ts';
+import { programHeader } from '../../host/program-header.ts';
+import { SYSTEM_PATH } from '../../host/system-path.ts';
+import { NotCaptured } from '../../model/errors.ts';
+import { shellQuote } from '../../model/text.ts';
+import { attempt, type Fact, type Gap, isGap, optional } from '../fact.ts';
+import { mounts } from '../system/mounts.ts';
+import { accessFault, contentFault, hostArchitecture, type Machine, type ProgramFault } from './faults.ts';
+
+export interface Program {
+  /** As it was asked for: a path or a plain name. */
+  name: string;
+  /** Absent when a plain name is in none of the folders. */
+  path?: string;
+  realPath?: string;
+  /** The folders in which a plain name was sought. */
+  searched: readonly string[];
+  format?: 'elf' | 'script';
+  /** The base name of a script's interpreter. */
+  interpreter?: string;
+  fault?: ProgramFault;
+  /** Set when we could not tell whether it can run. */
+  gap?: Gap;
+}
+
+export interface ProgramFinder {
+  /** Finds a program as systemd, Go and the shell all do: a plain name takes the first executable file on `folders`. */
+  find(name: string, folders?: readonly string[]): Program;
+}
+
+export const programFinder: Fact<ProgramFinder> = async ({ host, get }) => {
+  const architecture = (await get(attempt(() => hostArchitecture(host)))).value;
+  const machine: Machine = { host, architecture, mounts: await get(optional(mounts)) };
+
+  function find(name: string, folders: readonly string[] = SYSTEM_PATH, depth = 0): Program {
+    const plain = !name.includes('/');
+    const sought = { name, searched: plain ? folders : [], path: plain ? undefined : posix.resolve('/', name) };
+    try {
+      const paths = sought.path
+        ? [sought.path]
+        : folders.filter(posix.isAbsolute).map((folder) => posix.join(folder, name));
+      let unusable: Program | undefined;
+      for (const path of paths) {
+        const program = { ...sought, path, ...inspect(path, folders, depth) };
+        if (!['missing', 'dangling', 'mode', 'noexec'].includes(program.fault?.kind ?? '')) return program;
+        if (!plain || program.fault?.kind !== 'missing') unusable ??= program;
+      }
+      const program = unusable ?? {
+        ...sought,
+        fault: { kind: 'missing', problem: `is in none of ${folders.join(':')}` },
+      };
+      // A bundle without /usr/bin holds no programs, wherever they are installed.
+      if (program.realPath === undefined && (ifCaptured(() => host.list('/usr/bin')) ?? []).length === 0) {
+        throw new NotCaptured(`${name} is unknown, as this tree holds no programs`);
+      }
+      return program;
+    } catch (error) {
+      if (isGap(error)) return { ...sought, gap: error };
+      throw error;
+    }
+  }
+
+  function inspect(path: string, folders: readonly string[], depth: number): Partial<Program> {
+    const entry = host.stat(path);
+    if (entry.type === 'missing') {
+      return { fault: { kind: host.readLink(path) === undefined ? 'missing' : 'dangling', problem: entry.problem } };
+    }
+    const { realPath } = entry;
+    const denied = accessFault(machine, path, entry);
+    if (denied) return { realPath, fault: denied };
+    const header = host.digest(programHeader, path);
+    const fault = contentFault(machine, path, entry, header);
+    if (header.format !== 'script') return { realPath, fault, format: header.format === 'elf' ? 'elf' : undefined };
+    return { realPath, format: 'script', ...inspectInterpreter(path, header.interpreterLine, folders, depth) };
+  }
+
+  function inspectInterpreter(path: string, line: string, folders: readonly string[], depth: number): Partial<Program> {
+    const [first = '', ...rest] = line.split(/[ \t]+/).filter(Boolean);
+    const viaEnv = posix.basename(first) === 'env' ? rest.find((word) => !/^-|=/.test(word)) : undefined;
+    const evidence = { path, line: 1, text: `#!${line}` };
+    if (line.endsWith('\r') && (viaEnv ?? first).endsWith('\r')) {
+      const problem = 'has Windows (CRLF) line ends, so the interpreter that its first line names does not exist';
+      const commands = [`sed -i --follow-symlinks 's/\\r$//' ${shellQuote(path)}`];
+      return { fault: { kind: 'interpreter', problem, fix: 'Convert it to Unix line ends.', commands, evidence } };
+    }
+    // The kernel follows scripts that interpret scripts four levels deep.
+    const needed =
+      depth < 4
+        ? [posix.resolve('/', first), ...(viaEnv ? [viaEnv] : [])].map((name) => find(name, folders, depth + 1))
+        : [];
+    const broken = needed.find(({ fault }) => fault);
+    const problem = `needs the interpreter ${broken?.name}, which ${broken?.fault?.problem}`;
+    const fix = `Install ${broken?.name}, or correct the first line of ${path}.`;
+    return {
+      interpreter: posix.basename(viaEnv ?? first),
+      fault: broken && { kind: 'interpreter', problem, fix, evidence },
+    };
+  }
+
+  return { find };
+};

@@ -1,0 +1,109 @@
+import { expandGlob, isGlob } from '../../host/glob.ts';
+import { type Host, ifCaptured } from '../../host/host.ts';
+import { SYSTEM_PATH } from '../../host/system-path.ts';
+import type { Evidence } from '../../model/evidence.ts';
+import { type Fact, factFamily } from '../fact.ts';
+import { type Environment, isOpaque, type Variable } from '../launch/argument.ts';
+import { parseEnvFile, VARIABLE_NAME } from './env-file.ts';
+import { serviceNamed } from './service.ts';
+import { expandSpecifiers } from './specifiers.ts';
+import { dropInFiles, listSetting } from './unit.ts';
+import { type IgnoredLine, parseUnitFile, type UnitSetting } from './unit-file.ts';
+import { commentsContinue } from './version.ts';
+import { splitWords } from './words.ts';
+
+export interface EnvironmentFile {
+  path: string;
+  optional: boolean;
+  source: Evidence;
+  /** Completes "PATH ...", when systemd cannot read it. */
+  problem?: string;
+  uncaptured?: boolean;
+}
+
+export interface ServiceEnvironment {
+  variables: Environment;
+  files: EnvironmentFile[];
+  ignored: IgnoredLine[];
+}
+
+const managerSettings: Fact<UnitSetting[]> = ({ host }) => {
+  const folders = ['/etc', '/run', '/usr/local/lib', '/usr/lib'].map((top) => `${top}/systemd/system.conf.d`);
+  return ['/etc/systemd/system.conf', ...dropInFiles(host, folders)].flatMap(
+    (path) => parseUnitFile(path, ifCaptured(() => host.read(path).text) ?? '').settings,
+  );
+};
+
+/** From low to high: the built-in PATH, DefaultEnvironment=, Environment=, EnvironmentFile=, UnsetEnvironment=. */
+export const environmentOf = factFamily(async ({ host, get }, name): Promise<ServiceEnvironment> => {
+  const { settings } = await get(serviceNamed(name));
+  const variables = new Map<string, Variable>([['PATH', { value: SYSTEM_PATH.join(':'), lines: [] }]]);
+  const ignored: IgnoredLine[] = [];
+  const defaults = listSetting(await get(managerSettings), 'Manager', 'DefaultEnvironment');
+  for (const setting of [...defaults, ...listSetting(settings, 'Service', 'Environment')]) {
+    ignored.push(...assign(setting, name, variables));
+  }
+
+  const files = listSetting(settings, 'Service', 'EnvironmentFile').flatMap(({ value, source }): EnvironmentFile[] => {
+    const pattern = expandSpecifiers(value.replace(/^-/, ''), name).value;
+    const file = { path: pattern, optional: value.startsWith('-'), source };
+    if (!pattern.startsWith('/')) {
+      ignored.push({ reason: 'the path is not absolute', fix: 'Write the whole path, without quotes.', source });
+      return [];
+    }
+    const look = (): EnvironmentFile[] => {
+      const matches = isGlob(pattern) ? expandGlob(host, pattern) : [];
+      return (matches.length > 0 ? matches : [pattern]).map((path) => ({
+        ...file,
+        path,
+        problem: load(host, path, variables, ignored),
+      }));
+    };
+    return (isOpaque(pattern) ? undefined : ifCaptured(look)) ?? [{ ...file, uncaptured: true }];
+  });
+
+  for (const word of listSetting(settings, 'Service', 'UnsetEnvironment').flatMap(
+    ({ value }) => splitWords(value, 'assignments').words,
+  )) {
+    const [key = ''] = word.split('=');
+    if (word === key || word === `${key}=${variables.get(key)?.value}`) variables.delete(key);
+  }
+  return { variables, files, ignored };
+});
+
+function load(host: Host, path: string, variables: Map<string, Variable>, ignored: IgnoredLine[]): string | undefined {
+  const read = host.read(path);
+  if (read.text === undefined) return read.problem;
+  const file = parseEnvFile(path, read.text, read.text.includes('\\\n') && commentsContinue(host));
+  for (const [key, variable] of file.variables) variables.set(key, variable);
+  for (const line of file.ignored) ignored.push(line);
+  return undefined;
+}
+
+function assign(
+  { key, value, source, lines }: UnitSetting,
+  unitName: string,
+  variables: Map<string, Variable>,
+): IgnoredLine[] {
+  const { words, error } = splitWords(value, 'assignments');
+  const ignored: IgnoredLine[] = error
+    ? [{ reason: `it has ${error}`, fix: `Correct this ${key}= line.`, source }]
+    : [];
+  for (const word of words) {
+    const { value: assignment, unknown } = expandSpecifiers(word, unitName);
+    const name = assignment.slice(0, Math.max(assignment.indexOf('='), 0));
+    if (unknown) {
+      ignored.push({
+        reason: `the value of ${name} has an unknown % specifier`,
+        fix: 'Write each percent sign as %%.',
+        source,
+      });
+    } else if (VARIABLE_NAME.test(name)) {
+      variables.set(name, { value: assignment.slice(name.length + 1), lines });
+    } else if (ignored.length === 0) {
+      const fix = `Put quotes around the whole assignment: ${key}="NAME=first second".`;
+      ignored.push({ reason: 'from the first unquoted space on, it is no assignment', fix, source });
+    }
+  }
+  return ignored;
+}

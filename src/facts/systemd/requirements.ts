@@ -1,0 +1,68 @@
+import { type Host, ifCaptured } from '../../host/host.ts';
+import { shellQuote } from '../../model/text.ts';
+import { type FactContext, optional } from '../fact.ts';
+import { earlierWriter } from '../launch/writers.ts';
+import type { Refusal, Service } from './service.ts';
+import { dependenciesOf, lastSetting, listSetting, unitFolders, unitNamed } from './unit.ts';
+
+/** systemd enters the working directory before it runs any command, so no ExecStartPre= can make it. */
+export function folderRefusals(host: Host, { settings }: Service): Refusal[] {
+  const setting = lastSetting(settings, 'Service', 'WorkingDirectory');
+  if (!setting || !/^\/[^%]*$/.test(setting.value)) return [];
+  if (settings.some(({ key }) => /^(?:Runtime|State|Cache|Logs|Configuration|Root)Directory$|^RootImage$/.test(key)))
+    return [];
+  const { value: path, source } = setting;
+  const entry = ifCaptured(() => host.stat(path));
+  if (!entry || entry.type === 'directory') return [];
+  const problem = entry.type === 'missing' ? entry.problem : 'is no folder';
+  const reason = `has the WorkingDirectory ${path}, which ${problem}`;
+  return [{ reason, evidence: [source], fix: 'Make the folder.', commands: [`mkdir -p ${shellQuote(path)}`] }];
+}
+
+const PATH_TESTS = ['PathExists', 'PathIsDirectory', 'FileNotEmpty', 'FileIsExecutable'];
+
+/** Conditions on a path that is missing. Those that start with `|` or `!` hold in too many ways to judge. */
+export async function conditionRefusals(context: FactContext, { unit, settings }: Service): Promise<Refusal[]> {
+  const keys = PATH_TESTS.flatMap((test) => [`Condition${test}`, `Assert${test}`]);
+  const lastReset = settings.findLastIndex(({ key, value }) => /^(?:Condition|Assert)/.test(key) && value === '');
+  const refusals: Refusal[] = [];
+  for (const { key, value: path, source } of keys.flatMap((one) =>
+    listSetting(settings.slice(lastReset + 1), 'Unit', one),
+  )) {
+    if (!/^\/(?!run\/|var\/run\/)[^%]*$/.test(path) || ifCaptured(() => context.host.stat(path).type) !== 'missing')
+      continue;
+    if (await earlierWriter(context, unit.name, path)) continue;
+    refusals.push({
+      reason: `has ${key}=${path}, which does not exist`,
+      evidence: [source],
+      fix: `Restore ${path}, or remove that line.`,
+    });
+  }
+  return refusals;
+}
+
+/** A required unit that is missing or masked fails the start job. Faults of the units in `reviewed` are reported there. */
+export async function dependencyRefusals(
+  { host, get }: FactContext,
+  name: string,
+  reviewed: readonly string[],
+): Promise<Refusal[]> {
+  // Generators write services at each boot, and a disk that is not running does not show them.
+  const seesGenerated = host.live || (await get(unitFolders)).some(({ path }) => path.startsWith('/run/'));
+  const refusals: Refusal[] = [];
+  for (const { kind, name: other, source } of await get(dependenciesOf(name))) {
+    if (!['Requires', 'Requisite', 'BindsTo'].includes(kind) || !/^[\w.:-]+\.(?:service|socket)$/.test(other)) continue;
+    const state = (await get(optional(unitNamed(other))))?.state;
+    const initScript = ifCaptured(() => host.stat(`/etc/init.d/${other.replace(/\.service$/, '')}`).type) === 'file';
+    const missing =
+      state === 'missing' && !initScript && (seesGenerated || /^(?:docker|containerd|crio|cri-)/.test(other));
+    if (!missing && (state !== 'masked' || reviewed.includes(other))) continue;
+    const fix = `${missing ? 'Install' : 'Unmask'} ${other}. If this node no longer uses it, remove it from ${source.path}.`;
+    refusals.push({
+      reason: `requires ${other}, which is ${missing ? 'not installed' : 'masked'}`,
+      evidence: [source],
+      fix,
+    });
+  }
+  return refusals;
+}

@@ -1,0 +1,95 @@
+import type { Evidence } from '../../model/evidence.ts';
+import { factFamily } from '../fact.ts';
+import { type ExecCommand, parseExec } from './command.ts';
+import { lastSetting, listSetting, type Unit, unitNamed } from './unit.ts';
+import type { IgnoredLine, UnitSetting } from './unit-file.ts';
+
+/** Why systemd will not start a unit. `reason` completes "UNIT ...". */
+export interface Refusal {
+  reason: string;
+  evidence: Evidence[];
+  fix: string;
+  commands?: string[];
+}
+
+export interface Service {
+  unit: Unit;
+  /** Without those that follow a line at which systemd gives up on a file. */
+  settings: UnitSetting[];
+  start: ExecCommand[];
+  /** `ExecCondition=` and `ExecStartPre=`. */
+  before: ExecCommand[];
+  ignored: IgnoredLine[];
+  refusal?: Refusal;
+}
+
+export const serviceNamed = factFamily(async ({ get }, name): Promise<Service> => {
+  const unit = await get(unitNamed(name));
+  const files = unit.files.map((file) => usablePart(file, name));
+  const settings = files.flatMap((file) => file.settings);
+  const commandsOf = (key: string): ExecCommand[] =>
+    listSetting(settings, 'Service', key).flatMap((setting) => parseExec(setting, name).commands);
+  const start = commandsOf('ExecStart');
+  const stops = files.flatMap(({ stop }) => stop ?? []);
+  const ignored = [...unit.files.flatMap((file) => file.ignored), ...misplaced(settings)];
+  const service = { unit, settings, start, before: [...commandsOf('ExecCondition'), ...commandsOf('ExecStartPre')] };
+  if (unit.state !== 'found') return { ...service, ignored };
+
+  // A bad line in the unit file refuses the unit. In a drop-in it only ends that file.
+  const fatal = files[0]?.stop ?? (start.length === 0 ? stops.at(-1) : undefined);
+  if (!fatal) return { ...service, ignored: [...ignored, ...stops], refusal: startRefusal(service) };
+  return {
+    ...service,
+    ignored,
+    refusal: { reason: `cannot be loaded: ${fatal.reason}`, evidence: [fatal.source], fix: fatal.fix },
+  };
+});
+
+function usablePart(file: Unit['files'][number], name: string): { settings: UnitSetting[]; stop?: IgnoredLine } {
+  for (const [index, setting] of file.settings.entries()) {
+    const { error } =
+      setting.section === 'Service' && /^Exec(?:Start|Stop|Reload|Condition)/.test(setting.key)
+        ? parseExec(setting, name)
+        : {};
+    if (error) {
+      const stop = {
+        reason: `${setting.key}= has ${error}`,
+        fix: `Correct this ${setting.key}= line.`,
+        source: setting.source,
+      };
+      return { settings: file.settings.slice(0, index), stop };
+    }
+  }
+  const fix = 'Write the section header alone on its line, as in [Service].';
+  return {
+    settings: file.settings,
+    stop: file.badHeader && { reason: 'a section header is malformed', fix, source: file.badHeader },
+  };
+}
+
+const SERVICE_KEYS = ['ExecStart', 'ExecStartPre', 'Environment', 'EnvironmentFile'];
+
+function misplaced(settings: readonly UnitSetting[]): IgnoredLine[] {
+  return settings.flatMap(({ section, key, source }) => {
+    const meant = SERVICE_KEYS.find((one) => one.toLowerCase() === key.toLowerCase());
+    if (!meant || section.startsWith('X-') || (meant === key && section === 'Service')) return [];
+    const reason = meant === key ? `it stands under [${section}]` : `${key}= is not spelt ${meant}=`;
+    return [{ reason, fix: `Write it as ${meant}=, under [Service].`, source }];
+  });
+}
+
+function startRefusal({ unit, settings, start }: Omit<Service, 'ignored'>): Refusal | undefined {
+  const oneshot = lastSetting(settings, 'Service', 'Type')?.value === 'oneshot';
+  if (start.length === 0 && !oneshot) {
+    const reset = settings.findLast(({ key }) => key === 'ExecStart');
+    const fix = 'Give it one ExecStart= line with the whole command, under [Service] and after any empty ExecStart=.';
+    return { reason: 'has no ExecStart= command', evidence: [reset?.source ?? { path: unit.path ?? unit.name }], fix };
+  }
+  const last = start.at(-1)?.source;
+  if (start.length < 2 || oneshot || !last) return undefined;
+  return {
+    reason: 'has more than one ExecStart= command',
+    evidence: start.map(({ source }) => source).reverse(),
+    fix: `Put an empty ExecStart= line above line ${last.line} of ${last.path}, so that it replaces the earlier command.`,
+  };
+}

@@ -1,0 +1,76 @@
+import type { Evidence } from '../../model/evidence.ts';
+
+export interface UnitSetting {
+  section: string;
+  key: string;
+  value: string;
+  source: Evidence;
+  /** Every physical line, for a value that is continued with backslashes. */
+  lines: Evidence[];
+}
+
+/** A line that does not do what it seems to. `reason` completes "systemd ignores this line: ...". */
+export interface IgnoredLine {
+  reason: string;
+  fix: string;
+  source: Evidence;
+}
+
+export interface UnitFile {
+  settings: UnitSetting[];
+  ignored: IgnoredLine[];
+  /** systemd stops reading the file here. */
+  badHeader?: Evidence;
+}
+
+/** Reads the INI dialect of unit files and of systemd's own config files. */
+export function parseUnitFile(path: string, text: string): UnitFile {
+  const file: UnitFile = { settings: [], ignored: [] };
+  let section: string | undefined;
+  for (const { logical, lines } of logicalLines(path, text)) {
+    const [source = { path }] = lines;
+    const equals = logical.indexOf('=');
+    if (logical.startsWith('[')) {
+      if (!logical.endsWith(']')) return { ...file, badHeader: source };
+      section = logical.slice(1, -1);
+    } else if (section === undefined) {
+      if (equals === -1) continue;
+      file.ignored.push({
+        reason: 'it stands before any section header',
+        fix: 'Put a header such as [Service] above it.',
+        source,
+      });
+    } else if (equals < 1 || logical.startsWith('-')) {
+      const fix = 'If it continues the line above, end that line with a backslash, with no space after it.';
+      file.ignored.push({ reason: 'it is no setting', fix, source });
+    } else {
+      const [key, value] = [trim(logical.slice(0, equals)), trim(logical.slice(equals + 1))];
+      file.settings.push({ section, key, value, source, lines });
+    }
+  }
+  return file;
+}
+
+function* logicalLines(path: string, text: string): Generator<{ logical: string; lines: Evidence[] }> {
+  let [joined, lines] = ['', [] as Evidence[]];
+  const physicalLines = [...text.replace(/^\uFEFF/, '').split(/\r\n|\n\r|[\r\n\0]/), ''];
+  for (const [index, physical] of physicalLines.entries()) {
+    if (/^[ \t]*[#;]/.test(physical)) continue;
+    lines.push({ path, line: index + 1, text: physical.trim() });
+    if (physical.replaceAll('\\\\', '').endsWith('\\')) {
+      joined += `${physical.slice(0, -1)} `;
+      continue;
+    }
+    const logical = trim(joined + physical);
+    if (logical !== '') yield { logical, lines };
+    [joined, lines] = ['', []];
+  }
+}
+
+/** JavaScript's own trim also takes no-break spaces and byte order marks, which systemd keeps. */
+export function trim(text: string): string {
+  let [start, end] = [0, text.length];
+  while (start < end && ' \t'.includes(text.charAt(start))) start += 1;
+  while (end > start && ' \t'.includes(text.charAt(end - 1))) end -= 1;
+  return text.slice(start, end);
+}

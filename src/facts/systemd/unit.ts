@@ -1,0 +1,126 @@
+import { type Files, ifCaptured } from '../../host/host.ts';
+import type { Evidence } from '../../model/evidence.ts';
+import { type Fact, factFamily } from '../fact.ts';
+import { parseUnitFile, type UnitFile, type UnitSetting } from './unit-file.ts';
+
+/** By priority. */
+const SEARCH_PATH = [
+  '/etc/systemd/system.control',
+  '/run/systemd/system.control',
+  '/run/systemd/transient',
+  '/run/systemd/generator.early',
+  '/etc/systemd/system',
+  '/etc/systemd/system.attached',
+  '/run/systemd/system',
+  '/run/systemd/system.attached',
+  '/run/systemd/generator',
+  '/usr/local/lib/systemd/system',
+  '/lib/systemd/system',
+  '/usr/lib/systemd/system',
+  '/run/systemd/generator.late',
+];
+const VENDOR_FOLDER = '/usr/lib/systemd/system';
+
+export interface Unit {
+  name: string;
+  state: 'found' | 'masked' | 'missing';
+  /** The unit file, the mask, or a link of that name that leads nowhere. */
+  path?: string;
+  /** The unit file and then its drop-ins, in the order in which they apply. */
+  files: (UnitFile & { path: string })[];
+  settings: UnitSetting[];
+}
+
+/** The folders of the search path that exist, each with the names in it. */
+export const unitFolders: Fact<{ path: string; names: ReadonlySet<string> }[]> = ({ host }) => {
+  const merged = ifCaptured(() => host.stat('/lib/systemd/system').realPath) === VENDOR_FOLDER;
+  return SEARCH_PATH.filter((path) => !merged || path !== '/lib/systemd/system')
+    .map((path) => ({ path, names: new Set(ifCaptured(() => host.list(path))) }))
+    .filter(({ names }) => names.size > 0);
+};
+
+/** A unit as it lies on disk, which is what its next start after a reload uses. `name` has its suffix. */
+export const unitNamed = factFamily(async ({ host, get }, name): Promise<Unit> => {
+  const folders = await get(unitFolders);
+  const within = (entry: string): string[] =>
+    folders.filter(({ names }) => names.has(entry)).map(({ path }) => `${path}/${entry}`);
+  const candidates = within(name).map((path) => ({ path, text: host.read(path).text }));
+  const fragment = candidates.find(({ text }) => text !== undefined);
+  // This throws if the vendor's units were not captured, where absence proves nothing.
+  if (!fragment) host.stat(`${VENDOR_FOLDER}/${name}`);
+  if (fragment?.text === '') return { name, state: 'masked', path: fragment.path, files: [], settings: [] };
+
+  const dropIns = dropInFiles(host, [
+    ...stemsOf(name).flatMap((stem) => within(`${stem}.d`)),
+    ...within(`${name.split('.').at(-1)}.d`),
+  ]);
+  const files = [...(fragment ? [fragment.path] : []), ...dropIns].map((path) => ({
+    path,
+    ...parseUnitFile(path, host.read(path).text ?? ''),
+  }));
+  const path = (fragment ?? candidates[0])?.path;
+  return { name, state: fragment ? 'found' : 'missing', path, files, settings: files.flatMap((file) => file.settings) };
+});
+
+/** `cri-docker.service` also takes the drop-ins of `cri-.service`. */
+function stemsOf(name: string): string[] {
+  const suffix = name.slice(name.lastIndexOf('.'));
+  return [name, ...[...name.matchAll(/-/g)].map(({ index }) => name.slice(0, index + 1) + suffix).reverse()];
+}
+
+/** The `*.conf` files of `folders`, sorted by name. Of equal names, the one in the first folder counts. */
+export function dropInFiles(files: Files, folders: readonly string[]): string[] {
+  const byName = new Map<string, string>();
+  for (const folder of folders.toReversed()) {
+    for (const name of ifCaptured(() => files.list(folder)) ?? []) {
+      if (name.endsWith('.conf') && !name.startsWith('.')) byName.set(name, `${folder}/${name}`);
+    }
+  }
+  return [...byName].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, path]) => path);
+}
+
+/** The assignments of a list setting that are in force: an empty one resets the list. */
+export function listSetting(settings: readonly UnitSetting[], section: string, key: string): UnitSetting[] {
+  const all = settings.filter((setting) => setting.section === section && setting.key === key);
+  return all.slice(all.findLastIndex((setting) => setting.value === '') + 1);
+}
+
+export function lastSetting(settings: readonly UnitSetting[], section: string, key: string): UnitSetting | undefined {
+  return listSetting(settings, section, key).at(-1);
+}
+
+export interface Dependency {
+  kind: string;
+  name: string;
+  source: Evidence;
+}
+
+const DEPENDENCY_KINDS = ['Requires', 'Requisite', 'BindsTo', 'Wants', 'After', 'Before'];
+
+/** What a unit's own files and its `.wants` and `.requires` folders name. */
+export const dependenciesOf = factFamily(async ({ host, get }, name): Promise<Dependency[]> => {
+  const { settings } = await get(unitNamed(name));
+  const written = settings
+    .filter(({ section, key }) => section === 'Unit' && DEPENDENCY_KINDS.includes(key))
+    .flatMap(({ key, value, source }) =>
+      (value.match(/\S+/g) ?? []).map((other) => ({ kind: key, name: other, source })),
+    );
+  const linked = (await get(unitFolders)).flatMap(({ path, names }) =>
+    ['Requires', 'Wants'].flatMap((kind) => {
+      const folder = `${name}.${kind.toLowerCase()}`;
+      if (!names.has(folder)) return [];
+      return host
+        .list(`${path}/${folder}`)
+        .map((other) => ({ kind, name: other, source: { path: `${path}/${folder}/${other}` } }));
+    }),
+  );
+  return [...written, ...linked];
+});
+
+/** The units that some `.wants` or `.requires` folder links to, as `systemctl enable` leaves them. */
+export const enabledUnits: Fact<ReadonlySet<string>> = async ({ host, get }) => {
+  const folders = (await get(unitFolders)).flatMap(({ path, names }) =>
+    [...names].filter((name) => /\.(?:wants|requires)$/.test(name)).map((name) => `${path}/${name}`),
+  );
+  return new Set(folders.flatMap((folder) => host.list(folder)));
+};

@@ -1,0 +1,24 @@
+import { type Files, ifCaptured } from '../../host/host.ts';
+import { readOsRelease } from '../system/os-release.ts';
+
+const LIBRARY_FOLDERS = ['/usr/lib64', '/usr/lib', '/usr/lib/x86_64-linux-gnu', '/usr/lib/aarch64-linux-gnu'];
+
+/** The first release of each distribution with systemd 254 or later, for trees without systemd's library. */
+const FIRST_WITH_254: Readonly<Record<string, number>> = {
+  debian: 13,
+  ubuntu: 24,
+  fedora: 39,
+  rhel: 10,
+  centos: 10,
+  rocky: 10,
+  almalinux: 10,
+};
+
+/** Whether a comment in an environment file that ends in a backslash swallows the next line. */
+export function commentsContinue(files: Files): boolean {
+  const names = LIBRARY_FOLDERS.flatMap((folder) => ifCaptured(() => files.list(`${folder}/systemd`)) ?? []);
+  const version = /libsystemd-shared-(\d+)/.exec(names.join(' '))?.[1];
+  if (version) return Number(version) < 254;
+  const { ID = '', VERSION_ID = '' } = readOsRelease(files);
+  return Number.parseInt(VERSION_ID, 10) < (FIRST_WITH_254[ID] ?? 0);
+}

@@ -1,0 +1,92 @@
+import { LIMITS } from '../model/limits.ts';
+import { SYSTEM_PATH } from './system-path.ts';
+
+export interface Invocation {
+  /** An absolute path, or the name of a system tool. */
+  program: string;
+  args: readonly string[];
+  env?: Readonly<Record<string, string>>;
+  timeoutMs?: number;
+  outputBytes?: number;
+}
+
+export interface ProgramResult {
+  /** Absent when the program did not end by itself. */
+  exitCode?: number;
+  stdout: string;
+  stderr: string;
+  /** Completes "PROGRAM ...", when there is no exit code. */
+  trouble?: string;
+}
+
+/** Runs a program with a clean environment, within limits, and leaves none of its descendants running. */
+export async function runProgram(invocation: Invocation, signal: AbortSignal): Promise<ProgramResult> {
+  const { program, args, env, timeoutMs = LIMITS.programMs, outputBytes = LIMITS.programOutputBytes } = invocation;
+  const { execa } = await import('execa');
+  if (signal.aborted) return { stdout: '', stderr: '', trouble: 'was not started, as the run was over' };
+  const child = execa(program, args, {
+    env: { PATH: SYSTEM_PATH.join(':'), LC_ALL: 'C', ...env },
+    extendEnv: false,
+    cwd: '/',
+    stdin: 'ignore',
+    reject: false,
+    buffer: false,
+    // A process group of its own, so that one signal reaches all that it started.
+    detached: true,
+  });
+  let trouble: string | undefined;
+  const killGroup = (): void => {
+    try {
+      if (child.pid) process.kill(-child.pid, 'SIGKILL');
+    } catch {
+      // The group has ended already.
+    }
+  };
+  const { promise: abandoned, stop } = abandonment((reason) => {
+    trouble ??= reason;
+    killGroup();
+    child.stdout?.destroy();
+    child.stderr?.destroy();
+  });
+  const output = [child.stdout, child.stderr].map((stream) => {
+    const chunks: Buffer[] = [];
+    let bytes = 0;
+    stream?.on('data', (chunk: Buffer) => {
+      bytes += chunk.length;
+      if (bytes > outputBytes) stop(`printed more than ${outputBytes} bytes`);
+      else chunks.push(chunk);
+    });
+    return chunks;
+  });
+  const timer = setTimeout(stop, timeoutMs, `did not end within ${timeoutMs / 1000} s`);
+  const onAbort = (): void => stop('was stopped, as the run was over');
+  signal.addEventListener('abort', onAbort);
+  // A background child that inherited the pipes would otherwise keep them open.
+  child.once?.('exit', killGroup);
+  const result = await Promise.race([child, abandoned]);
+  clearTimeout(timer);
+  signal.removeEventListener('abort', onAbort);
+
+  const [stdout = '', stderr = ''] = output.map((chunks) => Buffer.concat(chunks).toString());
+  if (trouble === undefined && result?.exitCode !== undefined) return { exitCode: result.exitCode, stdout, stderr };
+  trouble ??= result?.signal ? `was killed by ${result.signal}` : `could not be started (${result?.code})`;
+  return { stdout, stderr, trouble };
+}
+
+/** A child that is stuck in the kernel survives SIGKILL, so stopping it must not wait for it. */
+function abandonment(onStop: (reason: string) => void): {
+  promise: Promise<undefined>;
+  stop: (reason: string) => void;
+} {
+  let release: (value: undefined) => void;
+  const promise = new Promise<undefined>((resolve) => {
+    release = resolve;
+  });
+  return {
+    promise,
+    stop(reason) {
+      onStop(reason);
+      release(undefined);
+    },
+  };
+}

@@ -1,0 +1,62 @@
+import type { Evidence } from './evidence.ts';
+
+/** From worst to mildest. */
+export const STATUSES = ['fail', 'warn', 'unknown', 'pass', 'skip'] as const;
+export type Status = (typeof STATUSES)[number];
+
+/** What a failure stops: the kubelet itself, its pods, or its way into the cluster. */
+export const EFFECTS = ['kubelet', 'pods', 'cluster'] as const;
+export type Effect = (typeof EFFECTS)[number];
+
+export interface Finding {
+  status: Status;
+  /** The cause in a few lower-case words. Hosts with the same cause share it, so a fleet is grouped by it. */
+  summary: string;
+  /** Whole sentences: what will happen, and why. */
+  message: string;
+  effect?: Effect;
+  evidence: Evidence[];
+  observed?: string;
+  expected?: string;
+  fix?: string;
+  /** Shell commands that carry out the fix on this host, as root, in this order. */
+  commands?: string[];
+  /** It may come right by itself, so `--wait` tries again. */
+  transient?: boolean;
+  /** Why this failure must not hold the kubelet, whatever its effect. */
+  neverHolds?: string;
+}
+
+/** Evidence may hold gaps, since a default value has no source. */
+type Details = Partial<Omit<Finding, 'status' | 'evidence'>> & { evidence?: readonly (Evidence | undefined)[] };
+export type Problem = Details & Required<Pick<Finding, 'summary' | 'message' | 'fix'>>;
+
+function finding(status: Status, summary: string, { evidence = [], message, ...details }: Details): Finding {
+  const places = new Map(evidence.flatMap((one) => (one ? [[`${one.path}:${one.line}:${one.text}`, one]] : [])));
+  return { status, summary, message: message ?? summary, ...details, evidence: [...places.values()] };
+}
+
+export function fail(problem: Problem & { effect: Effect }): Finding {
+  return finding('fail', problem.summary, problem);
+}
+
+export function warn(problem: Problem): Finding {
+  return finding('warn', problem.summary, problem);
+}
+
+/** `observed` says what was seen, as in "the kubelet and containerd both use systemd". */
+export function pass(observed: string, details: Details = {}): Finding {
+  return finding('pass', observed, details);
+}
+
+export function skip(reason: string): Finding {
+  return finding('skip', reason, {});
+}
+
+export function unknown(reason: string, details: Details = {}): Finding {
+  return finding('unknown', reason, details);
+}
+
+export function worstFirst(a: { status: Status }, b: { status: Status }): number {
+  return STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status);
+}

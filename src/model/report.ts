@@ -1,0 +1,65 @@
+import { type Finding, type Status, worstFirst } from './finding.ts';
+import { redactAll } from './redact.ts';
+
+export const REPORT_FORMAT_VERSION = 1;
+
+export interface CheckResult {
+  id: string;
+  status: Status;
+  summary: string;
+  findings: Finding[];
+  plugin?: boolean;
+}
+
+export interface HostIdentity {
+  name: string;
+  layout: string;
+  stage: string;
+  machineId?: string;
+  productUuid?: string;
+  /** Absent where it could not be seen. */
+  podsRunning?: boolean;
+}
+
+export interface GateDecision {
+  /** Whether `enforce` mode holds the kubelet on this report. */
+  wouldHold: boolean;
+  /** The ids of the checks that hold it. */
+  holdingChecks: string[];
+}
+
+export interface Report {
+  formatVersion: number;
+  verdict: Exclude<Status, 'skip'>;
+  time: string;
+  host: HostIdentity;
+  checks: CheckResult[];
+  gate?: GateDecision;
+}
+
+export const EXIT = { ok: 0, failed: 1, trouble: 2 } as const;
+
+/** `findings` must not be empty. */
+export function checkResult(id: string, findings: readonly Finding[]): CheckResult {
+  const sorted = findings.toSorted(worstFirst);
+  const status = sorted[0]?.status ?? 'unknown';
+  const summaries = [...new Set(sorted.filter((one) => one.status === status).map((one) => one.summary))];
+  const more = summaries.length > 3 ? `; and ${summaries.length - 3} more` : '';
+  return { id, status, summary: summaries.slice(0, 3).join('; ') + more, findings: sorted };
+}
+
+/** The one way to make a report, so that none escapes redaction. */
+export function buildReport(host: HostIdentity, checks: readonly CheckResult[], time: Date): Report {
+  const worst = checks.toSorted(worstFirst)[0]?.status ?? 'pass';
+  return redactAll({
+    formatVersion: REPORT_FORMAT_VERSION,
+    verdict: worst === 'skip' ? 'pass' : worst,
+    time: time.toISOString().replace(/\.\d+Z$/, 'Z'),
+    host,
+    checks: [...checks],
+  });
+}
+
+export function exitStatus({ verdict }: Report, strict = false): number {
+  return verdict === 'fail' || (strict && verdict !== 'pass') ? EXIT.failed : EXIT.ok;
+}

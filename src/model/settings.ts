@@ -1,0 +1,40 @@
+import type { Version, VersionedProgram } from './version.ts';
+
+export const MODES = ['report', 'enforce'] as const;
+export type Mode = (typeof MODES)[number];
+
+/** The agent's own settings: its config file, overridden by flags. */
+export interface Settings {
+  mode: Mode;
+  binDir?: string;
+  apiServer?: string;
+  checksDir?: string;
+  /** The absolute path of an install-config.yaml or master.ign, which turns the run into a check of that plan. */
+  installConfig?: string;
+  /** Empty means every check. */
+  only: readonly string[];
+  skip: readonly string[];
+  /** Checks whose failures are lowered to warnings. */
+  warnOnly: readonly string[];
+  pluginsMayHold: readonly string[];
+  extraPrograms: readonly string[];
+  extraDnsNames: readonly string[];
+  assume: Partial<Record<VersionedProgram, Version>>;
+  /** In milliseconds. */
+  timeouts: { check: number; run: number; dns: number };
+}
+
+export const DEFAULT_SETTINGS: Settings = {
+  mode: 'report',
+  only: [],
+  skip: [],
+  warnOnly: [],
+  pluginsMayHold: [],
+  extraPrograms: [],
+  extraDnsNames: [],
+  assume: {},
+  timeouts: { check: 10_000, run: 15_000, dns: 2000 },
+};
+
+export const DEFAULT_CONFIG_FILE = '/etc/kubelet-preflight/config.yaml';
+export const DEFAULT_CHECKS_DIR = '/etc/kubelet-preflight/checks.d';

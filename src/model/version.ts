@@ -1,0 +1,34 @@
+/** The programs whose version `--assume` can give. */
+export const VERSIONED_PROGRAMS = ['kubelet', 'containerd', 'crio', 'docker', 'cri-dockerd', 'runc', 'crun'] as const;
+export type VersionedProgram = (typeof VERSIONED_PROGRAMS)[number];
+
+export interface Version {
+  major: number;
+  minor: number;
+  patch: number;
+  /** As in `1.29.4`. */
+  text: string;
+}
+
+/** Finds the first version number in what a program printed or a user typed. */
+export function parseVersion(text: string): Version | undefined {
+  const match = /(?<![\d.])(\d{1,4})\.(\d{1,4})(?:\.(\d{1,4}))?/.exec(text);
+  if (!match) return undefined;
+  return { major: Number(match[1]), minor: Number(match[2]), patch: Number(match[3] ?? 0), text: match[0] };
+}
+
+/** `atLeast(version, '1.24')` */
+export function atLeast({ major, minor, patch }: Version, floor: string): boolean {
+  const [floorMajor = 0, floorMinor = 0, floorPatch = 0] = floor.split('.').map(Number);
+  return (major - floorMajor || minor - floorMinor || patch - floorPatch) >= 0;
+}
+
+/** A row of a table that holds from `since`, and up to but not including `before`. */
+export interface VersionRange {
+  since?: string;
+  before?: string;
+}
+
+export function within(version: Version, { since, before }: VersionRange): boolean {
+  return (since === undefined || atLeast(version, since)) && (before === undefined || !atLeast(version, before));
+}

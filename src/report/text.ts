@@ -1,0 +1,115 @@
+import { type Evidence, place } from '../model/evidence.ts';
+import { type Finding, STATUSES, type Status, worstFirst } from '../model/finding.ts';
+import type { CheckResult, Report } from '../model/report.ts';
+import { clipped, listed, printable } from '../model/text.ts';
+
+export interface Presentation {
+  colour: boolean;
+  /** Prose is wrapped to this many columns. Without it, as in a pipe, each field is one line. */
+  width?: number;
+}
+
+const COLOURS: Readonly<Record<Status, string>> = { fail: '1;31', warn: '1;33', unknown: '35', pass: '32', skip: '2' };
+const LABEL_WIDTH = 12;
+const MOST_PLACES = 8;
+
+const STAGES: Readonly<Record<string, string>> = {
+  'no-kubelet': 'no kubelet is installed',
+  unmodelled: 'its kubelet is not one that the agent models',
+  'not-joined': 'installed, and not yet joined to a cluster',
+  joining: 'joining its cluster',
+  standalone: 'a kubelet without a cluster',
+  bootstrap: 'the bootstrap host',
+};
+
+export function textReport(report: Report, presentation: Presentation = { colour: false }): string {
+  const paint = (status: Status, text: string): string =>
+    presentation.colour ? `\x1b[${COLOURS[status]}m${text}\x1b[0m` : text;
+  const headline = (status: Status, id: string, summary: string): string =>
+    `${paint(status, `${status}[${printable(id)}]`)}: ${printable(summary)}`;
+
+  const problems = report.checks
+    .flatMap(({ id, findings }) => findings.map((finding) => ({ id, ...finding })))
+    .filter(({ status }) => status === 'fail' || status === 'warn')
+    .sort(worstFirst)
+    .map((finding) => [headline(finding.status, finding.id, finding.summary), ...details(finding, presentation.width)]);
+  const brief = (status: Status): string[] =>
+    report.checks
+      .filter((check) => check.status === status)
+      .flatMap((check) => [headline(status, check.id, check.summary), ...notes(check, presentation.width)]);
+  const skips = [...bySummary(report.checks.filter(({ status }) => status === 'skip'))].flatMap(([summary, ids]) =>
+    wrapped(printable(`skip: ${summary}: ${ids.join(', ')}`), presentation.width, 6).map((line) => paint('skip', line)),
+  );
+  const blocks = [...problems, [...brief('unknown'), ...brief('pass'), ...skips], closing(report, paint)];
+  return `${blocks
+    .filter((block) => block.length > 0)
+    .map((block) => block.join('\n'))
+    .join('\n\n')}\n`;
+}
+
+function details(
+  { summary, message, evidence, observed, expected, fix, commands = [] }: Finding,
+  width?: number,
+): string[] {
+  const places = evidence.slice(0, MOST_PLACES).map(placeText);
+  if (evidence.length > MOST_PLACES) places.push(`and ${evidence.length - MOST_PLACES} more`);
+  const prose = (text?: string): string[] => (text ? wrapped(printable(text), width && width - LABEL_WIDTH, 0) : []);
+  return [
+    ...field('what', prose(message === summary ? undefined : message)),
+    ...field('at', places),
+    ...field('observed', prose(observed)),
+    ...field('expected', prose(expected)),
+    ...field('fix', prose(fix)),
+    // Never wrapped, so that they can be pasted.
+    ...field('run', commands.map(printable)),
+  ];
+}
+
+/** A pass or an unknown is one line, unless it has advice, such as what a healthy bootstrap waits for. */
+function notes({ status, findings }: CheckResult, width?: number): string[] {
+  return findings
+    .filter((finding) => finding.status === status && finding.fix)
+    .flatMap((finding) => details(finding, width));
+}
+
+function placeText(evidence: Evidence): string {
+  return printable(evidence.text ? `${place(evidence)}: ${clipped(evidence.text, 240)}` : place(evidence));
+}
+
+function field(label: string, lines: readonly string[]): string[] {
+  return lines.map((line, index) => (index === 0 ? `  ${label}:` : '').padEnd(LABEL_WIDTH) + line);
+}
+
+function wrapped(text: string, width: number | undefined, indent: number): string[] {
+  if (!width) return [text];
+  const lines: string[] = [];
+  for (const word of text.split(' ')) {
+    const last = lines.at(-1);
+    if (last !== undefined && last.length + word.length < width) lines[lines.length - 1] = `${last} ${word}`;
+    else lines.push(last === undefined ? word : ' '.repeat(indent) + word);
+  }
+  return lines;
+}
+
+function bySummary(checks: readonly CheckResult[]): Map<string, string[]> {
+  const groups = new Map<string, string[]>();
+  for (const { id, summary } of checks) groups.set(summary, [...(groups.get(summary) ?? []), id]);
+  return groups;
+}
+
+function closing({ verdict, host, checks, gate }: Report, paint: (status: Status, text: string) => string): string[] {
+  const counts = STATUSES.map((status) => `${checks.filter((check) => check.status === status).length} ${status}`);
+  const about = [host.layout, STAGES[host.stage] ?? host.stage].filter((word) => word !== 'none' && word !== 'unknown');
+  const who = printable(about.length > 0 ? `${host.name} (${about.join(', ')})` : host.name);
+  const lines = [
+    `${paint(verdict, verdict.toUpperCase())} ${who}: ${counts.filter((count) => !count.startsWith('0')).join(', ')}`,
+  ];
+  if (verdict === 'fail' && gate) {
+    lines.push(
+      gate.wouldHold
+        ? `In enforce mode the gate holds the kubelet, for ${printable(listed(gate.holdingChecks))}.`
+        : 'The gate lets the kubelet start, also in enforce mode.',
+    );
+  }
+  return lines;
+}

@@ -1,0 +1,81 @@
+import t from 'tap';
+import units from '../../checks/units.ts';
+import { resultOf } from '../support/inspect.ts';
+
+const base = 'kubeadm-containerd-1.7';
+const DROP_IN = '/etc/systemd/system/kubelet.service.d/20-site.conf';
+const judged = (files, other = base) => resultOf(units, { base: other, files });
+
+const refused = {
+  'a link to /dev/null masks': [{ '/etc/systemd/system/kubelet.service': { link: '/dev/null' } }, /is masked/],
+  'an empty file masks': [{ '/etc/systemd/system/kubelet.service': '' }, /is masked/],
+  'a second ExecStart': [{ [DROP_IN]: '[Service]\nExecStart=/usr/bin/kubelet --v=2\n' }, /more than one ExecStart/],
+  'a reset alone': [{ [DROP_IN]: '[Service]\nExecStart=\n' }, /no ExecStart/],
+  'an open quote': [{ [DROP_IN]: '[Service]\nExecStart=\nExecStart=/usr/bin/kubelet "--v=2\n' }, /never closed/],
+  'a relative program': [{ [DROP_IN]: '[Service]\nExecStart=\nExecStart=bin/kubelet\n' }, /neither an absolute/],
+  'an unknown specifier': [
+    { [DROP_IN]: '[Service]\nExecStart=\nExecStart=/usr/bin/kubelet --x=%40\n' },
+    /specifier %4/,
+  ],
+  'a required environment file': [
+    { [DROP_IN]: '[Service]\nEnvironmentFile=/etc/site.env\n' },
+    /site.env, which does not exist/,
+  ],
+  'a working directory': [
+    { [DROP_IN]: '[Service]\nWorkingDirectory=/srv/kubelet\n' },
+    /WorkingDirectory \/srv\/kubelet/,
+  ],
+  'a condition': [{ [DROP_IN]: '[Unit]\nConditionPathExists=/etc/ready\n' }, /ConditionPathExists=\/etc\/ready/],
+  'a required unit': [
+    { [DROP_IN]: '[Unit]\nRequires=docker.service\n' },
+    /requires docker.service, which is not installed/,
+  ],
+  'drop-ins without a unit': [{ '/usr/lib/systemd/system/kubelet.service': null }, /has no unit file/],
+};
+for (const [name, [files, summary]] of Object.entries(refused)) {
+  t.test(`fails for ${name}`, async (t) => {
+    t.match(await judged(files), { status: 'fail', summary, findings: [{ effect: 'kubelet', fix: String }] });
+  });
+}
+
+const ignored = {
+  export: [{ '/etc/default/kubelet': 'export KUBELET_EXTRA_ARGS=--v=2\n' }, /knows no "export"/],
+  'a byte order mark': [{ '/etc/default/kubelet': '\uFEFFKUBELET_EXTRA_ARGS=--v=2\n' }, /byte order mark/],
+  'an unquoted space': [{ [DROP_IN]: '[Service]\nEnvironment=A=--v=2 --max-pods=9\n' }, /unquoted space/],
+  'a missing header': [{ [DROP_IN]: 'Environment=A=1\n' }, /before any section header/],
+  'the wrong section': [{ [DROP_IN]: '[Unit]\nEnvironment=A=1\n' }, /under \[Unit\]/],
+  'a continued comment on Ubuntu 22.04': [
+    { '/etc/default/kubelet': '# old \\\nKUBELET_EXTRA_ARGS=--v=2\n' },
+    /ends in a backslash/,
+  ],
+};
+for (const [name, [files, message]] of Object.entries(ignored)) {
+  t.test(`warns of ${name}`, async (t) => {
+    t.match(await judged(files), { status: 'warn', findings: [{ message, evidence: [{ line: Number }] }] });
+  });
+}
+
+const harmless = {
+  'optional files and folders': {
+    [DROP_IN]: '[Service]\nEnvironmentFile=-/etc/site.env\nWorkingDirectory=-/srv/kubelet\n',
+  },
+  'a wanted unit that is not installed': { [DROP_IN]: '[Unit]\nWants=docker.service\n' },
+  'CRLF and a byte order mark in a drop-in': {
+    [DROP_IN]: '\uFEFF[Service]\r\nExecStart=\r\nExecStart=/usr/bin/kubelet \\\r\n --v=2\r\n',
+  },
+  'a masked drop-in': {
+    '/usr/lib/systemd/system/kubelet.service.d/20-site.conf': '[Service]\nExecStart=/usr/bin/kubelet\n',
+    [DROP_IN]: { link: '/dev/null' },
+  },
+};
+for (const [name, files] of Object.entries(harmless)) {
+  t.test(`passes ${name}`, async (t) => t.equal((await judged(files)).status, 'pass'));
+}
+
+t.test('passes an environment file that an earlier unit writes', async (t) => {
+  t.equal((await judged({ '/etc/node-sizing.env': null }, 'okd-worker-4.14')).status, 'pass');
+});
+
+t.test('is skipped where no kubelet is installed', async (t) => {
+  t.match(await judged({}, 'linux'), { status: 'skip', summary: 'no kubelet is installed' });
+});
