@@ -1,0 +1,122 @@
+import { type Evidence, place } from '../../model/evidence.ts';
+import { type Finding, fail, type Problem, unknown, warn } from '../../model/finding.ts';
+import { clipped, listed } from '../../model/text.ts';
+import { shown } from '../launch/argument.ts';
+import { writesFirst } from '../launch/preparations.ts';
+import { lastingFix } from '../node/installer.ts';
+import { IN_KUBELET_CONFIG } from './edits.ts';
+import type { KubeletCommand } from './inputs.ts';
+import type { Violation } from './rules/rule.ts';
+import { FIELDS } from './tables/fields.ts';
+import { NEWEST_RELEASE, OLDEST_RELEASE } from './tables/releases.ts';
+import { upgradeNote } from './upgrades.ts';
+import type { Setting } from './values.ts';
+
+// The wording that the checks of the kubelet's flags and config share.
+
+export interface Refusal extends Omit<Problem, 'message'> {
+  /** Completes "The kubelet will exit at start, because ...". The first evidence is the line to change. */
+  because: string;
+  /** The kubespray variable behind that line, where it is not the usual one. */
+  variable?: string;
+  /** Other releases accept it, so an upgrade may be what brings it on. */
+  byRelease?: boolean;
+  flag?: string;
+}
+
+/** A fix, followed by what makes it last where an installer owns the file. */
+export function lasting(
+  { layout }: KubeletCommand,
+  fix: string,
+  source: Evidence | undefined,
+  variable?: string,
+): string {
+  const inConfig = /\.(?:yaml|conf)$/.test(source?.path ?? '') && !source?.path.includes('/systemd/');
+  const usual = inConfig ? 'kubelet_config_extra_args' : 'kubelet_custom_flags';
+  const okd = inConfig ? IN_KUBELET_CONFIG : undefined;
+  return fix + lastingFix(layout, source?.path, { kubespray: `${variable ?? usual} to match`, okd });
+}
+
+export function refusal(kubelet: KubeletCommand, { because, variable, byRelease, flag, ...problem }: Refusal): Finding {
+  const source = problem.evidence?.find(Boolean);
+  const editor = source && writesFirst(kubelet.launch, source.path);
+  if (editor) {
+    return unknown(`${because}, but ${place(editor.source)} may change that file before the kubelet starts`, {
+      evidence: problem.evidence,
+    });
+  }
+  const note = byRelease && kubelet.assumed && source ? upgradeNote(kubelet.layout, source.path, flag) : '';
+  const fix = lasting(kubelet, problem.fix, source, variable) + note;
+  return fail({ ...problem, effect: 'kubelet', message: `The kubelet will exit at start, because ${because}.`, fix });
+}
+
+export function releaseText(minor: number): string {
+  return minor > OLDEST_RELEASE ? `1.${minor}` : `1.${OLDEST_RELEASE} or earlier`;
+}
+
+export function kubeletName({ version }: KubeletCommand): string {
+  return version ? `kubelet ${version.text}` : 'the kubelet';
+}
+
+export function isNewerThanTables({ version }: KubeletCommand): boolean {
+  return version !== undefined && version.minor > NEWEST_RELEASE;
+}
+
+export function versionNeeded(subject: string, source?: Evidence): Finding {
+  const reason = `${subject} depends on the kubelet's version, which is not known: give it with --assume kubelet=VERSION`;
+  return unknown(reason, { evidence: [source] });
+}
+
+const MOST_FINDINGS = 50;
+
+/** Enough of a long list to act on. It bounds both the report and the search for names spelt alike. */
+export function firstFew<T>(items: Iterable<T>): T[] {
+  return [...items].slice(0, MOST_FINDINGS);
+}
+
+export function valueText(value: unknown): string {
+  const isPlain = typeof value === 'string' && /^[!-~]+$/.test(value);
+  return clipped(isPlain ? value : JSON.stringify(typeof value === 'string' ? shown(value) : value), 120);
+}
+
+export function settingText({ name, value, source }: Setting<unknown>, entry?: string): string {
+  return `${name}${entry === undefined ? '' : ` ${entry}`} is ${valueText(value)}${source ? '' : ' by default'}`;
+}
+
+/** Names the variables behind a flag's value, since the line to change is then in another file. */
+export function variablesOf({ variables = [] }: Pick<Setting<unknown>, 'variables'>): {
+  note: string;
+  evidence: (Evidence | undefined)[];
+} {
+  const inserted = variables.filter(({ name }) => !/_(?:ARGS|OPTS|OPTIONS|FLAGS)$/.test(name));
+  const names = inserted.map(({ name, source }) => `${name} (${source ? place(source) : 'not set'})`);
+  return {
+    note: names.length > 0 ? ` Its value comes from ${listed(names)}.` : '',
+    evidence: inserted.map(({ source }) => source),
+  };
+}
+
+export function violationFinding(kubelet: KubeletCommand, { rule, setting, entry, related }: Violation): Finding {
+  const others = related.filter(({ value }) => value !== undefined).map((one) => settingText(one));
+  const because = `${settingText(setting, entry)}, and it must ${rule.must}${others.length > 0 ? ` (${others.join('; ')})` : ''}`;
+  const variables = variablesOf(setting);
+  const source = [setting, ...related].find((one) => one.source)?.source;
+  const fallback = FIELDS.get(rule.key)?.default;
+  const byDefault =
+    fallback === undefined || typeof fallback === 'object' || related.length > 0 ? '' : `, which gives ${fallback}`;
+  const advice = rule.fix ?? `It must ${rule.must}. Or remove it${byDefault}.`;
+  const problem = {
+    summary: `invalid ${setting.name}`,
+    evidence: [setting.source, ...related.map((one) => one.source), ...variables.evidence],
+    observed: valueText(setting.value),
+    fix: `Change ${setting.name} in ${source?.path ?? "the kubelet's config"}. ${advice}${variables.note}`,
+  };
+  const byRelease = rule.since !== undefined || rule.removed !== undefined;
+  if (!rule.tolerated && !isNewerThanTables(kubelet)) return refusal(kubelet, { ...problem, because, byRelease });
+  const outcome = rule.tolerated ?? `Kubelet 1.${NEWEST_RELEASE}, the newest that the agent knows, exits over this.`;
+  return warn({
+    ...problem,
+    message: `For the kubelet, ${because}. ${outcome}`,
+    fix: lasting(kubelet, problem.fix, source),
+  });
+}

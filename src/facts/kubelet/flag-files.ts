@@ -1,0 +1,56 @@
+import { posix } from 'node:path';
+import type { Digest } from '../../host/host.ts';
+import type { Evidence } from '../../model/evidence.ts';
+import { isRecord, parseYaml } from '../../model/yaml.ts';
+import type { Fact } from '../fact.ts';
+import { makesFolderFirst } from '../launch/preparations.ts';
+import { flagPath, lastFlag, requireNoWriter } from './inputs.ts';
+import { loadableSettings } from './settings.ts';
+
+export interface MissingFile {
+  flag: string;
+  path: string;
+  /** Completes "PATH ...". */
+  problem: string;
+  source?: Evidence;
+}
+
+/** The config may hold secrets for the providers' environment, so only their names leave it. */
+const providerNames: Digest<string, string[]> = {
+  id: 'credential-provider-names',
+  compute(files, path) {
+    const { data } = parseYaml(path, files.read(path).text ?? '');
+    const providers: unknown[] = isRecord(data) && Array.isArray(data.providers) ? data.providers : [];
+    return providers.flatMap((provider) =>
+      isRecord(provider) && typeof provider.name === 'string' ? [provider.name] : [],
+    );
+  },
+};
+
+/** What the kubelet opens at start on behalf of a flag, and will not find. */
+export const missingFlagFiles: Fact<MissingFile[]> = async (context) => {
+  const { host, get } = context;
+  const kubelet = await get(loadableSettings);
+  const needed: [flag: string, path: string | undefined][] = [];
+  const need = (flag: string): string | undefined => {
+    needed.push([flag, flagPath(kubelet, flag)]);
+    return needed.at(-1)?.[1];
+  };
+  if (!['', 'external'].includes(kubelet.flag('cloud-provider')?.value ?? '')) need('cloud-config');
+  if (kubelet.gate('KubeletCredentialProviders')?.value) {
+    const [config, folder] = [need('image-credential-provider-config'), need('image-credential-provider-bin-dir')];
+    if (config && folder && host.stat(folder).type === 'directory') {
+      for (const name of host.digest(providerNames, config))
+        needed.push(['image-credential-provider-config', posix.join(folder, name)]);
+    }
+  }
+
+  const missing: MissingFile[] = [];
+  for (const [flag, path] of needed) {
+    const entry = path === undefined ? undefined : host.stat(path);
+    if (path === undefined || entry?.type !== 'missing' || makesFolderFirst(kubelet.launch, path)) continue;
+    await requireNoWriter(context, kubelet.launch, path);
+    missing.push({ flag, path, problem: entry.problem, source: lastFlag(kubelet, flag)?.source });
+  }
+  return missing;
+};

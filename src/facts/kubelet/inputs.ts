@@ -1,0 +1,127 @@
+import { isUtf8 } from 'node:buffer';
+import { posix } from 'node:path';
+import type { Digest, Host } from '../../host/host.ts';
+import { CannotLook } from '../../model/errors.ts';
+import { place } from '../../model/evidence.ts';
+import { LIMITS } from '../../model/limits.ts';
+import type { Version } from '../../model/version.ts';
+import { type Fact, type FactContext, optional } from '../fact.ts';
+import type { Launch } from '../launch/launch.ts';
+import { makesFolderFirst, writesFirst } from '../launch/preparations.ts';
+import { earlierWriter } from '../launch/writers.ts';
+import { type Layout, layout } from '../node/layout.ts';
+import { stage } from '../node/stage.ts';
+import { type ConfigFile, decodeConfig, emptyConfig } from './config-file.ts';
+import { KUBELET_UNIT, kubeletLaunch, kubeletVersion } from './launch.ts';
+import { type CommandLine, type Flag, parseCommandLine } from './syntax/command-line.ts';
+import { isJson } from './syntax/go-yaml.ts';
+import { OLDEST_RELEASE, possibleIn } from './tables/releases.ts';
+import { onlyAtRunTime } from './values.ts';
+
+export interface KubeletCommand extends CommandLine {
+  launch: Launch;
+  layout: Layout;
+  /** Undefined where it could not be learnt, or is older than the tables. */
+  version?: Version;
+  /** The version comes from --assume, so this may be the preview of an upgrade. */
+  assumed: boolean;
+  /** OpenShift patches its kubelet. */
+  openshift: boolean;
+}
+
+export const kubeletCommand: Fact<KubeletCommand> = async ({ get, settings }) => {
+  const [launch, name, found] = await Promise.all([get(kubeletLaunch), get(layout), get(optional(kubeletVersion))]);
+  const version = found?.major === 1 && found.minor >= OLDEST_RELEASE ? found : undefined;
+  const assumed = settings.assume.kubelet !== undefined;
+  return { ...parseCommandLine(launch.args), launch, layout: name, version, assumed, openshift: name === 'okd' };
+};
+
+/** The use of a flag that counts, if this release has that flag. */
+export function lastFlag({ flags, version }: KubeletCommand, name: string): Flag | undefined {
+  const flag = flags.findLast((one) => one.name === name);
+  if (!flag?.spec || !possibleIn(flag.spec, version?.minor)) return undefined;
+  if (flag.opaque) throw onlyAtRunTime(flag);
+  return flag;
+}
+
+export function flagPath(command: KubeletCommand, name: string): string | undefined {
+  const text = lastFlag(command, name)?.text;
+  return text ? posix.resolve(command.launch.workingDirectory, text) : undefined;
+}
+
+/** Throws CannotLook if something that runs before the kubelet may yet write the missing `path`. */
+export async function requireNoWriter(context: FactContext, launch: Launch, path: string): Promise<void> {
+  const writer = writesFirst(launch, path)?.source ?? (await earlierWriter(context, KUBELET_UNIT, path));
+  if (writer) throw new CannotLook(`${path} is only written as the kubelet starts (${place(writer)})`);
+}
+
+export interface ConfigFiles {
+  /** In the order in which they apply, those that cannot be loaded included. */
+  files: ConfigFile[];
+  /** Files in the drop-in folder that the kubelet passes over. */
+  unread: string[];
+  /** The config that the installer has yet to write. */
+  awaited?: string;
+}
+
+export const kubeletConfigFiles: Fact<ConfigFiles> = async (context) => {
+  const { host, get } = context;
+  const command = await get(kubeletCommand);
+  const [path, folder] = [flagPath(command, 'config'), flagPath(command, 'config-dir')];
+  const minor = command.version?.minor;
+  const found: ConfigFiles = { files: [], unread: [] };
+
+  const main = path === undefined ? undefined : loadConfig(host, path, false, minor);
+  const isMissing = main?.fault?.kind === 'missing';
+  if (isMissing && (await get(stage)) === 'not-joined') found.awaited = main.path;
+  else if (main) {
+    if (isMissing) await requireNoWriter(context, command.launch, main.path);
+    found.files.push(main);
+  }
+  if (folder === undefined) return found;
+
+  const entry = host.stat(folder);
+  if (entry.type !== 'missing') {
+    for (const file of filesBelow(host, folder, 0)) {
+      if (file.endsWith('.conf')) found.files.push(loadConfig(host, file, true, minor));
+      else found.unread.push(file);
+    }
+  } else if (!makesFolderFirst(command.launch, folder) && !found.awaited) {
+    await requireNoWriter(context, command.launch, folder);
+    found.files.push(
+      emptyConfig(folder, true, { kind: 'no-folder', problem: entry.problem, source: { path: folder } }),
+    );
+  }
+  return found;
+};
+
+/** In lexical order, and without following links to folders. */
+function filesBelow(host: Host, path: string, depth: number): string[] {
+  if (host.readLink(path) !== undefined || host.stat(path).type !== 'directory') return [path];
+  if (depth > LIMITS.nesting) throw new CannotLook(`${path} is nested more than ${LIMITS.nesting} levels deep`);
+  return host.list(path).flatMap((name) => filesBelow(host, posix.join(path, name), depth + 1));
+}
+
+const holdsUtf8: Digest<string, boolean> = {
+  id: 'holds-utf8',
+  compute: (files, path) => isUtf8(files.readBytes(path, 0, LIMITS.fileBytes)),
+};
+
+function loadConfig(host: Host, path: string, dropIn: boolean, minor: number | undefined): ConfigFile {
+  const read = host.read(path);
+  if (read.text === undefined) {
+    return emptyConfig(path, dropIn, {
+      kind: read.missing ? 'missing' : 'unreadable',
+      problem: read.problem,
+      source: { path },
+    });
+  }
+  const badByte = read.text.indexOf('\uFFFD');
+  if (badByte === 0 && read.text.includes('\0'))
+    throw new CannotLook(`${path} is in UTF-16, which the agent does not read`);
+  if (badByte !== -1 && !isJson(read.text) && !host.digest(holdsUtf8, path)) {
+    const source = { path, line: read.text.slice(0, badByte).split('\n').length };
+    return emptyConfig(path, dropIn, { kind: 'syntax', problem: 'cannot be parsed: it is not valid UTF-8', source });
+  }
+  return decodeConfig(path, read.text, dropIn, minor);
+}

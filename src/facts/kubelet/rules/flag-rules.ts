@@ -1,0 +1,53 @@
+import { CLOUD_PROVIDERS } from '../tables/choices.ts';
+import { existsIn } from '../tables/releases.ts';
+import { lasts, needsGate, oneOf, type Rule } from './rule.ts';
+
+const USE_EXTERNAL = "Use --cloud-provider=external with your cloud's controller manager, or remove the flag.";
+
+/** For the flags that have no config field. */
+export const FLAG_RULES: readonly Rule[] = [
+  {
+    ...oneOf('--container-runtime', ['docker', 'remote']),
+    removed: 24,
+    fix: 'Use --container-runtime=remote, and name the socket with --container-runtime-endpoint.',
+  },
+  {
+    ...oneOf('--container-runtime', ['remote']),
+    since: 24,
+    removed: 27,
+    fix: 'Remove the flag, and name the socket of containerd, CRI-O or cri-dockerd with --container-runtime-endpoint.',
+  },
+  {
+    key: '--cloud-provider',
+    since: 15,
+    must: 'be external or empty, since this release has no such built-in provider',
+    fix: USE_EXTERNAL,
+    holds: (name: string, { version }) =>
+      ['', 'external'].includes(name) || existsIn(CLOUD_PROVIDERS.get(name) ?? { removed: 0 }, version?.minor ?? 0),
+  },
+  {
+    key: '--cloud-provider',
+    since: 22,
+    removed: 31,
+    must: 'be external or empty while the feature gate DisableCloudProviders is on',
+    fix: USE_EXTERNAL,
+    holds: (name: string, { gate, version, openshift }) =>
+      openshift ||
+      !gate('DisableCloudProviders')?.value ||
+      !existsIn(CLOUD_PROVIDERS.get(name) ?? { removed: 0 }, version?.minor ?? 0),
+  },
+  { ...needsGate('--dynamic-config-dir', 'DynamicKubeletConfig'), removed: 24 },
+  {
+    key: '--exit-on-lock-contention',
+    must: 'come with --lock-file',
+    holds: (on: boolean, { flag }) => !on || Boolean(flag('lock-file')?.value),
+  },
+  { key: '--root-dir', must: 'name a folder', holds: (path: string) => path !== '' },
+  { ...lasts('--log-flush-frequency', 'be more than zero', (ms) => ms > 0), since: 24 },
+  ...['--help', '--version'].map((key) => ({
+    key,
+    must: 'not be there, since the kubelet then only prints text',
+    fix: 'Remove it.',
+    holds: (value: unknown) => value !== true && value !== 'raw',
+  })),
+];

@@ -1,0 +1,110 @@
+import { listed } from '../../../model/text.ts';
+import { isRecord } from '../../../model/yaml.ts';
+import { isGap } from '../../fact.ts';
+import { lastFlag } from '../inputs.ts';
+import type { KubeletSettings } from '../settings.ts';
+import { parseDuration } from '../syntax/go-values.ts';
+import { certainIn, type Lifetime } from '../tables/releases.ts';
+import type { Setting } from '../values.ts';
+
+/** Something that the kubelet demands of a value before it will run. */
+export interface Rule extends Lifetime {
+  /** A config field, or a flag that has none, as `--name`. */
+  key: string;
+  /** Other fields that take part. */
+  with?: readonly string[];
+  /** Completes "it must ...". */
+  must: string;
+  /** Where "change or remove it" would not say enough. */
+  fix?: string;
+  /** Asked about each entry of a map and each item of a list, unless `whole` is set. */
+  holds(value: never, kubelet: KubeletSettings, entry: string): boolean;
+  whole?: true;
+  /** The kubelet starts all the same, with this result. */
+  tolerated?: string;
+}
+
+export interface Violation {
+  rule: Rule;
+  setting: Setting<unknown>;
+  /** The key of the map entry at fault. */
+  entry?: string;
+  related: Setting<unknown>[];
+}
+
+export function violations(rules: readonly Rule[], kubelet: KubeletSettings): Violation[] {
+  return rules.flatMap((rule) =>
+    certainIn(rule, kubelet.version?.minor) ? ifKnown(() => violationsOf(rule, kubelet)) : [],
+  );
+}
+
+/** Nothing, where a value that takes part is itself refused or only known at run time. */
+export function ifKnown<T>(judge: () => T[]): T[] {
+  try {
+    return judge();
+  } catch (error) {
+    if (isGap(error)) return [];
+    throw error;
+  }
+}
+
+function violationsOf(rule: Rule, kubelet: KubeletSettings): Violation[] {
+  const setting = rule.key.startsWith('--') ? flagSetting(kubelet, rule.key) : kubelet.get(rule.key);
+  if (setting?.value === undefined) return [];
+  const related = (rule.with ?? []).map((key) => kubelet.get(key));
+  return parts(setting, rule, kubelet)
+    .filter(({ setting: { value }, entry = '' }) => !rule.holds(value as never, kubelet, entry))
+    .map((part) => ({ ...part, rule, related }));
+}
+
+function flagSetting(kubelet: KubeletSettings, name: string): Setting<unknown> | undefined {
+  const flag = lastFlag(kubelet, name.slice(2));
+  return flag && { name, value: flag.value, source: flag.source };
+}
+
+function parts(
+  setting: Setting<unknown>,
+  { whole, key }: Rule,
+  kubelet: KubeletSettings,
+): Pick<Violation, 'setting' | 'entry'>[] {
+  const { value } = setting;
+  if (!whole && isRecord(value)) return [...kubelet.map(key)].map(([entry, one]) => ({ entry, setting: one }));
+  if (!whole && Array.isArray(value)) return value.map((item) => ({ setting: { ...setting, value: item } }));
+  return [{ setting }];
+}
+
+export function atLeast(key: string, least: number): Rule {
+  return { key, must: `be ${least} or more`, holds: (value: number) => value >= least };
+}
+
+export function between(key: string, least: number, most: number): Rule {
+  return { key, must: `be from ${least} to ${most}`, holds: (value: number) => value >= least && value <= most };
+}
+
+export function oneOf(key: string, allowed: readonly string[]): Rule {
+  const must = `be ${listed(allowed.filter(Boolean), 'or')}`;
+  return { key, must, holds: (value: string) => allowed.includes(value) };
+}
+
+export function milliseconds(text: string | undefined): number {
+  return parseDuration(text ?? '0') ?? 0;
+}
+
+export function lasts(key: string, must: string, holds: (ms: number, kubelet: KubeletSettings) => boolean): Rule {
+  return { key, must, holds: (value: string, kubelet) => holds(milliseconds(value), kubelet) };
+}
+
+export function isSet(value: unknown): boolean {
+  if (isRecord(value)) return Object.keys(value).length > 0;
+  return Array.isArray(value) ? value.length > 0 : Boolean(value);
+}
+
+export function needsGate(key: string, gate: string, isUsed: (value: never) => boolean = isSet): Rule {
+  return {
+    key,
+    whole: true,
+    must: `not be set while the feature gate ${gate} is off`,
+    fix: `Remove it, or set ${gate}: true under featureGates.`,
+    holds: (value, kubelet) => !isUsed(value) || kubelet.gate(gate)?.value !== false,
+  };
+}
