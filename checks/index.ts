@@ -1,6 +1,21 @@
 import type { Check } from '../src/facts/check.ts';
 import binaries from './binaries.ts';
+import checkpoints from './checkpoints.ts';
+import featureGates from './feature-gates.ts';
+import kubeletConfig from './kubelet-config.ts';
+import kubeletFlags from './kubelet-flags.ts';
+import nodeLabels from './node-labels.ts';
+import reservations from './reservations.ts';
 import units from './units.ts';
 
 /** In the order of a report: from the OS image, through the units and the runtime, to the cluster. */
-export const builtInChecks: readonly Check[] = [units, binaries];
+export const builtInChecks: readonly Check[] = [
+  units,
+  binaries,
+  kubeletFlags,
+  kubeletConfig,
+  featureGates,
+  nodeLabels,
+  reservations,
+  checkpoints,
+];

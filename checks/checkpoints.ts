@@ -1,0 +1,130 @@
+import { defineCheck, orElse } from '../src/facts/check.ts';
+import { type Capacity, capacity } from '../src/facts/kubelet/capacity.ts';
+import { type Checkpoint, checkpoints } from '../src/facts/kubelet/checkpoints.ts';
+import { settingText } from '../src/facts/kubelet/findings.ts';
+import { reservedByNode, reservedCpus } from '../src/facts/kubelet/reserved.ts';
+import { type KubeletSettings, kubeletSettings } from '../src/facts/kubelet/settings.ts';
+import { cpuSetText, parseBool, parseCpuSet } from '../src/facts/kubelet/syntax/go-values.ts';
+import { certainIn, SINCE } from '../src/facts/kubelet/tables/releases.ts';
+import type { Evidence } from '../src/model/evidence.ts';
+import { fail, pass } from '../src/model/finding.ts';
+import { sizeText } from '../src/model/limits.ts';
+import { listed, shellQuote } from '../src/model/text.ts';
+
+interface Conflict {
+  summary: string;
+  /** Completes "PATH ...". */
+  problem: string;
+  source?: Evidence;
+}
+
+const POLICIES: Readonly<Record<string, { key: string; valid: readonly unknown[] }>> = {
+  cpu_manager_state: { key: 'cpuManagerPolicy', valid: ['none', 'static'] },
+  memory_manager_state: { key: 'memoryManagerPolicy', valid: ['None', 'Static'] },
+};
+
+export default defineCheck({
+  id: 'checkpoints',
+  title: "The kubelet's saved state fits its config and this machine",
+  needs: { kubelet: kubeletSettings, saved: checkpoints, machine: capacity },
+  judge({ kubelet, saved, machine }) {
+    const kept = saved.filter(({ clearedBy }) => !clearedBy);
+    const findings = kept.flatMap((checkpoint) => {
+      const conflict = conflictOf(checkpoint, kubelet, machine);
+      if (!conflict) return [];
+      const { path, name } = checkpoint;
+      return fail({
+        effect: 'kubelet',
+        summary: `${name} ${conflict.summary}`,
+        message: `The kubelet will exit at start, because its checkpoint ${path} ${conflict.problem}.`,
+        evidence: [{ path }, conflict.source],
+        fix: `Drain the node if it runs pods, remove ${path}, and restart the kubelet, which writes the file anew.`,
+        commands: [`rm -r ${shellQuote(path)}`, 'systemctl restart kubelet'],
+      });
+    });
+    const observed =
+      kept.length > 0
+        ? `the kubelet can load ${listed(kept.map(({ name }) => name))}`
+        : 'the kubelet starts with no checkpoint';
+    return orElse(findings, pass(observed, { evidence: saved.map(({ clearedBy }) => clearedBy) }));
+  },
+});
+
+function conflictOf(checkpoint: Checkpoint, kubelet: KubeletSettings, machine: Capacity): Conflict | undefined {
+  const { name, damage, policy, checksumHolds } = checkpoint;
+  if (damage) return { summary: 'is damaged', problem: damage };
+  const manager = POLICIES[name];
+  const configured = manager && kubelet.get(manager.key);
+  // A policy that does not exist is for `reservations` to report.
+  if (!configured || !manager.valid.includes(configured.value)) return undefined;
+  const isKnownFormat = certainIn({ removed: SINCE.newCheckpointFormats }, kubelet.version?.minor);
+  if (policy === undefined) return isKnownFormat ? { summary: 'is damaged', problem: 'names no policy' } : undefined;
+  if (policy !== configured.value) {
+    const problem = `was written under the policy ${policy}, and ${settingText(configured)}`;
+    return { summary: 'has another policy', problem, source: configured.source };
+  }
+  const conflict =
+    policy === 'static'
+      ? cpuConflict(checkpoint, kubelet, machine)
+      : policy === 'Static'
+        ? memoryConflict(checkpoint, kubelet, machine)
+        : undefined;
+  if (conflict || checksumHolds !== false || !isKnownFormat) return conflict;
+  return { summary: 'is damaged', problem: 'does not match its own checksum, as after an edit by hand' };
+}
+
+function cpuConflict(
+  { shared = '', assigned = [] }: Checkpoint,
+  kubelet: KubeletSettings,
+  { cpus }: Capacity,
+): Conflict | undefined {
+  const pool = parseCpuSet(shared) ?? new Set();
+  if (pool.size === 0) return undefined;
+  const reserved = [...reservedCpus(kubelet)];
+  const setting = kubelet.get('reservedSystemCPUs');
+  const isStrict =
+    parseBool(kubelet.map('cpuManagerPolicyOptions').get('strict-cpu-reservation')?.value ?? '') === true;
+  // Strict reservation, and OpenShift's workload partitioning, keep the reserved CPUs out of the checkpoint.
+  const mayOmitReserved = isStrict || kubelet.openshift;
+  const known = parseCpuSet([shared, ...assigned].filter(Boolean).join(',')) ?? pool;
+  const gained = [...(cpus?.value ?? [])].filter(
+    (cpu) => !known.has(cpu) && !(mayOmitReserved && (reserved.length === 0 || reserved.includes(cpu))),
+  );
+  if (cpus && (gained.length > 0 || [...known].some((cpu) => !cpus.value.has(cpu)))) {
+    return {
+      summary: 'lists other CPUs',
+      problem: `lists the CPUs ${cpuSetText(known)}, and ${cpuSetText(cpus.value)} are online`,
+      source: cpus.source,
+    };
+  }
+  const misplaced = reserved.filter((cpu) =>
+    isStrict ? pool.has(cpu) : !pool.has(cpu) && (known.has(cpu) || !mayOmitReserved) && cpus?.value.has(cpu),
+  );
+  if (misplaced.length === 0) return undefined;
+  const use = isStrict
+    ? 'shares CPU %s among pods, which strict-cpu-reservation forbids'
+    : 'gives CPU %s to a container';
+  return {
+    summary: 'has other reserved CPUs',
+    problem: `${use.replace('%s', cpuSetText(misplaced))}, and ${settingText(setting)}`,
+    source: setting.source,
+  };
+}
+
+function memoryConflict(
+  { reservedMemory = {} }: Checkpoint,
+  kubelet: KubeletSettings,
+  { numaNodes }: Capacity,
+): Conflict | undefined {
+  const nodes = Object.keys(reservedMemory).map(Number);
+  if (nodes.length === 0) return undefined;
+  if (numaNodes && cpuSetText(nodes) !== cpuSetText(numaNodes.value)) {
+    const problem = `lists the NUMA nodes ${cpuSetText(nodes)}, and the machine has ${cpuSetText(numaNodes.value)}`;
+    return { summary: 'lists other NUMA nodes', problem, source: numaNodes.source };
+  }
+  const wanted = reservedByNode(kubelet);
+  const node = nodes.find((id) => reservedMemory[id] !== Math.ceil(wanted.get(id) ?? 0));
+  if (node === undefined) return undefined;
+  const problem = `reserves ${sizeText(reservedMemory[node] ?? 0)} on NUMA node ${node}, and reservedMemory now gives it ${sizeText(wanted.get(node) ?? 0)}`;
+  return { summary: 'has other reserved memory', problem, source: kubelet.get('reservedMemory').source };
+}

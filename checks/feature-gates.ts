@@ -1,0 +1,146 @@
+import { defineCheck, orElse } from '../src/facts/check.ts';
+import { firstFew, kubeletName, lasting, refusal, releaseText, versionNeeded } from '../src/facts/kubelet/findings.ts';
+import { gateDefault, gateState, isLocked } from '../src/facts/kubelet/gates.ts';
+import { type KubeletSettings, loadableSettings } from '../src/facts/kubelet/settings.ts';
+import { GATE_DEPENDENCIES } from '../src/facts/kubelet/tables/gate-dependencies.ts';
+import { GATES, type GateSpec } from '../src/facts/kubelet/tables/gates.ts';
+import { certainIn, existsIn, NEWEST_RELEASE, possibleIn, SINCE } from '../src/facts/kubelet/tables/releases.ts';
+import type { Entries } from '../src/facts/kubelet/values.ts';
+import { type Evidence, place } from '../src/model/evidence.ts';
+import { type Finding, pass, warn } from '../src/model/finding.ts';
+import { clipped, counted, likelyMeant } from '../src/model/text.ts';
+
+interface Gate {
+  name: string;
+  on: boolean;
+  source: Evidence;
+}
+
+const variable = 'kubelet_feature_gates or kube_feature_gates';
+/** How many older releases still get patches, and so may have been given a new gate. */
+const PATCHED_RELEASES = 4;
+
+export default defineCheck({
+  id: 'feature-gates',
+  title: 'The kubelet knows its feature gates, and accepts their values',
+  needs: { kubelet: loadableSettings },
+  judge({ kubelet }) {
+    const set = kubelet.map<boolean>('featureGates');
+    const gates = [...set].flatMap(([name, { value, source }]) => (source ? [{ name, on: value, source }] : []));
+    const doubtful = [...gates, ...overriddenInFile(kubelet, set)].filter((gate) => !isAccepted(kubelet, gate));
+    const findings = [
+      ...firstFew(doubtful).map((gate) => judgeGate(kubelet, gate)),
+      ...unmetDependencies(kubelet, set),
+    ];
+    const observed =
+      gates.length > 0
+        ? `${kubeletName(kubelet)} accepts its ${counted(gates.length, 'feature gate')}`
+        : 'no feature gate is set';
+    return orElse(findings, pass(observed));
+  },
+});
+
+/** Newer kubelets try the gates of their config file before anything can override them. */
+function overriddenInFile({ files, version }: KubeletSettings, set: Entries<boolean>): Gate[] {
+  const written = files.find((file) => !file.dropIn)?.fields.get('featureGates')?.value;
+  if (!(written instanceof Map) || !certainIn({ since: SINCE.triesFileGatesAlone }, version?.minor)) return [];
+  return [...written].flatMap(([name, { value, source }]) =>
+    set.get(name)?.source === source ? [] : [{ name, on: value === true, source }],
+  );
+}
+
+function isAccepted({ version, openshift }: KubeletSettings, { name, on }: Gate): boolean {
+  const spec = GATES.get(name);
+  // OpenShift's kubelet only logs a gate that it does not know, and its cluster passes it many.
+  if (!spec || !possibleIn(spec, version?.minor)) return openshift;
+  if (!version) return spec.locked === undefined && (openshift || certainIn(spec, undefined));
+  return !isLocked(spec, version.minor) || on === gateDefault(spec, version.minor);
+}
+
+function judgeGate(kubelet: KubeletSettings, gate: Gate): Finding {
+  const spec = GATES.get(gate.name);
+  if (!spec) return unlisted(kubelet, gate);
+  if (!kubelet.version) return versionNeeded(`the feature gate ${gate.name}`, gate.source);
+  return existsIn(spec, kubelet.version.minor)
+    ? locked(kubelet, gate, spec)
+    : absent(kubelet, gate, spec, kubelet.version.minor);
+}
+
+function removal({ name, source }: Gate): { evidence: Evidence[]; fix: string; variable: string; byRelease: true } {
+  return {
+    evidence: [source],
+    fix: `Remove ${name} from ${place(source)}, then restart the kubelet.`,
+    variable,
+    byRelease: true,
+  };
+}
+
+function locked(kubelet: KubeletSettings, gate: Gate, spec: GateSpec): Finding {
+  return refusal(kubelet, {
+    ...removal(gate),
+    summary: `locked feature gate ${gate.name}`,
+    because: `the feature gate ${gate.name} is set to ${gate.on}, and has been locked to ${!gate.on} since ${releaseText(spec.locked ?? 0)}`,
+    observed: `${gate.name}=${gate.on}`,
+    expected: `${gate.name}=${!gate.on}, or not set`,
+  });
+}
+
+function absent(
+  kubelet: KubeletSettings,
+  gate: Gate,
+  { since = 0, removed = 0, backportable }: GateSpec,
+  minor: number,
+): Finding {
+  const isGone = minor >= since;
+  const history = isGone ? `was removed in ${releaseText(removed)}` : `came in 1.${since}`;
+  const summary = `${isGone ? 'removed' : 'unknown'} feature gate ${gate.name}`;
+  if (isGone || !backportable || since - minor > PATCHED_RELEASES) {
+    return refusal(kubelet, {
+      ...removal(gate),
+      summary,
+      because: `${kubeletName(kubelet)} has no feature gate ${gate.name}, which ${history}`,
+    });
+  }
+  return warn({
+    summary,
+    message: `The feature gate ${gate.name} ${history}. Unless a patch release gave it to ${kubeletName(kubelet)}, the kubelet will exit at start.`,
+    evidence: [gate.source],
+    fix: lasting(kubelet, removal(gate).fix, gate.source, variable),
+  });
+}
+
+function unlisted(kubelet: KubeletSettings, { name, source }: Gate): Finding {
+  const current = [...GATES].flatMap(([known, spec]) => (possibleIn(spec, kubelet.version?.minor) ? [known] : []));
+  const [meant, shortName] = [likelyMeant(name, current), clipped(name, 80)];
+  const fix = meant
+    ? `In ${place(source)}, write ${meant} in place of ${shortName}.`
+    : `Remove ${shortName} from ${place(source)}.`;
+  return warn({
+    summary: `unknown feature gate ${shortName}`,
+    message: `No kubelet that the agent knows has the feature gate ${shortName}. Unless this build adds it, the kubelet will exit at start.`,
+    evidence: [source],
+    fix: lasting(kubelet, fix, source, variable),
+  });
+}
+
+/** The kubelet tests the gates of its flags alone, and then all of them together. */
+function unmetDependencies(kubelet: KubeletSettings, set: Entries<boolean>): Finding[] {
+  const minor = kubelet.version?.minor;
+  if (minor === undefined || minor > NEWEST_RELEASE) return [];
+  const flagged = new Map([...set].filter(([, { name }]) => name.startsWith('--')));
+  return GATE_DEPENDENCIES.filter((row) => existsIn(row, minor)).flatMap(({ gate, needs }) => {
+    const [user, needed] =
+      [set, flagged]
+        .map((gates) => [gate, needs].map((name) => gateState(name, gates, minor, kubelet.openshift)))
+        .find(([one, other]) => one?.value === true && other?.value === false) ?? [];
+    if (!user?.source && !needed?.source) return [];
+    return refusal(kubelet, {
+      summary: `${gate} needs ${needs}`,
+      because: `the feature gate ${gate} is on${user?.source ? '' : ' by default'}, and needs ${needs}, which is off${needed?.source ? '' : ' by default'}`,
+      evidence: [needed?.source, user?.source],
+      fix: `Set ${needs} to true, or ${gate} to false, in the same place as the other.`,
+      variable,
+      byRelease: true,
+    });
+  });
+}

@@ -1,0 +1,198 @@
+import { defineCheck, orElse } from '../src/facts/check.ts';
+import { attempt } from '../src/facts/fact.ts';
+import { replaceFlag } from '../src/facts/kubelet/edits.ts';
+import {
+  firstFew,
+  isNewerThanTables,
+  kubeletName,
+  lasting,
+  refusal,
+  releaseText,
+  valueText,
+  variablesOf,
+  versionNeeded,
+  violationFinding,
+} from '../src/facts/kubelet/findings.ts';
+import { type MissingFile, missingFlagFiles } from '../src/facts/kubelet/flag-files.ts';
+import { flagSupport } from '../src/facts/kubelet/flag-support.ts';
+import { type KubeletCommand, kubeletCommand } from '../src/facts/kubelet/inputs.ts';
+import { FLAG_RULES } from '../src/facts/kubelet/rules/flag-rules.ts';
+import { violations } from '../src/facts/kubelet/rules/rule.ts';
+import { loadableSettings } from '../src/facts/kubelet/settings.ts';
+import { type Flag, isMalformed, type StrayWord } from '../src/facts/kubelet/syntax/command-line.ts';
+import { VALUE_SYNTAX } from '../src/facts/kubelet/syntax/flag-values.ts';
+import { parseBool } from '../src/facts/kubelet/syntax/go-values.ts';
+import { OPENSHIFT_FLAGS, SUCCESSORS } from '../src/facts/kubelet/tables/choices.ts';
+import { FLAGS, type FlagSpec } from '../src/facts/kubelet/tables/flags.ts';
+import { certainIn, NEWEST_RELEASE, possibleIn } from '../src/facts/kubelet/tables/releases.ts';
+import { place } from '../src/model/evidence.ts';
+import { type Finding, pass, warn } from '../src/model/finding.ts';
+import { counted, likelyMeant } from '../src/model/text.ts';
+
+const needs = {
+  command: kubeletCommand,
+  support: flagSupport,
+  settings: attempt(loadableSettings),
+  files: attempt(missingFlagFiles),
+};
+
+export default defineCheck({
+  id: 'kubelet-flags',
+  title: 'The kubelet accepts its command line',
+  needs,
+  judge({ command, support, settings: { value: settings }, files }) {
+    const oneStrayALine = new Map(command.strays.toReversed().map((stray) => [place(stray.source), stray]));
+    const findings = [
+      ...firstFew(oneStrayALine.values()).map((stray) => strayWord(command, stray)),
+      ...firstFew(command.flags.filter((flag) => isDoubtful(command, flag))).flatMap((flag) =>
+        judgeFlag(command, flag, support.get(flag.name)),
+      ),
+      ...(settings ? violations(FLAG_RULES, settings).map((one) => violationFinding(settings, one)) : []),
+      ...firstFew(files.value ?? []).map((file) => missingFile(command, file)),
+      ...(isNewerThanTables(command) ? [newerThanTables(command)] : []),
+    ];
+    return orElse(findings, pass(`${kubeletName(command)} accepts its ${counted(command.flags.length, 'flag')}`));
+  },
+});
+
+function strayWord(command: KubeletCommand, stray: StrayWord): Finding {
+  const because = `its command line holds the word ${valueText(stray.value)}, which is neither a flag nor a flag's value`;
+  return refusal(command, {
+    summary: 'stray word among the flags',
+    because,
+    evidence: [stray.source],
+    fix: `In ${place(stray.source)}, ${strayAdvice(stray)}.`,
+  });
+}
+
+function strayAdvice({ value, after, variables }: StrayWord): string {
+  if (after?.spec?.type === 'bool' && after.text === undefined && parseBool(value) !== undefined) {
+    return `write ${after.written}=${value}: a switch takes its value only after "="`;
+  }
+  if (value.includes('\r')) return 'remove the carriage return, by saving the file with Unix line endings';
+  if (value.trim() === '\\')
+    return 'remove the backslash, or the space after it: it joins two lines only as the very last character';
+  if (value === '' && variables?.[0])
+    return `write $${variables[0].name} without braces or quotes, so that it vanishes when empty`;
+  if (value.startsWith('#')) return 'move the comment to a line of its own';
+  if (/^[\u2010-\u2015\u2212]/.test(value)) return 'replace the typographic dash with two hyphens';
+  if (after?.text === '' || after?.text?.endsWith(',') || value.startsWith('='))
+    return `remove the space before ${valueText(value)}`;
+  return FLAGS.has(value.split('=')[0] ?? '')
+    ? `write --${value}`
+    : 'remove that word, or quote the value that it belongs to';
+}
+
+function swallowsFlag({ detached, text }: Flag): boolean {
+  return detached && Boolean(text?.startsWith('--'));
+}
+
+/** After loading its config the kubelet parses its flags again, and then takes the logging library's switches for flags with a value. */
+function lacksValue({ flags }: KubeletCommand, flag: Flag): boolean {
+  const isLoggingSwitch =
+    /^(?:also)?logtostderr$/.test(flag.name) && flag === flags.at(-1) && flags.some(({ name }) => name === 'config');
+  return flag.text === undefined && (flag.value === undefined || isLoggingSwitch);
+}
+
+function isDoubtful(command: KubeletCommand, flag: Flag): boolean {
+  if (!flag.spec) return !(command.openshift && OPENSHIFT_FLAGS.includes(flag.name));
+  return (
+    !certainIn(flag.spec, command.version?.minor) ||
+    flag.value === undefined ||
+    swallowsFlag(flag) ||
+    lacksValue(command, flag)
+  );
+}
+
+function judgeFlag(command: KubeletCommand, flag: Flag, supported: boolean | undefined): Finding[] {
+  const { spec, written, source } = flag;
+  if (!spec) return supported ? [] : [unlistedFlag(command, flag, supported === false)];
+  if (supported === false || (!supported && !possibleIn(spec, command.version?.minor)))
+    return [absentFlag(command, flag, spec)];
+  if (!supported && !certainIn(spec, command.version?.minor)) return [versionNeeded(written, source)];
+  if (lacksValue(command, flag)) {
+    return [
+      refusal(command, {
+        summary: `${written} has no value`,
+        because: `its last flag, ${written}, has no value`,
+        evidence: [source],
+        fix: `In ${place(source)}, write ${written}=VALUE, or remove the flag.`,
+      }),
+    ];
+  }
+  if (flag.value === undefined && !flag.opaque) return [badValue(command, flag, spec)];
+  if (!swallowsFlag(flag)) return [];
+  return [
+    warn({
+      summary: `${written} has no value`,
+      message: `${written} has no value of its own, so it takes the next flag, ${flag.text?.split('=')[0]}, for its value, and that flag is lost.`,
+      evidence: [source],
+      fix: lasting(command, `In ${place(source)}, write ${written}=VALUE, or remove the flag.`, source),
+    }),
+  ];
+}
+
+function absentFlag(command: KubeletCommand, flag: Flag, { since, removed, key }: FlagSpec): Finding {
+  const { written, name, source } = flag;
+  const minor = command.version?.minor;
+  const isGone = removed !== undefined && (minor === undefined || minor >= removed);
+  const history = isGone ? `, which was removed in ${releaseText(removed)}` : since ? `, which came in 1.${since}` : '';
+  const successor =
+    SUCCESSORS.find(([flags]) => flags.test(name))?.[1] ?? (key ? `The config file takes it as ${key}.` : '');
+  return refusal(command, {
+    summary: `${isGone ? 'removed' : 'unknown'} flag --${name}`,
+    because: `${kubeletName(command)} has no flag ${written}${history}`,
+    evidence: [source],
+    fix: `Remove ${written} from ${place(source)}, then restart the kubelet.${isGone && successor ? ` ${successor}` : ''}`,
+    commands: replaceFlag(flag, ''),
+    byRelease: true,
+    flag: name,
+  });
+}
+
+function unlistedFlag(command: KubeletCommand, flag: Flag, refused: boolean): Finding {
+  const { written, source } = flag;
+  const current = [...FLAGS].flatMap(([name, spec]) => (possibleIn(spec, command.version?.minor) ? [name] : []));
+  const meant = likelyMeant(flag.name.replace(/^-+/, ''), current);
+  const fix = meant
+    ? `In ${place(source)}, write --${meant} in place of ${written}.`
+    : `Remove ${written} from ${place(source)}.`;
+  const problem = { summary: `unknown flag ${written}`, evidence: [source], fix };
+  if (refused || isMalformed(flag))
+    return refusal(command, { ...problem, because: `${kubeletName(command)} has no flag ${valueText(written)}` });
+  const message = `No kubelet that the agent knows has the flag ${written}. Unless this build adds it, the kubelet will exit at start.`;
+  return warn({ ...problem, message, fix: lasting(command, fix, source) });
+}
+
+function badValue(command: KubeletCommand, flag: Flag, { type }: FlagSpec): Finding {
+  const { written, text = '', source } = flag;
+  const { takes } = VALUE_SYNTAX[type];
+  const value = type === 'headers' ? 'value' : `value ${valueText(text)}`;
+  const variables = variablesOf(flag);
+  const advice = text.includes('\r')
+    ? 'remove the carriage return, by saving the file with Unix line endings'
+    : `give ${written} ${takes}`;
+  return refusal(command, {
+    summary: `invalid ${written}`,
+    because: `it cannot read the ${value} of ${written}, which takes ${takes}`,
+    evidence: [source, ...variables.evidence],
+    fix: `In ${place(source)}, ${advice}.${variables.note}`,
+  });
+}
+
+function missingFile(command: KubeletCommand, { flag, path, problem, source }: MissingFile): Finding {
+  return refusal(command, {
+    summary: `a file behind --${flag} is missing`,
+    because: `--${flag} needs ${path}, which ${problem}`,
+    evidence: [source, { path }],
+    fix: `Install ${path}, or correct or remove --${flag}.`,
+  });
+}
+
+function newerThanTables(command: KubeletCommand): Finding {
+  return warn({
+    summary: "the kubelet is newer than the agent's tables",
+    message: `The agent knows kubelets up to 1.${NEWEST_RELEASE}. It cannot tell which flags, feature gates and values ${kubeletName(command)} has dropped since.`,
+    fix: 'Update kubelet-preflight.',
+  });
+}

@@ -1,0 +1,147 @@
+import { defineCheck, findingForGap } from '../src/facts/check.ts';
+import { attempt } from '../src/facts/fact.ts';
+import { type Capacity, capacity } from '../src/facts/kubelet/capacity.ts';
+import { firstFew, refusal, settingText, violationFinding } from '../src/facts/kubelet/findings.ts';
+import { type Resource, reservedByNode, reservedCpus, reservedOf } from '../src/facts/kubelet/reserved.ts';
+import { type NeededCgroup, neededCgroups } from '../src/facts/kubelet/reserved-cgroups.ts';
+import { RESOURCE_RULES } from '../src/facts/kubelet/rules/resource-rules.ts';
+import { ifKnown, violations } from '../src/facts/kubelet/rules/rule.ts';
+import { type KubeletSettings, kubeletSettings } from '../src/facts/kubelet/settings.ts';
+import { cpuSetText } from '../src/facts/kubelet/syntax/go-values.ts';
+import type { Sourced } from '../src/model/evidence.ts';
+import { type Finding, pass, unknown } from '../src/model/finding.ts';
+import { sizeText } from '../src/model/limits.ts';
+import { counted, listed, shellQuote } from '../src/model/text.ts';
+
+const needs = { kubelet: kubeletSettings, machine: capacity, cgroups: attempt(neededCgroups) };
+
+export default defineCheck({
+  id: 'reservations',
+  title: "The kubelet's reservations, eviction thresholds and resource managers fit this machine",
+  needs,
+  judge({ kubelet, machine, cgroups }) {
+    const cpuCount = machine.cpus && { ...machine.cpus, value: machine.cpus.value.size };
+    const findings = [
+      ...firstFew(violations(RESOURCE_RULES, kubelet)).map((one) => violationFinding(kubelet, one)),
+      ...ifKnown(() =>
+        reservedCpus(kubelet).size > 0 ? offlineCpus(kubelet, machine) : overCapacity(kubelet, 'cpu', cpuCount),
+      ),
+      ...ifKnown(() => overCapacity(kubelet, 'memory', machine.memory)),
+      ...ifKnown(() => (machine.storage ? overCapacity(kubelet, 'ephemeral-storage', machine.storage) : [])),
+      ...ifKnown(() => staticCpuPolicy(kubelet)),
+      ...ifKnown(() => staticMemoryPolicy(kubelet, machine)),
+      ...(cgroups.gap
+        ? [findingForGap(cgroups.gap)]
+        : cgroups.value.filter(({ missing }) => missing.length > 0).map((one) => missingCgroup(kubelet, one))),
+    ];
+    return findings.length > 0 ? findings : pass(observed(kubelet, machine));
+  },
+});
+
+function amountText(resource: Resource, amount: number): string {
+  return resource === 'cpu' ? counted(amount, 'CPU') : sizeText(amount);
+}
+
+function observed(kubelet: KubeletSettings, { memory }: Capacity): string {
+  const [cpus, bytes] = [reservedOf(kubelet, 'cpu', 0), reservedOf(kubelet, 'memory', memory?.value ?? 0)];
+  return `the kubelet keeps ${amountText('cpu', cpus.total)} and ${amountText('memory', bytes.total)} of memory from pods`;
+}
+
+function overCapacity(kubelet: KubeletSettings, resource: Resource, available: Sourced<number> | undefined): Finding[] {
+  const { total, parts } = reservedOf(kubelet, resource, available?.value ?? 0);
+  const set = parts.filter(({ source }) => source);
+  if (!available) return set.length > 0 ? [unknown(`how much ${resource} this machine has was not captured`)] : [];
+  if (!(total > available.value)) return [];
+  const [reserved, present] = [amountText(resource, total), amountText(resource, available.value)];
+  return [
+    refusal(kubelet, {
+      summary: `more ${resource} is reserved than the machine has`,
+      because: `it is to reserve ${reserved} of ${resource}, and the machine has ${present} (${parts.map((part) => settingText(part, resource)).join('; ')})`,
+      evidence: [...set.map(({ source }) => source), available.source],
+      observed: reserved,
+      expected: `at most ${present}`,
+      fix: `Lower ${resource} in ${
+        listed(
+          set.map(({ name }) => name),
+          'or',
+        ) || 'evictionHard'
+      }, so that the sum leaves room for pods.`,
+      variable: `kube_${resource.replace('-', '_')}_reserved and system_${resource.replace('-', '_')}_reserved`,
+    }),
+  ];
+}
+
+function offlineCpus(kubelet: KubeletSettings, { cpus }: Capacity): Finding[] {
+  if (!cpus) return [unknown('which CPUs are online was not captured')];
+  const offline = [...reservedCpus(kubelet)].filter((cpu) => !cpus.value.has(cpu));
+  if (offline.length === 0) return [];
+  const setting = kubelet.get('reservedSystemCPUs');
+  return [
+    refusal(kubelet, {
+      summary: 'a reserved CPU is not online',
+      because: `${settingText(setting)}, and CPU ${cpuSetText(offline)} is not online`,
+      evidence: [setting.source, cpus.source],
+      fix: `In ${setting.name}, name only CPUs out of ${cpuSetText(cpus.value)}.`,
+    }),
+  ];
+}
+
+function staticCpuPolicy(kubelet: KubeletSettings): Finding[] {
+  const policy = kubelet.get('cpuManagerPolicy');
+  if (policy.value !== 'static' || reservedOf(kubelet, 'cpu', 0).total !== 0) return [];
+  return [
+    refusal(kubelet, {
+      summary: 'the static CPU policy has no reserved CPU',
+      because: `${settingText(policy)}, which needs some CPU to be reserved, and none is`,
+      evidence: [policy.source],
+      fix: 'Set reservedSystemCPUs: "0", or give cpu an amount under kubeReserved or systemReserved.',
+    }),
+  ];
+}
+
+function staticMemoryPolicy(kubelet: KubeletSettings, { memory, numaNodes }: Capacity): Finding[] {
+  const policy = kubelet.get('memoryManagerPolicy');
+  if (policy.value !== 'Static' || !kubelet.gate('MemoryManager')?.value) return [];
+  const { source, name } = kubelet.get('reservedMemory');
+  const byNode = reservedByNode(kubelet);
+  const absent = numaNodes && [...byNode.keys()].find((node) => !numaNodes.value.has(node));
+  if (numaNodes && absent !== undefined) {
+    return [
+      refusal(kubelet, {
+        summary: 'memory is reserved on a NUMA node that does not exist',
+        because: `${name} names NUMA node ${absent}, which this machine does not have`,
+        evidence: [source, numaNodes.source],
+        fix: `In ${name}, name only the NUMA nodes ${cpuSetText(numaNodes.value)}.`,
+      }),
+    ];
+  }
+  const given = [...byNode.values()].reduce((sum, bytes) => sum + bytes, 0);
+  const { total, parts } = reservedOf(kubelet, 'memory', memory?.value ?? 0);
+  // The kubelet rounds a percentage in its own way, and without --config newer kubelets have no default threshold.
+  const isExact = parts.every(
+    (part) => !part.value.endsWith('%') && (part.source || kubelet.files.some((file) => !file.dropIn)),
+  );
+  if (given > 0 && (given === total || !isExact || Number.isNaN(total))) return [];
+  const wanted = total % 2 ** 20 === 0 ? `${total / 2 ** 20}Mi` : String(Math.round(total));
+  return [
+    refusal(kubelet, {
+      summary: 'reservedMemory does not match the other reservations',
+      because: `${settingText(policy)}, so ${name} must be above zero and add up to kubeReserved, systemReserved and the hard eviction threshold (${parts.map((part) => settingText(part, 'memory')).join('; ')})`,
+      evidence: [source, policy.source, ...parts.map((part) => part.source)],
+      observed: sizeText(given),
+      expected: wanted,
+      fix: `Make the memory limits in ${name} add up to ${wanted}, as in reservedMemory: [{numaNode: 0, limits: {memory: ${wanted}}}].`,
+    }),
+  ];
+}
+
+function missingCgroup(kubelet: KubeletSettings, { setting, cgroup, missing }: NeededCgroup): Finding {
+  const isTranslated = cgroup !== `/${setting.value.replace(/^\//, '')}`;
+  const mkdir = `mkdir -p ${missing.map(shellQuote).join(' ')}`;
+  return refusal(kubelet, {
+    summary: `the cgroup in ${setting.name} does not exist`,
+    because: `${settingText(setting)}${isTranslated ? `, which the systemd driver reads as ${cgroup}` : ''}, and there is no ${listed(missing, 'or')}`,
+    evidence: [setting.source],
+    fix: `Name a cgroup that exists, or have it made at each start: add "ExecStartPre=/bin/${mkdir}" to kubelet.service in a drop-in.`,
+  });
+}
