@@ -7,6 +7,8 @@ import { splitWords } from './words.ts';
 /** One command of an `Exec...=` line, before its variables are put in. */
 export interface ExecCommand {
   program: Argument;
+  /** After the prefix `@`: the name that the program runs under. */
+  argv0?: Argument;
   args: Argument[];
   mayFail: boolean;
   expandsVariables: boolean;
@@ -17,41 +19,50 @@ export interface ExecCommand {
 export function parseExec(setting: UnitSetting, unitName: string): { commands: ExecCommand[]; error?: string } {
   const split = splitWords(setting.value, 'command');
   const groups: Argument[][] = [[]];
-  const separates = /(?:^|\s);(?:\s|$)/.test(setting.value);
-  for (const word of placeWords(split.words, setting.lines, setting.source)) {
-    if (word.value === ';' && separates) groups.push([]);
-    else groups.at(-1)?.push(word.value === '\\;' ? { ...word, value: ';' } : word);
+  for (const [index, word] of placeWords(split.words, setting.lines, setting.source).entries()) {
+    const spelling = split.spellings[index];
+    if (spelling === ';' || (word.value === ';' && groups.at(-1)?.length === 0)) groups.push([]);
+    else groups.at(-1)?.push(spelling === '\\;' ? { ...word, value: ';' } : word);
   }
   const commands: ExecCommand[] = [];
-  for (const [first, ...rest] of groups) {
-    if (!first) break;
-    const prefixes = /^[-@:+!|]*/.exec(first.value)?.[0] ?? '';
+  for (const group of groups) {
+    const [first, ...rest] = group;
+    if (!first) continue;
+    const prefixes = prefixesOf(first.value);
     const words = [{ ...first, value: first.value.slice(prefixes.length) }, ...rest].map((word) => ({
       source: word.source,
       ...expandSpecifiers(word.value, unitName),
     }));
     const [program = first, ...args] = words.map(({ value, source }) => ({ value, source }));
+    const argv0 = prefixes.includes('@') ? args.shift() : undefined;
     const unknown = words.find((word) => word.unknown)?.unknown;
     const error =
-      (rest.at(-1) === groups.at(-1)?.at(-1) || rest.length === 0 ? split.error : undefined) ??
+      (group === groups.at(-1) ? split.error : undefined) ??
       (unknown && `the unknown specifier ${unknown} (write %% for a percent sign)`) ??
-      programError(program.value);
+      programError(program.value) ??
+      (prefixes.includes('@') && !argv0 ? 'an @ before the program, and no name for it to run under' : undefined);
     const mayFail = prefixes.includes('-');
     if (error) return { commands, error: mayFail ? undefined : error };
-    const expandsVariables = !prefixes.includes(':');
-    commands.push({
-      program,
-      args: args.slice(Number(prefixes.includes('@'))),
-      mayFail,
-      expandsVariables,
-      source: setting.source,
-    });
+    commands.push({ program, argv0, args, mayFail, expandsVariables: !prefixes.includes(':'), source: setting.source });
   }
   return { commands };
 }
 
+/** Each prefix counts once, but for `!!`. One too many is part of the program's name. */
+function prefixesOf(word: string): string {
+  let prefixes = '';
+  for (const character of word) {
+    const isNew = '-@:|'.includes(character) && !prefixes.includes(character);
+    const privileges = prefixes.replace(/[^+!]/g, '') + character;
+    if (!isNew && !['+', '!', '!!'].includes(privileges)) break;
+    prefixes += character;
+  }
+  return prefixes;
+}
+
 function programError(path: string): string | undefined {
   if (path === '' || path.endsWith('/')) return 'no program name';
+  if (/["'\\\t\n]/.test(path)) return 'a quote, a backslash or a control character in the name of the program';
   if (path.includes('/') && !path.startsWith('/'))
     return `the program ${path}, which is neither an absolute path nor a plain name`;
   return undefined;
@@ -61,14 +72,16 @@ function programError(path: string): string | undefined {
 export function expandCommand(command: ExecCommand, environment: Environment, incomplete = false): Argument[] {
   if (!command.expandsVariables) return [command.program, ...command.args];
   const unset = incomplete ? OPAQUE : '';
-  const args = command.args.flatMap((word): Argument[] => {
+  const renamed = command.argv0 ? [command.argv0] : [];
+  const args = [...renamed, ...command.args].flatMap((word): Argument[] => {
     if (/^\$(?![{$])/.test(word.value)) {
       const variable = environment.get(word.value.slice(1));
       return placeWords(splitWords(variable?.value ?? unset, 'variable').words, variable?.lines ?? [], word.source);
     }
     const variables: NonNullable<Argument['variables']> = [];
-    const value = word.value.replace(/\$\$|\$\{([^}:]{0,256})\}/g, (_, name?: string) => {
+    const value = word.value.replace(/\$\$|\$\{([^}:]*)(\})?/g, (whole, name?: string, closed?: string) => {
       if (name === undefined) return '$';
+      if (!closed) return whole;
       variables.push({ name, source: environment.get(name)?.lines[0] });
       return environment.get(name)?.value ?? unset;
     });
@@ -76,5 +89,5 @@ export function expandCommand(command: ExecCommand, environment: Environment, in
     const wholeWord = word.value === `\${${variables[0]?.name}}`;
     return [{ value, source: (wholeWord && variables[0]?.source) || word.source, variables }];
   });
-  return [command.program, ...args];
+  return [command.program, ...args.slice(renamed.length)];
 }

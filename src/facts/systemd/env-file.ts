@@ -17,7 +17,7 @@ export function parseEnvFile(path: string, text: string, commentsContinue = fals
     const start = at;
     if ('#;'.includes(text.charAt(at))) {
       at = skipUntil(text, at, '\r\n');
-      while (commentsContinue && text[at] === '\n' && text[at - 1] === '\\' && text[at - 2] !== '\\') {
+      while (commentsContinue && text[at] === '\n' && isEscaped(text, at)) {
         const next = locate(at + 1);
         if (/^\w+=/.test(next.text ?? '')) {
           const reason = 'the comment above it ends in a backslash, and so takes it in';
@@ -44,6 +44,12 @@ export function parseEnvFile(path: string, text: string, commentsContinue = fals
     }
   }
   return file;
+}
+
+function isEscaped(text: string, at: number): boolean {
+  let backslashes = 0;
+  while (text[at - backslashes - 1] === '\\') backslashes += 1;
+  return backslashes % 2 === 1;
 }
 
 function badName(name: string, source: Evidence): IgnoredLine {

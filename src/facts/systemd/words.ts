@@ -1,5 +1,7 @@
 export interface Words {
   words: string[];
+  /** Each word as it was written, with its quotes and backslashes. */
+  spellings: string[];
   /** Set when splitting stopped early. `words` holds those before the fault. */
   error?: string;
 }
@@ -29,13 +31,16 @@ const NUMBERED = /x([0-9a-fA-F]{2})|u([0-9a-fA-F]{4})|U(000[0-9a-fA-F]{5})|([0-3
 /** Splits on white space as systemd does: quotes group and vanish, also in the middle of a word. */
 export function splitWords(text: string, dialect: Dialect): Words {
   const words: string[] = [];
+  const spellings: string[] = [];
+  let start = 0;
   let word: string | undefined;
   let quote: string | undefined;
   for (let at = 0; at < text.length; at += 1) {
     const character = text.charAt(at);
+    if (word === undefined) start = at;
     if (character === '\\') {
       const escaped = readEscape(text, at + 1, dialect);
-      if (!escaped) return { words, error: `an unknown escape \\${text.charAt(at + 1)}` };
+      if (!escaped) return { words, spellings, error: `an unknown escape \\${text.charAt(at + 1)}` };
       word = (word ?? '') + escaped.value;
       at += escaped.length;
     } else if (character === quote) {
@@ -46,11 +51,14 @@ export function splitWords(text: string, dialect: Dialect): Words {
       word = (word ?? '') + character;
     } else if (word !== undefined) {
       words.push(word);
+      spellings.push(text.slice(start, at));
       word = undefined;
     }
   }
-  if (quote && dialect !== 'variable') return { words, error: `a ${quote} quote that is never closed` };
-  return { words: word === undefined ? words : [...words, word] };
+  if (quote && dialect !== 'variable') return { words, spellings, error: `a ${quote} quote that is never closed` };
+  return word === undefined
+    ? { words, spellings }
+    : { words: [...words, word], spellings: [...spellings, text.slice(start)] };
 }
 
 function readEscape(text: string, at: number, dialect: Dialect): { value: string; length: number } | undefined {
