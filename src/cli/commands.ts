@@ -5,4 +5,16 @@ export const commands: Readonly<Record<string, CommandEntry>> = {
     summary: 'say whether this node will start (the default)',
     load: () => import('./check.ts'),
   },
+  gate: {
+    summary: 'check before the kubelet starts, and hold it if so configured',
+    load: () => import('./gate.ts'),
+  },
+  install: {
+    summary: 'put the binary and the systemd units in place',
+    load: () => import('./install.ts'),
+  },
+  uninstall: {
+    summary: 'remove what install added',
+    load: () => import('./uninstall.ts'),
+  },
 };

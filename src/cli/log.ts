@@ -1,12 +1,18 @@
 import { fstatSync } from 'node:fs';
 import { type Log, silentLog } from '../model/log.ts';
 import { redact } from '../model/redact.ts';
+import { printable } from '../model/text.ts';
 
-export const LOG_LEVELS = ['silent', 'error', 'warn', 'info', 'debug'] as const;
+export const LOG_LEVELS = ['silent', 'error', 'warn', 'notice', 'info', 'debug'] as const;
 export type LogLevel = (typeof LOG_LEVELS)[number];
 
+/** `notice` is for what is normal but worth keeping. The agent's units drop anything milder. */
+export interface OperatorLog extends Log {
+  notice: Log['info'];
+}
+
 /** Syslog priorities, by pino's level names. */
-const PRIORITIES: Readonly<Record<string, number>> = { error: 3, warn: 4, info: 6, debug: 7 };
+const PRIORITIES: Readonly<Record<string, number>> = { error: 3, warn: 4, notice: 5, info: 6, debug: 7 };
 
 /** Children inherit JOURNAL_STREAM too, so it counts only if it names our own standard error. */
 export function logsToJournal(): boolean {
@@ -15,16 +21,24 @@ export function logsToJournal(): boolean {
   return process.env.JOURNAL_STREAM === `${dev}:${ino}`;
 }
 
-/** JSON lines on standard error. Quiet, and pino is not even loaded, unless asked for or under systemd. */
-export async function openLog(level: LogLevel | undefined): Promise<Log> {
+/**
+ * JSON lines on standard error, or plain lines with their priority for the journal. Quiet, and pino is not even loaded,
+ * unless asked for or under systemd.
+ */
+export async function openLog(asked: LogLevel | undefined): Promise<OperatorLog> {
   const journal = logsToJournal();
-  if ((level ?? (journal ? 'info' : 'silent')) === 'silent') return silentLog;
+  const level = asked ?? (journal ? 'info' : 'silent');
+  if (level === 'silent') return { ...silentLog, notice: silentLog.info };
   const { pino } = await import('pino');
   const write = (line: string): void => {
-    const priority = journal ? `<${PRIORITIES[/"level":"(\w+)"/.exec(line)?.[1] ?? 'info']}>` : '';
-    process.stderr.write(priority + redact(line));
+    process.stderr.write(redact(journal ? journalLine(line) : line));
   };
   const formatters = { level: (label: string): object => ({ level: label }) };
-  const log: Log = pino({ level: level ?? 'info', base: null, timestamp: !journal, formatters }, { write });
-  return log;
+  return pino({ level, customLevels: { notice: 35 }, base: null, timestamp: !journal, formatters }, { write });
+}
+
+function journalLine(json: string): string {
+  const { level, msg, ...fields } = JSON.parse(json);
+  const pairs = Object.entries(fields).map(([name, value]) => `${name}=${JSON.stringify(value)}`);
+  return `<${PRIORITIES[level]}>${printable([msg, ...pairs].join(' '))}\n`;
 }

@@ -1,0 +1,114 @@
+import { uptime } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Command, Option } from 'commander';
+import type { Run } from '../engine/run.ts';
+import { type Examination, type Examiner, examineNode } from '../gate/attempts.ts';
+import { entriesOf, levelOf, PRIORITIES, unsaid } from '../gate/journal.ts';
+import { loginText, noticeText, troubleText } from '../gate/messages.ts';
+import { gateReport, type Occasion } from '../gate/outcome.ts';
+import { GateState, type Memory } from '../gate/state.ts';
+import { messageOf, UsageError } from '../model/errors.ts';
+import { redact } from '../model/redact.ts';
+import { EXIT } from '../model/report.ts';
+import { printable } from '../model/text.ts';
+import { jsonReport } from '../report/json.ts';
+import { addExamples } from './command.ts';
+import { type InspectionOptions, inspect, prepareRun } from './inspection.ts';
+import { type OperatorLog, openLog } from './log.ts';
+import { addSettingsOptions } from './settings.ts';
+
+/** The units allow 20 s. Ending sooner keeps the findings of the checks that did finish. */
+const DEADLINE_MS = 17_000;
+
+/** What can be judged before OKD has pulled its release image. */
+const EARLY_CHECKS = ['api-dns', 'resolv-conf', 'clock', 'proxy', 'pull-secret', 'ignition-certificates', 'boot-image'];
+
+interface GateOptions extends InspectionOptions {
+  early?: boolean;
+  recheck?: boolean;
+  runDir?: string;
+}
+
+export function configure(command: Command): void {
+  command
+    .option('--early', 'advise on what must work before OKD pulls its release image; never holds')
+    .addOption(new Option('--recheck', 'refresh the report and the login message; never holds').conflicts('early'))
+    .option('--root <dir>', 'judge this tree; needs --run-dir')
+    .option('--run-dir <dir>', 'write the hold, the report and the login message below this folder (default: /run)');
+  addSettingsOptions(command);
+  addExamples(command, [
+    ['sudo systemctl start kubelet-preflight', 'The units run this command; you seldom need to.'],
+    ['kubelet-preflight gate --root /mnt/node --run-dir /tmp/try', 'See what the gate would write for a disk.'],
+  ]);
+  command.addHelpText('after', '\nExit status: 0 it reached a verdict, hold or not; 2 it did not, and holds nothing.');
+}
+
+export async function run(command: Command, signal: AbortSignal): Promise<number> {
+  const options = command.opts<GateOptions>();
+  if (options.root !== undefined && options.runDir === undefined)
+    throw new UsageError("--root needs --run-dir, or a verdict on the tree would hold this machine's kubelet");
+  const occasion = (['early', 'recheck'] as const).find((name) => options[name]) ?? 'start';
+  const state = new GateState(options.runDir ?? '/run');
+  const log = await openLog(options.logLevel ?? 'notice');
+  try {
+    if (occasion === 'start') state.put('hold', undefined);
+    const prepared = await prepareRun(options, AbortSignal.any([signal, AbortSignal.timeout(DEADLINE_MS)]));
+    const last = state.recall();
+    const examination = await examineNode(examinerFor(prepared, occasion, state), last);
+    if (signal.aborted) throw new Error('the gate was stopped');
+    publish(examination, last, state, log);
+    return EXIT.ok;
+  } catch (error) {
+    failOpen(printable(redact(messageOf(error))), occasion, state, log);
+    return EXIT.trouble;
+  }
+}
+
+function examinerFor(prepared: Run, occasion: Occasion, state: GateState): Examiner {
+  const { settings, signal } = prepared;
+  return {
+    signal,
+    now: () => uptime() * 1000,
+    sleep: (ms) => sleep(ms, undefined, { signal }).catch(() => undefined),
+    async examine(only) {
+      const ids = occasion === 'early' ? EARLY_CHECKS : only;
+      const checks = prepared.checks.filter(({ id }) => ids?.includes(id) ?? true);
+      return gateReport(await inspect({ ...prepared, checks }), settings.mode, occasion, state.held);
+    },
+  };
+}
+
+function publish({ report, fullRun }: Examination, last: Memory | undefined, state: GateState, log: OperatorLog): void {
+  const { occasion, held, holdingChecks } = report.gate;
+  const entries = entriesOf(report);
+  const news = unsaid(entries, last?.said);
+  for (const { level, text } of news) log[level]({}, text);
+  if (fullRun) {
+    state.put('report.json', jsonReport(report));
+    state.putLoginMessage(loginText(report));
+  }
+  const memory: Memory = {
+    occasion,
+    said: fullRun ? entries.map(({ key }) => key) : [...(last?.said ?? []), ...news.map(({ key }) => key)],
+    holdingChecks: held ? holdingChecks : [],
+    endedAt: uptime() * 1000,
+    fullRun: fullRun ?? last?.fullRun ?? { endedAt: 0, tookMs: 0 },
+  };
+  state.put('memory.json', JSON.stringify(memory));
+  if (occasion !== 'start') return;
+
+  const notice = noticeText(report);
+  const repeated = last?.occasion === 'start' && news.every(({ level }) => level !== 'error');
+  state.put('notice', notice && `<${PRIORITIES[repeated ? 'notice' : levelOf(report)]}>${notice}\n`);
+  // Last of all, so that the kubelet is never held without the reason on show.
+  if (held) state.put('hold', `${report.time}\n`);
+}
+
+function failOpen(reason: string, occasion: Occasion, state: GateState, log: OperatorLog): void {
+  log.error({}, `nothing was checked, and the kubelet is not held: ${reason}`);
+  const now = new Date();
+  state.put('report.json', undefined);
+  state.put('memory.json', undefined);
+  state.putLoginMessage(troubleText(now, 'see sudo journalctl -t kubelet-preflight'));
+  if (occasion === 'start') state.put('notice', `<${PRIORITIES.warn}>${troubleText(now, reason)}\n`);
+}

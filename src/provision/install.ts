@@ -1,0 +1,79 @@
+import { codeOf } from '../model/errors.ts';
+import { DEFAULT_SETTINGS, type Mode } from '../model/settings.ts';
+import { configIsUntouched, RECORD_FILE, readRecord } from './install-record.ts';
+import type { Target } from './install-target.ts';
+import {
+  BINARY_PATH,
+  CONFIG_FILE,
+  configText,
+  FALLBACK_BINARY_PATH,
+  GATE_UNIT,
+  installation,
+  PACKAGED_UNIT_FOLDER,
+  unitItems,
+} from './layout.ts';
+
+export interface Change {
+  action: 'wrote' | 'linked' | 'removed';
+  path: string;
+}
+
+export interface Installed {
+  changes: Change[];
+  /** Units that the operator has masked, and that were left so. */
+  masked: string[];
+  /** The binary and units are a package's, so only the config was looked after. */
+  packaged: boolean;
+}
+
+/** Puts the agent in place. The order of the steps leaves a node that starts, wherever they are cut short. */
+export function install(target: Target, binary: Buffer, mode: Mode | undefined): Installed {
+  const earlier = readRecord(target) ?? { files: [], folders: [] };
+  const owned = new Set(earlier.files);
+  const packaged = target.entry(`${PACKAGED_UNIT_FOLDER}/${GATE_UNIT}`) !== undefined;
+  const result: Installed = { changes: [], masked: [], packaged };
+  const step = (action: Change['action'], path: string, act: () => boolean): void => {
+    if (!act()) return;
+    result.changes.push({ action, path });
+    if (action === 'removed') owned.delete(path);
+    else owned.add(path);
+  };
+
+  try {
+    const wanted = [CONFIG_FILE];
+    if (!target.entry(CONFIG_FILE) || (mode && configIsUntouched(target)))
+      step('wrote', CONFIG_FILE, () => target.write(CONFIG_FILE, configText(mode ?? DEFAULT_SETTINGS.mode), 0o644));
+    if (!packaged) {
+      const binaryPath = placeBinary(owned, (path) => step('wrote', path, () => target.write(path, binary, 0o755)));
+      wanted.push(binaryPath);
+      for (const item of unitItems(installation(binaryPath))) {
+        const { path } = item;
+        wanted.push(path);
+        if (target.linkTarget(path) === '/dev/null') result.masked.push(path);
+        else if ('target' in item) step('linked', path, () => target.link(path, item.target));
+        else step('wrote', path, () => target.write(path, item.contents, 0o644));
+      }
+    }
+    // What an earlier release added, or what would now hide the package's files.
+    for (const path of [...owned].reverse())
+      if (!wanted.includes(path)) step('removed', path, () => target.remove(path));
+  } finally {
+    const folders = [...new Set([...earlier.folders, ...target.madeFolders])];
+    if (result.changes.length > 0)
+      target.write(RECORD_FILE, `${JSON.stringify({ files: [...owned], folders }, undefined, 2)}\n`, 0o644);
+  }
+  return result;
+}
+
+function placeBinary(owned: ReadonlySet<string>, write: (path: string) => void): string {
+  try {
+    if (!owned.has(FALLBACK_BINARY_PATH)) {
+      write(BINARY_PATH);
+      return BINARY_PATH;
+    }
+  } catch (error) {
+    if (!['EROFS', 'EACCES', 'EPERM'].includes(codeOf(error) ?? '')) throw error;
+  }
+  write(FALLBACK_BINARY_PATH);
+  return FALLBACK_BINARY_PATH;
+}
