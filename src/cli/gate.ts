@@ -52,7 +52,7 @@ export async function run(command: Command, signal: AbortSignal): Promise<number
   const log = await openLog(options.logLevel ?? 'notice');
   try {
     if (occasion === 'start') state.put('hold', undefined);
-    const prepared = await prepareRun(options, AbortSignal.any([signal, AbortSignal.timeout(DEADLINE_MS)]));
+    const prepared = await prepareRun(options, withDeadline(signal));
     const last = state.recall();
     const examination = await examineNode(examinerFor(prepared, occasion, state), last);
     if (signal.aborted) throw new Error('the gate was stopped');
@@ -62,6 +62,13 @@ export async function run(command: Command, signal: AbortSignal): Promise<number
     failOpen(printable(redact(messageOf(error))), occasion, state, log);
     return EXIT.trouble;
   }
+}
+
+/** Not AbortSignal.timeout, whose signal Node may collect before it fires. */
+function withDeadline(signal: AbortSignal): AbortSignal {
+  const deadline = new AbortController();
+  setTimeout(() => deadline.abort(), DEADLINE_MS).unref();
+  return AbortSignal.any([signal, deadline.signal]);
 }
 
 function examinerFor(prepared: Run, occasion: Occasion, state: GateState): Examiner {

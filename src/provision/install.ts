@@ -41,8 +41,11 @@ export function install(target: Target, binary: Buffer, mode: Mode | undefined):
 
   try {
     const wanted = [CONFIG_FILE];
-    if (!target.entry(CONFIG_FILE) || (mode && configIsUntouched(target)))
-      step('wrote', CONFIG_FILE, () => target.write(CONFIG_FILE, configText(mode ?? DEFAULT_SETTINGS.mode), 0o644));
+    const writeConfig = (): boolean => target.write(CONFIG_FILE, configText(mode ?? DEFAULT_SETTINGS.mode), 0o644);
+    if (!target.entry(CONFIG_FILE)) step('wrote', CONFIG_FILE, writeConfig);
+    // Changing the mode in a package's config does not make it ours to remove.
+    else if (mode && configIsUntouched(target) && writeConfig())
+      result.changes.push({ action: 'wrote', path: CONFIG_FILE });
     if (!packaged) {
       const binaryPath = placeBinary(owned, (path) => step('wrote', path, () => target.write(path, binary, 0o755)));
       wanted.push(binaryPath);
