@@ -19,3 +19,9 @@ export const builtInChecks: readonly Check[] = [
   reservations,
   checkpoints,
 ];
+
+import releasePivot from './release-pivot.ts';
+import units from './units.ts';
+
+/** In the order of a report: from the OS image, through the units and the runtime, to the cluster. */
+export const builtInChecks: readonly Check[] = [releasePivot, units, binaries];

@@ -1,11 +1,10 @@
 import { Broken } from '../../model/errors.ts';
 import { type Fact, optional } from '../fact.ts';
-import { startupOf } from '../launch/startup.ts';
-import { layout } from '../node/layout.ts';
+import { pivot } from './pivot.ts';
 
 /** Broken while the kubelet is missing because the host has not pivoted into the release's OS image. */
 export const requirePivot: Fact<void> = async ({ get }) => {
-  if ((await get(layout)) !== 'okd') return;
-  const ending = (await get(optional(startupOf('kubelet.service'))))?.ending;
-  if (ending?.daemon?.fault?.kind === 'missing') throw new Broken('release-pivot', 'the kubelet has not arrived');
+  const found = await get(optional(pivot));
+  if (!found || found.kubelet.present || found.state === 'done' || found.state === 'not-needed') return;
+  throw new Broken('release-pivot', 'the kubelet has not arrived');
 };

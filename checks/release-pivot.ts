@@ -1,0 +1,64 @@
+import { defineCheck } from '../src/facts/check.ts';
+import { optional } from '../src/facts/fact.ts';
+import { type BootImage, bootImage } from '../src/facts/okd/boot-image.ts';
+import { osDrift } from '../src/facts/okd/os-drift.ts';
+import { type Pivot, pivot } from '../src/facts/okd/pivot.ts';
+import { adviceFor } from '../src/facts/okd/pivot-advice.ts';
+import { pullSecretPath } from '../src/facts/okd/release.ts';
+import { type Finding, fail, pass, skip, warn } from '../src/model/finding.ts';
+
+export default defineCheck({
+  id: 'release-pivot',
+  title: "an OKD host has moved from its boot image to the release's OS image, which brings the kubelet",
+  needs: { pivot, pullSecret: pullSecretPath, image: optional(bootImage), drift: optional(osDrift) },
+  judge({ pivot, pullSecret, image, drift }) {
+    if (pivot.state !== 'done' && pivot.state !== 'not-needed') return unfinished(pivot, pullSecret, image);
+    if (!drift) return finished(pivot);
+    return warn({
+      summary: 'the node has booted another OS image than its machine config names',
+      message: 'The kubelet starts, but the machine config daemon will mark the node as degraded.',
+      evidence: drift,
+      fix: 'Read rpm-ostree status and journalctl -u ostree-finalize-staged.service. To have the daemon apply its config again, which reboots the node, create /run/machine-config-daemon-force.',
+    });
+  },
+});
+
+function finished({ state, kubelet, host, mechanism, deployments: { booted } }: Pivot): Finding {
+  const evidence = [booted?.source, kubelet.present ? { path: kubelet.program } : undefined];
+  if (state === 'not-needed') {
+    if (!kubelet.present) return skip(`no pivot brings ${kubelet.program} to this host (see binaries)`);
+    return pass(`not needed: the boot image has ${kubelet.program}`, { evidence });
+  }
+  if (booted?.kind === 'release') return pass("done: the host has booted the release's OS image", { evidence });
+  if (mechanism.era === 'node-image') return pass("done: /usr holds the release's node image", { evidence });
+  return pass(`done: the ${host.live ? 'live system' : 'booted image'} has the node's packages`, { evidence });
+}
+
+function unfinished(pivot: Pivot, pullSecret: string, image?: BootImage): Finding {
+  const { state, kubelet, step, stamp, deployments, mechanism } = pivot;
+  const { summary, explanation, fix, commands } = adviceFor(pivot, pullSecret);
+  const consequence = kubelet.present
+    ? "The kubelet starts only after the node's first-boot OS update."
+    : `The kubelet cannot start: ${kubelet.program} does not exist, and comes only with the release's OS image.`;
+  const suspect = image?.badPair && !pivot.obstacle ? ` The boot image is a suspect: ${image.badPair.symptom}.` : '';
+  const problem = {
+    summary,
+    message: `${consequence} ${explanation}${suspect}`,
+    evidence: [
+      step?.evidence,
+      ...(pivot.evidence ?? []),
+      stamp,
+      kubelet.source,
+      mechanism.source,
+      deployments.booted?.source,
+    ],
+    observed: `${state.replace('-', ' ')}${image ? `, on ${image.name}` : ''}`,
+    expected: `the release's OS image, with ${kubelet.program}`,
+    fix,
+    commands,
+    transient: state !== 'failed' || undefined,
+  };
+  // RHCOS has a kubelet from the start, and its first boot is only a delay unless it goes wrong.
+  const onlyDelayed = kubelet.present && state !== 'failed' && !step?.error;
+  return onlyDelayed ? warn(problem) : fail({ ...problem, effect: 'kubelet' });
+}
