@@ -5,11 +5,13 @@ import featureGates from './feature-gates.ts';
 import kubeletConfig from './kubelet-config.ts';
 import kubeletFlags from './kubelet-flags.ts';
 import nodeLabels from './node-labels.ts';
+import releasePivot from './release-pivot.ts';
 import reservations from './reservations.ts';
 import units from './units.ts';
 
 /** In the order of a report: from the OS image, through the units and the runtime, to the cluster. */
 export const builtInChecks: readonly Check[] = [
+  releasePivot,
   units,
   binaries,
   kubeletFlags,
@@ -19,9 +21,3 @@ export const builtInChecks: readonly Check[] = [
   reservations,
   checkpoints,
 ];
-
-import releasePivot from './release-pivot.ts';
-import units from './units.ts';
-
-/** In the order of a report: from the OS image, through the units and the runtime, to the cluster. */
-export const builtInChecks: readonly Check[] = [releasePivot, units, binaries];
