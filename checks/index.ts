@@ -1,4 +1,5 @@
 import type { Check } from '../src/facts/check.ts';
+import apiDns from './api-dns.ts';
 import binaries from './binaries.ts';
 import checkpoints from './checkpoints.ts';
 import featureGates from './feature-gates.ts';
@@ -20,4 +21,5 @@ export const builtInChecks: readonly Check[] = [
   nodeLabels,
   reservations,
   checkpoints,
+  apiDns,
 ];

@@ -1,0 +1,216 @@
+import { posix } from 'node:path';
+import type { Digest, Files } from '../../host/host.ts';
+import { CannotLook } from '../../model/errors.ts';
+import type { Evidence, Sourced } from '../../model/evidence.ts';
+import { redact } from '../../model/redact.ts';
+import { clipped, listed } from '../../model/text.ts';
+import { isRecord, type KeyPath, parseYaml, type YamlFile } from '../../model/yaml.ts';
+import { decodeBase64, encodedCertificates, type PemFile, parsePem } from './certificates.ts';
+
+export interface Fault {
+  /** Completes "KUBECONFIG ...". */
+  problem: string;
+  source: Evidence;
+  fix?: string;
+}
+
+/** A certificate or key that a kubeconfig holds or names. */
+export interface Material {
+  /** Its file, or the field that holds it and the kubeconfig. */
+  label: string;
+  /** None if it is embedded. */
+  path?: string;
+  source?: Evidence;
+  /** None if we could not look, for the reason in `hidden`. */
+  pem?: PemFile;
+  hidden?: string;
+}
+
+/** What client-go takes from a kubeconfig's current context, with nothing secret in it. */
+export interface Kubeconfig {
+  path: string;
+  missing?: boolean;
+  /** Why the file itself is refused. The faults of the files that it names are in their `pem`. */
+  fault?: Fault;
+  server?: Sourced<string>;
+  serverName?: string;
+  proxyUrl?: Sourced<string>;
+  insecure?: Evidence;
+  authority?: Material;
+  /** The certificates of `authority`, as base64 DER. */
+  trusted?: string[];
+  certificate?: Material;
+  key?: Material;
+  /** A way to log in that needs no certificate. */
+  login?: 'token' | 'password' | 'plugin';
+  user?: Sourced<string> & { defined: boolean };
+}
+
+export const kubeconfigFile: Digest<string, Kubeconfig> = { id: 'kubeconfig', compute: readKubeconfig };
+
+const SECTIONS = ['cluster', 'context', 'user'] as const;
+type Section = (typeof SECTIONS)[number];
+
+interface Entry {
+  name: string;
+  fields: Record<string, unknown>;
+  /** The line's own text is never used, as it may hold a secret too. */
+  at(field: string, shown?: string): Evidence;
+}
+
+function readKubeconfig(files: Files, path: string): Kubeconfig {
+  const file = files.read(path);
+  const refused = (problem: string, source: Evidence = { path }): Kubeconfig => ({ path, fault: { problem, source } });
+  if (file.text === undefined) return { ...refused(file.problem), missing: file.missing };
+  if (file.text.trim() === '') return refused('is empty');
+  if (file.text.includes('\0')) return refused('holds zero bytes, as after a crash');
+  const yaml = parseYaml(path, file.text);
+  if (yaml.error && yaml.document.errors[0]?.code !== 'MULTIPLE_DOCS')
+    return refused(`is not valid YAML (${yaml.error.reason})`, yaml.error.source);
+  const data: unknown = yaml.error ? yaml.document.toJS() : yaml.data;
+  if (!isRecord(data)) return refused('is no kubeconfig');
+  const at = (keys: KeyPath, text?: string): Evidence => ({ path, line: yaml.locate(keys).line, text });
+  for (const [key, wanted] of Object.entries({ kind: 'Config', apiVersion: 'v1' })) {
+    const value = textOf(data[key]) || wanted;
+    if (value !== wanted) return refused(`is no kubeconfig: its ${key} is ${clipped(value, 60)}`, at([key]));
+  }
+  const malformed = SECTIONS.map((section) => listFault(data, section, yaml)).find(Boolean);
+  if (malformed) return { path, fault: malformed };
+
+  const named = (section: Section, name: string): Entry | undefined =>
+    entriesOf(data, section, yaml).find((entry) => entry.name === name);
+  const undefinedName = (section: Section, name: string, source: Evidence): Kubeconfig => {
+    const names = entriesOf(data, section, yaml).map((entry) => `"${entry.name}"`);
+    const choice = names.length > 0 ? `It defines ${listed(names.slice(0, 5))}.` : `It defines no ${section}.`;
+    const key = section === 'context' ? 'current-context' : section;
+    const problem = name ? `names the ${section} "${name}", which it does not define` : `sets no ${key}`;
+    return { path, fault: { problem, source, fix: `Set ${key} in ${path} to a ${section} of that file. ${choice}` } };
+  };
+  const current = textOf(data['current-context']);
+  const context = named('context', current);
+  const clusterName = textOf(context?.fields.cluster);
+  const cluster = named('cluster', clusterName);
+  if (!context && (current || !cluster)) return undefinedName('context', current, at(['current-context']));
+  if (!cluster) return undefinedName('cluster', clusterName, context?.at('cluster', clusterName) ?? { path });
+  const userName = textOf(context?.fields.user);
+  const user = named('user', userName);
+  return {
+    path,
+    ...describeCluster(files, path, cluster),
+    ...(user && describeUser(files, path, user)),
+    user: { value: userName, source: context?.at('user', userName), defined: user !== undefined },
+    fault: clusterFault(cluster) ?? (user && userFault(files, path, user)),
+  };
+}
+
+function textOf(value: unknown): string {
+  return value === undefined || value === null || typeof value === 'object' ? '' : String(value);
+}
+
+function entriesOf(data: Record<string, unknown>, section: Section, yaml: YamlFile): Entry[] {
+  const list = data[`${section}s`];
+  return (Array.isArray(list) ? list : []).filter(isRecord).map((item, index) => ({
+    name: textOf(item.name),
+    fields: isRecord(item[section]) ? item[section] : {},
+    at: (field, shown) => ({
+      ...yaml.locate([`${section}s`, index, section, field]),
+      text: shown === undefined ? undefined : `${field}: ${shown}`,
+    }),
+  }));
+}
+
+/** These stop the whole file from loading, even in an entry that is not in use. */
+function listFault(data: Record<string, unknown>, section: Section, yaml: YamlFile): Fault | undefined {
+  const key = `${section}s`;
+  const source = (): Evidence => ({ ...yaml.locate([key]), text: undefined });
+  if (!Array.isArray(data[key] ?? [])) return { problem: `has ${key} that are not a list`, source: source() };
+  const seen = new Set<string>();
+  for (const { name, fields, at } of entriesOf(data, section, yaml)) {
+    if (seen.has(name)) return { problem: `defines the ${section} "${name}" twice`, source: source() };
+    seen.add(name);
+    const garbled = ['certificate-authority-data', 'client-certificate-data', 'client-key-data'].find(
+      (field) => !decodeBase64(textOf(fields[field])),
+    );
+    if (garbled) return { problem: `has a ${garbled} that is not valid base64`, source: at(garbled) };
+  }
+  return undefined;
+}
+
+function describeCluster(files: Files, path: string, cluster: Entry): Partial<Kubeconfig> {
+  const setting = (field: string): Sourced<string> | undefined => {
+    const value = redact(textOf(cluster.fields[field]));
+    return value ? { value, source: cluster.at(field, value) } : undefined;
+  };
+  const [authority, text] = materialOf(files, path, cluster, 'certificate-authority');
+  const insecure = cluster.fields['insecure-skip-tls-verify'] === true;
+  return {
+    server: setting('server'),
+    serverName: setting('tls-server-name')?.value,
+    proxyUrl: setting('proxy-url'),
+    insecure: insecure ? cluster.at('insecure-skip-tls-verify', 'true') : undefined,
+    authority,
+    trusted: encodedCertificates(text ?? ''),
+  };
+}
+
+function describeUser(files: Files, path: string, user: Entry): Partial<Kubeconfig> {
+  const { token, tokenFile, username, exec, 'auth-provider': provider } = user.fields;
+  const plugin = exec || provider ? 'plugin' : undefined;
+  return {
+    certificate: materialOf(files, path, user, 'client-certificate')[0],
+    key: materialOf(files, path, user, 'client-key')[0],
+    login: token || tokenFile ? 'token' : username ? 'password' : plugin,
+  };
+}
+
+function materialOf(files: Files, kubeconfig: string, { fields, at }: Entry, field: string): [Material?, string?] {
+  const [embedded, named] = [textOf(fields[`${field}-data`]), textOf(fields[field])];
+  if (embedded) {
+    const text = Buffer.from(embedded, 'base64').toString();
+    return [{ label: `${field}-data in ${kubeconfig}`, source: at(`${field}-data`), pem: parsePem(text) }, text];
+  }
+  if (!named) return [];
+  // Someone who forgets "-data" has put the secret itself here.
+  if (named.length > 200 || named.includes('-----')) {
+    const pem = { problem: `holds data, where a path belongs (use ${field}-data)`, missing: true };
+    return [{ label: `${field} in ${kubeconfig}`, source: at(field), pem }];
+  }
+  const path = posix.resolve(posix.dirname(kubeconfig), named);
+  const place = { label: path, path, source: at(field, named) };
+  try {
+    const file = files.read(path);
+    return [{ ...place, pem: file.text === undefined ? file : parsePem(file.text) }, file.text];
+  } catch (error) {
+    // The server's name is of use even so.
+    if (error instanceof CannotLook) return [{ ...place, hidden: error.message }];
+    throw error;
+  }
+}
+
+function twice({ fields, at }: Entry, field: string): Fault | undefined {
+  if (!fields[field] || !fields[`${field}-data`]) return undefined;
+  return { problem: `sets both ${field} and ${field}-data`, source: at(field), fix: 'Remove one of the two.' };
+}
+
+function clusterFault(cluster: Entry): Fault | undefined {
+  if (textOf(cluster.fields.server)) return twice(cluster, 'certificate-authority');
+  return { problem: `has no server for the cluster "${cluster.name}"`, source: cluster.at('server') };
+}
+
+function userFault(files: Files, path: string, user: Entry): Fault | undefined {
+  const { fields, at } = user;
+  const has = (field: string): boolean => Boolean(fields[field] || fields[`${field}-data`]);
+  if (has('client-certificate') && !has('client-key'))
+    return { problem: 'has a client certificate, but no client-key', source: at('client-certificate') };
+  if (fields.token && (fields.username || fields.password))
+    return { problem: 'has both a token and a password', source: at('token'), fix: 'Remove one of the two.' };
+  if (isRecord(fields.exec) && !(fields.exec.command && fields.exec.apiVersion))
+    return { problem: 'has an exec plugin without a command or an apiVersion', source: at('exec') };
+  const tokenFile = fields.token ? '' : textOf(fields.tokenFile);
+  if (tokenFile && files.stat(posix.resolve(posix.dirname(path), tokenFile)).type === 'missing')
+    return {
+      problem: `names the file ${clipped(tokenFile, 200)} for its token, which does not exist`,
+      source: at('tokenFile'),
+    };
+  return has('client-certificate') ? (twice(user, 'client-certificate') ?? twice(user, 'client-key')) : undefined;
+}

@@ -1,0 +1,32 @@
+import type { Evidence } from '../../model/evidence.ts';
+import { shellQuote } from '../../model/text.ts';
+import type { Resolver } from './resolver.ts';
+
+/** Something wrong with the lookup of one name. */
+export interface Trouble {
+  /** The name does not resolve. Otherwise it does, or may, and is at risk. */
+  fatal: boolean;
+  summary: string;
+  /** Whole sentences. */
+  reason: string;
+  evidence: readonly (Evidence | undefined)[];
+  observed?: string;
+  fix: string;
+  commands?: string[];
+  /** A late network or a new record cures it. */
+  transient?: boolean;
+}
+
+export function editCommand(path: string, script: string): string {
+  return `sed -i --follow-symlinks ${shellQuote(script)} ${shellQuote(path)}`;
+}
+
+/** Where this host's name servers are set, to follow "Set them ". */
+export function whereServersAreSet({ conf, linkTarget, networkManager, resolved }: Resolver): string {
+  if (networkManager && (conf.generated || linkTarget || conf.servers.length === 0))
+    return 'in DHCP, or with nmcli connection modify CONNECTION ipv4.dns ADDRESS and then nmcli connection up CONNECTION';
+  if (resolved.expected && linkTarget?.startsWith('/run/systemd/resolve/'))
+    return 'in DHCP, or with DNS=ADDRESS under [Resolve] in /etc/systemd/resolved.conf and then systemctl restart systemd-resolved';
+  if (conf.generated) return `in DHCP or the network settings, from which ${conf.path} is generated`;
+  return `with "nameserver ADDRESS" lines in ${conf.path}`;
+}
