@@ -19,6 +19,8 @@ export interface HostIdentity {
   productUuid?: string;
   /** Absent where it could not be seen. */
   podsRunning?: boolean;
+  /** The kubelet starts through a wrapper whose work could not be followed, and which may mend any fault. */
+  wrapperUnfollowed?: true;
 }
 
 export interface GateDecision {

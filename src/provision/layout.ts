@@ -43,6 +43,8 @@ export interface Installation {
 export function installation(binaryPath = BINARY_PATH): Installation {
   const result: Installation = { binaryPath, units: [], dropIns: [] };
   for (const [path, text] of Object.entries(systemdFiles)) {
+    // Only Ignition uses these.
+    if (path.startsWith('download/')) continue;
     const contents = text.replaceAll(BINARY_PATH, () => binaryPath);
     const [unit = '', name] = path.split('.d/');
     const wantedBy = /^WantedBy=(.*)$/m.exec(text)?.[1]?.split(' ') ?? [];

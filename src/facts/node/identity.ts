@@ -1,6 +1,9 @@
 import type { Digest } from '../../host/host.ts';
+import { CannotLook } from '../../model/errors.ts';
 import type { HostIdentity } from '../../model/report.ts';
 import { type Fact, optional } from '../fact.ts';
+import { launchOf } from '../launch/launch.ts';
+import { startupOf } from '../launch/startup.ts';
 import { layout } from './layout.ts';
 import { stage } from './stage.ts';
 
@@ -39,6 +42,13 @@ const anyPodRuns: Digest<undefined, boolean> = {
     }),
 };
 
+const wrapperUnfollowed: Fact<true | undefined> = async ({ get }) =>
+  get(launchOf('kubelet.service')).then(
+    () => undefined,
+    async (error) =>
+      error instanceof CannotLook && (await get(optional(startupOf('kubelet.service'))))?.ending ? true : undefined,
+  );
+
 export const identity: Fact<HostIdentity> = async ({ host, get }) => ({
   name: (await get(hostName)) ?? 'unknown',
   layout: (await get(optional(layout))) ?? 'unknown',
@@ -46,4 +56,5 @@ export const identity: Fact<HostIdentity> = async ({ host, get }) => ({
   machineId: await get(firstLine('/etc/machine-id')),
   productUuid: await get(firstLine('/sys/class/dmi/id/product_uuid')),
   podsRunning: host.live ? await get(optional(() => host.digest(anyPodRuns, undefined))) : undefined,
+  wrapperUnfollowed: await get(wrapperUnfollowed),
 });

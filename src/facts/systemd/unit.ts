@@ -20,6 +20,8 @@ const SEARCH_PATH = [
   '/run/systemd/generator.late',
 ];
 const VENDOR_FOLDER = '/usr/lib/systemd/system';
+/** The gate's own drop-in changes nothing about how the kubelet runs, so the facts are the same with and without it. */
+const OWN_DROP_IN = '/kubelet.service.d/90-kubelet-preflight.conf';
 
 export interface Unit {
   name: string;
@@ -54,10 +56,12 @@ export const unitNamed = factFamily(async ({ host, get }, name): Promise<Unit> =
     ...stemsOf(name).flatMap((stem) => within(`${stem}.d`)),
     ...within(`${name.split('.').at(-1)}.d`),
   ]);
-  const files = [...(fragment ? [fragment.path] : []), ...dropIns].map((path) => ({
-    path,
-    ...parseUnitFile(path, host.read(path).text ?? ''),
-  }));
+  const files = [...(fragment ? [fragment.path] : []), ...dropIns.filter((path) => !path.endsWith(OWN_DROP_IN))].map(
+    (path) => ({
+      path,
+      ...parseUnitFile(path, host.read(path).text ?? ''),
+    }),
+  );
   const path = (fragment ?? candidates[0])?.path;
   return { name, state: fragment ? 'found' : 'missing', path, files, settings: files.flatMap((file) => file.settings) };
 });
