@@ -1,7 +1,7 @@
 import { defineCheck, orElse } from '../src/facts/check.ts';
-import { type Capacity, capacity } from '../src/facts/kubelet/capacity.ts';
 import { type Checkpoint, checkpoints } from '../src/facts/kubelet/checkpoints.ts';
 import { settingText } from '../src/facts/kubelet/findings.ts';
+import { type Machine, machineResources } from '../src/facts/kubelet/machine.ts';
 import { reservedByNode, reservedCpus } from '../src/facts/kubelet/reserved.ts';
 import { type KubeletSettings, kubeletSettings } from '../src/facts/kubelet/settings.ts';
 import { cpuSetText, parseBool, parseCpuSet } from '../src/facts/kubelet/syntax/go-values.ts';
@@ -26,7 +26,7 @@ const POLICIES: Readonly<Record<string, { key: string; valid: readonly unknown[]
 export default defineCheck({
   id: 'checkpoints',
   title: "The kubelet's saved state fits its config and this machine",
-  needs: { kubelet: kubeletSettings, saved: checkpoints, machine: capacity },
+  needs: { kubelet: kubeletSettings, saved: checkpoints, machine: machineResources },
   judge({ kubelet, saved, machine }) {
     const kept = saved.filter(({ clearedBy }) => !clearedBy);
     const findings = kept.flatMap((checkpoint) => {
@@ -50,7 +50,7 @@ export default defineCheck({
   },
 });
 
-function conflictOf(checkpoint: Checkpoint, kubelet: KubeletSettings, machine: Capacity): Conflict | undefined {
+function conflictOf(checkpoint: Checkpoint, kubelet: KubeletSettings, machine: Machine): Conflict | undefined {
   const { name, damage, policy, checksumHolds } = checkpoint;
   if (damage) return { summary: 'is damaged', problem: damage };
   const manager = POLICIES[name];
@@ -76,7 +76,7 @@ function conflictOf(checkpoint: Checkpoint, kubelet: KubeletSettings, machine: C
 function cpuConflict(
   { shared = '', assigned = [] }: Checkpoint,
   kubelet: KubeletSettings,
-  { cpus }: Capacity,
+  { cpus }: Machine,
 ): Conflict | undefined {
   const pool = parseCpuSet(shared) ?? new Set();
   if (pool.size === 0) return undefined;
@@ -87,18 +87,17 @@ function cpuConflict(
   // Strict reservation, and OpenShift's workload partitioning, keep the reserved CPUs out of the checkpoint.
   const mayOmitReserved = isStrict || kubelet.openshift;
   const known = parseCpuSet([shared, ...assigned].filter(Boolean).join(',')) ?? pool;
-  const gained = [...(cpus?.value ?? [])].filter(
+  const gained = [...(cpus ?? [])].filter(
     (cpu) => !known.has(cpu) && !(mayOmitReserved && (reserved.length === 0 || reserved.includes(cpu))),
   );
-  if (cpus && (gained.length > 0 || [...known].some((cpu) => !cpus.value.has(cpu)))) {
+  if (cpus && (gained.length > 0 || [...known].some((cpu) => !cpus.has(cpu)))) {
     return {
       summary: 'lists other CPUs',
-      problem: `lists the CPUs ${cpuSetText(known)}, and ${cpuSetText(cpus.value)} are online`,
-      source: cpus.source,
+      problem: `lists the CPUs ${cpuSetText(known)}, and ${cpuSetText(cpus)} are online`,
     };
   }
   const misplaced = reserved.filter((cpu) =>
-    isStrict ? pool.has(cpu) : !pool.has(cpu) && (known.has(cpu) || !mayOmitReserved) && cpus?.value.has(cpu),
+    isStrict ? pool.has(cpu) : !pool.has(cpu) && (known.has(cpu) || !mayOmitReserved) && cpus?.has(cpu),
   );
   if (misplaced.length === 0) return undefined;
   const use = isStrict
@@ -114,13 +113,13 @@ function cpuConflict(
 function memoryConflict(
   { reservedMemory = {} }: Checkpoint,
   kubelet: KubeletSettings,
-  { numaNodes }: Capacity,
+  { numaNodes }: Machine,
 ): Conflict | undefined {
   const nodes = Object.keys(reservedMemory).map(Number);
   if (nodes.length === 0) return undefined;
-  if (numaNodes && cpuSetText(nodes) !== cpuSetText(numaNodes.value)) {
-    const problem = `lists the NUMA nodes ${cpuSetText(nodes)}, and the machine has ${cpuSetText(numaNodes.value)}`;
-    return { summary: 'lists other NUMA nodes', problem, source: numaNodes.source };
+  if (numaNodes && cpuSetText(nodes) !== cpuSetText(numaNodes)) {
+    const problem = `lists the NUMA nodes ${cpuSetText(nodes)}, and the machine has ${cpuSetText(numaNodes)}`;
+    return { summary: 'lists other NUMA nodes', problem };
   }
   const wanted = reservedByNode(kubelet);
   const node = nodes.find((id) => reservedMemory[id] !== Math.ceil(wanted.get(id) ?? 0));

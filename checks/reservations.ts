@@ -1,30 +1,30 @@
 import { defineCheck, findingForGap } from '../src/facts/check.ts';
 import { attempt } from '../src/facts/fact.ts';
-import { type Capacity, capacity } from '../src/facts/kubelet/capacity.ts';
 import { firstFew, refusal, settingText, violationFinding } from '../src/facts/kubelet/findings.ts';
+import { type Machine, machineResources } from '../src/facts/kubelet/machine.ts';
 import { type Resource, reservedByNode, reservedCpus, reservedOf } from '../src/facts/kubelet/reserved.ts';
 import { type NeededCgroup, neededCgroups } from '../src/facts/kubelet/reserved-cgroups.ts';
 import { RESOURCE_RULES } from '../src/facts/kubelet/rules/resource-rules.ts';
 import { ifKnown, violations } from '../src/facts/kubelet/rules/rule.ts';
 import { type KubeletSettings, kubeletSettings } from '../src/facts/kubelet/settings.ts';
 import { cpuSetText } from '../src/facts/kubelet/syntax/go-values.ts';
-import type { Sourced } from '../src/model/evidence.ts';
 import { type Finding, pass, unknown } from '../src/model/finding.ts';
 import { sizeText } from '../src/model/limits.ts';
 import { counted, listed, shellQuote } from '../src/model/text.ts';
 
-const needs = { kubelet: kubeletSettings, machine: capacity, cgroups: attempt(neededCgroups) };
+const needs = { kubelet: kubeletSettings, machine: machineResources, cgroups: attempt(neededCgroups) };
 
 export default defineCheck({
   id: 'reservations',
   title: "The kubelet's reservations, eviction thresholds and resource managers fit this machine",
   needs,
   judge({ kubelet, machine, cgroups }) {
-    const cpuCount = machine.cpus && { ...machine.cpus, value: machine.cpus.value.size };
     const findings = [
       ...firstFew(violations(RESOURCE_RULES, kubelet)).map((one) => violationFinding(kubelet, one)),
       ...ifKnown(() =>
-        reservedCpus(kubelet).size > 0 ? offlineCpus(kubelet, machine) : overCapacity(kubelet, 'cpu', cpuCount),
+        reservedCpus(kubelet).size > 0
+          ? offlineCpus(kubelet, machine)
+          : overCapacity(kubelet, 'cpu', machine.cpus?.size),
       ),
       ...ifKnown(() => overCapacity(kubelet, 'memory', machine.memory)),
       ...ifKnown(() => (machine.storage ? overCapacity(kubelet, 'ephemeral-storage', machine.storage) : [])),
@@ -42,22 +42,22 @@ function amountText(resource: Resource, amount: number): string {
   return resource === 'cpu' ? counted(amount, 'CPU') : sizeText(amount);
 }
 
-function observed(kubelet: KubeletSettings, { memory }: Capacity): string {
-  const [cpus, bytes] = [reservedOf(kubelet, 'cpu', 0), reservedOf(kubelet, 'memory', memory?.value ?? 0)];
+function observed(kubelet: KubeletSettings, { memory }: Machine): string {
+  const [cpus, bytes] = [reservedOf(kubelet, 'cpu', 0), reservedOf(kubelet, 'memory', memory ?? 0)];
   return `the kubelet keeps ${amountText('cpu', cpus.total)} and ${amountText('memory', bytes.total)} of memory from pods`;
 }
 
-function overCapacity(kubelet: KubeletSettings, resource: Resource, available: Sourced<number> | undefined): Finding[] {
-  const { total, parts } = reservedOf(kubelet, resource, available?.value ?? 0);
+function overCapacity(kubelet: KubeletSettings, resource: Resource, available: number | undefined): Finding[] {
+  const { total, parts } = reservedOf(kubelet, resource, available ?? 0);
   const set = parts.filter(({ source }) => source);
   if (!available) return set.length > 0 ? [unknown(`how much ${resource} this machine has was not captured`)] : [];
-  if (!(total > available.value)) return [];
-  const [reserved, present] = [amountText(resource, total), amountText(resource, available.value)];
+  if (!(total > available)) return [];
+  const [reserved, present] = [amountText(resource, total), amountText(resource, available)];
   return [
     refusal(kubelet, {
       summary: `more ${resource} is reserved than the machine has`,
       because: `it is to reserve ${reserved} of ${resource}, and the machine has ${present} (${parts.map((part) => settingText(part, resource)).join('; ')})`,
-      evidence: [...set.map(({ source }) => source), available.source],
+      evidence: [...set.map(({ source }) => source)],
       observed: reserved,
       expected: `at most ${present}`,
       fix: `Lower ${resource} in ${
@@ -71,17 +71,17 @@ function overCapacity(kubelet: KubeletSettings, resource: Resource, available: S
   ];
 }
 
-function offlineCpus(kubelet: KubeletSettings, { cpus }: Capacity): Finding[] {
+function offlineCpus(kubelet: KubeletSettings, { cpus }: Machine): Finding[] {
   if (!cpus) return [unknown('which CPUs are online was not captured')];
-  const offline = [...reservedCpus(kubelet)].filter((cpu) => !cpus.value.has(cpu));
+  const offline = [...reservedCpus(kubelet)].filter((cpu) => !cpus.has(cpu));
   if (offline.length === 0) return [];
   const setting = kubelet.get('reservedSystemCPUs');
   return [
     refusal(kubelet, {
       summary: 'a reserved CPU is not online',
       because: `${settingText(setting)}, and CPU ${cpuSetText(offline)} is not online`,
-      evidence: [setting.source, cpus.source],
-      fix: `In ${setting.name}, name only CPUs out of ${cpuSetText(cpus.value)}.`,
+      evidence: [setting.source],
+      fix: `In ${setting.name}, name only CPUs out of ${cpuSetText(cpus)}.`,
     }),
   ];
 }
@@ -99,24 +99,24 @@ function staticCpuPolicy(kubelet: KubeletSettings): Finding[] {
   ];
 }
 
-function staticMemoryPolicy(kubelet: KubeletSettings, { memory, numaNodes }: Capacity): Finding[] {
+function staticMemoryPolicy(kubelet: KubeletSettings, { memory, numaNodes }: Machine): Finding[] {
   const policy = kubelet.get('memoryManagerPolicy');
   if (policy.value !== 'Static' || !kubelet.gate('MemoryManager')?.value) return [];
   const { source, name } = kubelet.get('reservedMemory');
   const byNode = reservedByNode(kubelet);
-  const absent = numaNodes && [...byNode.keys()].find((node) => !numaNodes.value.has(node));
+  const absent = numaNodes && [...byNode.keys()].find((node) => !numaNodes.has(node));
   if (numaNodes && absent !== undefined) {
     return [
       refusal(kubelet, {
         summary: 'memory is reserved on a NUMA node that does not exist',
         because: `${name} names NUMA node ${absent}, which this machine does not have`,
-        evidence: [source, numaNodes.source],
-        fix: `In ${name}, name only the NUMA nodes ${cpuSetText(numaNodes.value)}.`,
+        evidence: [source],
+        fix: `In ${name}, name only the NUMA nodes ${cpuSetText(numaNodes)}.`,
       }),
     ];
   }
   const given = [...byNode.values()].reduce((sum, bytes) => sum + bytes, 0);
-  const { total, parts } = reservedOf(kubelet, 'memory', memory?.value ?? 0);
+  const { total, parts } = reservedOf(kubelet, 'memory', memory ?? 0);
   // The kubelet rounds a percentage in its own way, and without --config newer kubelets have no default threshold.
   const isExact = parts.every(
     (part) => !part.value.endsWith('%') && (part.source || kubelet.files.some((file) => !file.dropIn)),

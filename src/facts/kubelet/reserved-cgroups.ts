@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { exists } from '../../host/host.ts';
 import type { Fact, FactContext } from '../fact.ts';
 import { makesFolderFirst, runsFirst } from '../launch/preparations.ts';
-import { mounts } from '../system/mounts.ts';
+import { CGROUP_ROOT, cgroupLayout } from '../system/cgroups.ts';
 import { dependenciesOf, enabledUnits, lastSetting, unitNamed } from '../systemd/unit.ts';
 import { KUBELET_UNIT } from './launch.ts';
 import { isEnforced, RESERVATIONS } from './rules/resource-rules.ts';
@@ -17,8 +17,7 @@ export interface NeededCgroup {
   missing: string[];
 }
 
-const UNIFIED = '/sys/fs/cgroup';
-const MADE_BY_SYSTEMD = ['name=systemd', 'cpu', 'cpuacct', 'memory', 'pids'];
+const MADE_BY_SYSTEMD = ['systemd', 'cpu', 'cpuacct', 'memory', 'pids'];
 const V1_CONTROLLERS = [...MADE_BY_SYSTEMD, 'cpuset', 'hugetlb'];
 const UNITS_BEFORE_PODS = [KUBELET_UNIT, 'containerd.service', 'crio.service', 'docker.service'];
 
@@ -28,7 +27,7 @@ function slicePath(parts: readonly string[]): string {
 }
 
 /** The systemd driver reads only the last part of a reserved cgroup, as the name of a slice. */
-export function reservedSlice(name: string): string {
+function reservedSlice(name: string): string {
   return slicePath(
     posix
       .basename(name)
@@ -86,21 +85,18 @@ export const neededCgroups: Fact<NeededCgroup[]> = async (context) => {
     .filter(({ setting }) => setting.value && setting.value !== '/');
   if (named.length === 0) return [];
 
-  const [table, bySystemd] = await Promise.all([get(mounts), systemdCgroups(context)]);
-  const hierarchies =
-    table.holding(UNIFIED)?.type === 'cgroup2'
-      ? [{ point: UNIFIED, options: MADE_BY_SYSTEMD }]
-      : table.all.filter(
-          ({ type, options }) => type === 'cgroup' && V1_CONTROLLERS.some((one) => options.includes(one)),
-        );
+  const [{ version, hierarchies }, bySystemd] = await Promise.all([get(cgroupLayout), systemdCgroups(context)]);
+  const tested = hierarchies.filter(
+    ({ controllers }) => version === 2 || V1_CONTROLLERS.some((one) => controllers.includes(one)),
+  );
   const { launch } = kubelet;
   const missingOf = (cgroup: string): string[] =>
-    hierarchies.flatMap(({ point, options }) => {
+    tested.flatMap(({ point, controllers }) => {
       const systemdMakesIt =
-        MADE_BY_SYSTEMD.some((one) => options.includes(one)) &&
+        (version === 2 || MADE_BY_SYSTEMD.some((one) => controllers.includes(one))) &&
         bySystemd.some((made) => `${made}/`.startsWith(`${cgroup}/`));
       // The hierarchy `cpu,cpuacct` is also reached through a link named after each controller.
-      const spellings = [point, ...options.map((option) => `${UNIFIED}/${option}`)].map((root) => root + cgroup);
+      const spellings = [point, ...controllers.map((one) => `${CGROUP_ROOT}/${one}`)].map((root) => root + cgroup);
       const isPrepared = spellings.some((folder) => makesFolderFirst(launch, folder)) || runsFirst(launch, 'cgcreate');
       return systemdMakesIt || isPrepared || !exists(host, point) || exists(host, point + cgroup)
         ? []

@@ -1,0 +1,110 @@
+import t from 'tap';
+import check from '../../checks/kubelet-config.ts';
+import { resultOf } from '../support/inspect.ts';
+import { CONFIG, HEADER, NOT_JOINED, node } from '../support/kubelet.ts';
+
+const judged = (spec) => resultOf(check, node(spec));
+const whole = (entry) => ({ files: { [CONFIG]: entry } });
+const dropIns = (...texts) => ({
+  args: '--config-dir=/etc/k.d',
+  files: Object.fromEntries(texts.map((text, at) => [`/etc/k.d/${at}.conf`, text])),
+});
+
+const refused = {
+  'a missing file': [whole(null), /config.yaml does not exist/],
+  'an empty file': [whole('# nothing\n'), /is empty/],
+  'NUL bytes': [whole('\0\0\0\0'), /NUL bytes/],
+  'another kind': [whole(HEADER.replace('KubeletConfiguration', 'Config')), /kind: Config/],
+  'another version': [whole(HEADER.replace('v1beta1', 'v1')), /apiVersion: kubelet.config.k8s.io\/v1,/],
+  'a comma too many in JSON': [whole('{"kind": "KubeletConfiguration",}'), /not valid JSON/],
+  'bad indentation': [{ config: 'maxPods: 3\n port: 4' }, /cannot be parsed/],
+  'a template': [{ config: 'maxPods: {{ pods }}' }, /template/],
+  'a quoted number': [{ config: 'maxPods: "10"' }, /maxPods .* is the text "10", and must be a whole number/],
+  'an unquoted quantity': [
+    { config: 'systemReserved: {cpu: 1}' },
+    /systemReserved.cpu .* is the number 1, and must be text/,
+  ],
+  'a duration with no unit': [{ config: 'syncFrequency: 60' }, /duration with a unit/],
+  'an empty duration': [{ config: 'syncFrequency:' }, /is empty/],
+  'a taint as text': [{ config: 'registerWithTaints: ["a:NoSchedule"]' }, /must be a map/],
+  'a value out of range': [{ config: 'port: 70000' }, /port is 70000, and it must be from 1 to 65535/],
+  'a value against a default': [
+    { config: 'imageGCHighThresholdPercent: 70' },
+    /imageGCLowThresholdPercent is 80 by default/,
+  ],
+  'the same as a flag': [{ args: '--hairpin-mode=veth' }, /--hairpin-mode is veth/],
+  'a value that needs a gate': [{ config: 'cpuCFSQuotaPeriod: 50ms' }, /CustomCPUCFSQuotaPeriod is off/],
+  'a value that a release dropped': [{ config: 'memorySwap: {swapBehavior: UnlimitedSwap}' }, /LimitedSwap or NoSwap/],
+  'a sysctl that has no namespace': [{ config: 'allowedUnsafeSysctls: [net.*, vm.swappiness]' }, /is vm.swappiness/],
+  'a missing drop-in folder': [dropIns(), /drop-in folder \/etc\/k.d/],
+  'a drop-in with no header': [dropIns('maxPods: 5\n'), /0.conf has no kind/],
+  'a key twice in a drop-in': [dropIns(`${HEADER}maxPods: 5\nmaxPods: 6\n`), /sets maxPods twice/],
+  'drop-ins while they were alpha': [{ ...dropIns(HEADER), version: '1.29.0' }, /KUBELET_CONFIG_DROPIN_DIR_ALPHA/],
+  'a lasting rule, in an unknown version': [{ version: null, config: 'maxPods: -1' }, /0 or more/],
+};
+for (const [name, [spec, message]] of Object.entries(refused)) {
+  t.test(`fails for ${name}`, async (t) => {
+    const { findings } = await judged(spec);
+    t.match(findings, [{ status: 'fail', effect: 'kubelet', message, fix: String }]);
+    t.equal(findings.length, 1);
+  });
+}
+
+const accepted = {
+  'the zeros that kubeadm writes': {
+    config:
+      'syncFrequency: 0s\nimageMaximumGCAge: 0s\nshutdownGracePeriod: 0s\nmemorySwap: {}\ncrashLoopBackOff: {}\ncontainerRuntimeEndpoint: ""\nlogging: {flushFrequency: 0, verbosity: 0, options: {json: {infoBufferSize: "0"}}}',
+  },
+  'CRLF and a BOM': whole(`\uFEFF${HEADER}maxPods: 5\n`.replaceAll('\n', '\r\n')),
+  'a second document': { config: '---\nkind: KubeProxyConfiguration\n: : [' },
+  'a bad value that a flag overrides': { config: 'maxPods: -1', args: '--max-pods=5' },
+  'a bad type that a later drop-in overrides': dropIns(`${HEADER}maxPods: x\n`, `${HEADER}maxPods: 5\n`),
+  'a drop-in folder that is made first': { ...dropIns(), service: 'ExecStartPre=/bin/mkdir -p /etc/k.d' },
+  'parallel pulls with the default that follows them': { config: 'maxParallelImagePulls: 5' },
+};
+for (const [name, spec] of Object.entries(accepted)) {
+  t.test(`passes ${name}`, async (t) => t.equal((await judged(spec)).status, 'pass'));
+}
+
+const warned = {
+  'a misspelt key': [{ config: 'failSwapon: false' }, /write failSwapOn/],
+  "a flag's name as a key": [{ config: 'max-pods: 5' }, /write maxPods/],
+  'a key at the wrong depth': [{ config: 'swapBehavior: NoSwap' }, /memorySwap.swapBehavior, as nested keys/],
+  'a key that is only a flag': [{ config: 'nodeLabels: {a: b}' }, /pass the flag --node-labels/],
+  'a key of a later release, even of the wrong type': [{ version: '1.30.0', config: 'failCgroupV1: 3' }, /Remove it/],
+  'a key twice': [{ config: 'cgroupDriver: systemd' }, /Merge/],
+  'a drop-in that is not read': [{ args: '--config-dir=/etc/k.d', files: { '/etc/k.d/a.yaml': HEADER } }, /a.conf/],
+  'a driver in capitals': [{ args: '--cgroup-driver=Systemd' }, /systemd or cgroupfs/],
+  'a rule in a release newer than the tables': [{ version: '1.60.0', config: 'hairpinMode: new' }, /hairpin-veth/],
+};
+for (const [name, [spec, fix]] of Object.entries(warned)) {
+  t.test(`warns of ${name}`, async (t) => t.match(await judged(spec), { status: 'warn', findings: [{ fix }] }));
+}
+
+t.test('a fault in a file that the unit edits first is unknown', async (t) => {
+  t.equal(
+    (await judged({ config: 'maxPods: PODS', service: `ExecStartPre=/bin/sed -i s/PODS/5/ ${CONFIG}` })).status,
+    'unknown',
+  );
+});
+
+t.test('a node that has not joined passes', async (t) => {
+  t.match(await resultOf(check, NOT_JOINED), { status: 'pass', summary: /not joined/ });
+});
+
+t.test('no finding quotes a request header', async (t) => {
+  for (const config of [
+    'staticPodURLHeader: {X-Id: hush}',
+    'staticPodUrlHeader: {X-Id: [hush]}',
+    'staticPodURLHeader: {X-Id: [hush}',
+  ]) {
+    const result = await judged({ config });
+    t.not(result.status, 'pass');
+    t.notMatch(JSON.stringify(result), 'hush');
+  }
+});
+
+t.test('thousands of unknown keys give a short report', async (t) => {
+  const config = Array.from({ length: 3000 }, (_, at) => `key${at}: 1`).join('\n');
+  t.equal((await judged({ config })).findings.length, 50);
+});
