@@ -57,7 +57,8 @@ function usablePart(file: Unit['files'][number], name: string): { settings: Unit
         fix: `Correct this ${setting.key}= line.`,
         source: setting.source,
       };
-      return { settings: file.settings.slice(0, index), stop };
+      // The commands that stand before the bad one on its line are kept.
+      return { settings: file.settings.slice(0, index + 1), stop };
     }
   }
   const fix = 'Write the section header alone on its line, as in [Service].';

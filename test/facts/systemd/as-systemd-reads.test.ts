@@ -1,6 +1,8 @@
 import t from 'tap';
 import { expandCommand, parseExec } from '../../../src/facts/systemd/command.ts';
 import { parseEnvFile } from '../../../src/facts/systemd/env-file.ts';
+import { serviceNamed } from '../../../src/facts/systemd/service.ts';
+import { factOf } from '../../support/inspect.ts';
 
 // The corners in which test/lab/readers/systemd.test.ts met systemd 252.
 
@@ -40,4 +42,12 @@ t.test('a comment continues after an odd number of backslashes', async (t) => {
     ...parseEnvFile('/env', `#${'\\'.repeat(backslashes)}\nA=1\n`, true).variables.keys(),
   ];
   t.same([1, 2, 3, 4].map(names), [[], ['A'], [], ['A']]);
+});
+
+t.test('in a drop-in, the commands before a bad one on its line still run', async (t) => {
+  const files = {
+    '/etc/systemd/system/kubelet.service.d/99.conf': '[Service]\nExecStart=\nExecStart=/a ; relative/b\n',
+  };
+  const service = await factOf(serviceNamed('kubelet.service'), { base: 'kubeadm', files });
+  t.match(service, { refusal: undefined, start: { length: 1, 0: { program: { value: '/a' } } } });
 });
