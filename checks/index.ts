@@ -1,11 +1,15 @@
 import type { Check } from '../src/facts/check.ts';
 import apiDns from './api-dns.ts';
 import binaries from './binaries.ts';
+import bootImage from './boot-image.ts';
+import bootstrapProgress from './bootstrap-progress.ts';
 import checkpoints from './checkpoints.ts';
 import featureGates from './feature-gates.ts';
+import ignitionCertificates from './ignition-certificates.ts';
 import kubeletConfig from './kubelet-config.ts';
 import kubeletFlags from './kubelet-flags.ts';
 import nodeLabels from './node-labels.ts';
+import pullSecret from './pull-secret.ts';
 import releasePivot from './release-pivot.ts';
 import reservations from './reservations.ts';
 import units from './units.ts';
@@ -22,4 +26,8 @@ export const builtInChecks: readonly Check[] = [
   reservations,
   checkpoints,
   apiDns,
+  pullSecret,
+  bootImage,
+  ignitionCertificates,
+  bootstrapProgress,
 ];

@@ -107,3 +107,7 @@ export function openStage({ stages }: ServiceRun): Stage | undefined {
   const stage = stages.at(-1);
   return stage?.result === 'success' ? undefined : stage;
 }
+
+/** What bootkube says, about every 20 minutes, for as long as no master runs the control plane. */
+export const AWAITS_MASTERS =
+  /timed out waiting for the condition|context deadline exceeded|Tearing down temporary bootstrap|etcdctl failed|unhealthy cluster|[Ww]aiting (?:for|up to)/;
