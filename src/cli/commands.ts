@@ -17,4 +17,8 @@ export const commands: Readonly<Record<string, CommandEntry>> = {
     summary: 'remove what install added',
     load: () => import('./uninstall.ts'),
   },
+  ignition: {
+    summary: 'print an Ignition config or MachineConfig that sets the agent up',
+    load: () => import('./ignition.ts'),
+  },
 };
