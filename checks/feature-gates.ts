@@ -7,7 +7,7 @@ import { GATES, type GateSpec } from '../src/facts/kubelet/tables/gates.ts';
 import { certainIn, existsIn, NEWEST_RELEASE, possibleIn, SINCE } from '../src/facts/kubelet/tables/releases.ts';
 import type { Entries } from '../src/facts/kubelet/values.ts';
 import { type Evidence, place } from '../src/model/evidence.ts';
-import { type Finding, pass, warn } from '../src/model/finding.ts';
+import { type Finding, pass, skip, warn } from '../src/model/finding.ts';
 import { clipped, counted, likelyMeant } from '../src/model/text.ts';
 
 interface Gate {
@@ -36,7 +36,11 @@ export default defineCheck({
       gates.length > 0
         ? `${kubeletName(kubelet)} accepts its ${counted(gates.length, 'feature gate')}`
         : 'no feature gate is set';
-    return orElse(findings, pass(observed));
+    const unloadable = kubelet.files.find((file) => file.fault);
+    return orElse(
+      findings,
+      unloadable ? skip(`the kubelet cannot load ${unloadable.path} (see kubelet-config)`) : pass(observed),
+    );
   },
 });
 

@@ -29,6 +29,7 @@ export default defineCheck({
       ...ifKnown(() => overCapacity(kubelet, 'memory', machine.memory)),
       ...ifKnown(() => (machine.storage ? overCapacity(kubelet, 'ephemeral-storage', machine.storage) : [])),
       ...ifKnown(() => staticCpuPolicy(kubelet)),
+      ...ifKnown(() => tooManyNumaNodes(kubelet, machine)),
       ...ifKnown(() => staticMemoryPolicy(kubelet, machine)),
       ...(cgroups.gap
         ? [findingForGap(cgroups.gap)]
@@ -95,6 +96,20 @@ function staticCpuPolicy(kubelet: KubeletSettings): Finding[] {
       because: `${settingText(policy)}, which needs some CPU to be reserved, and none is`,
       evidence: [policy.source],
       fix: 'Set reservedSystemCPUs: "0", or give cpu an amount under kubeReserved or systemReserved.',
+    }),
+  ];
+}
+
+function tooManyNumaNodes(kubelet: KubeletSettings, { numaNodes }: Machine): Finding[] {
+  const policy = kubelet.get('topologyManagerPolicy');
+  const most = Number(kubelet.map('topologyManagerPolicyOptions').get('max-allowable-numa-nodes')?.value ?? 8);
+  if (policy.value === 'none' || !numaNodes || !(numaNodes.size > most)) return [];
+  return [
+    refusal(kubelet, {
+      summary: 'too many NUMA nodes for the topology manager',
+      because: `${settingText(policy)}, which works with up to ${most} NUMA nodes, and the machine has ${numaNodes.size}`,
+      evidence: [policy.source],
+      fix: `Set ${policy.name} to none. From 1.31 you can instead set max-allowable-numa-nodes: "${numaNodes.size}" in topologyManagerPolicyOptions.`,
     }),
   ];
 }

@@ -108,3 +108,22 @@ t.test('thousands of unknown keys give a short report', async (t) => {
   const config = Array.from({ length: 3000 }, (_, at) => `key${at}: 1`).join('\n');
   t.equal((await judged({ config })).findings.length, 50);
 });
+
+t.test('a rule that depends on the version is unknown without one', async (t) => {
+  t.match(await judged({ version: null, config: 'memorySwap: {swapBehavior: NoSwap}' }), {
+    status: 'unknown',
+    summary: /--assume/,
+  });
+});
+
+t.test('in compact JSON the evidence is the key at fault, not the whole line', async (t) => {
+  const config = {
+    apiVersion: 'kubelet.config.k8s.io/v1beta1',
+    kind: 'KubeletConfiguration',
+    staticPodURLHeader: { Id: ['hush'] },
+    port: -1,
+  };
+  t.strictSame((await judged(whole(JSON.stringify(config)))).findings[0].evidence, [
+    { path: CONFIG, line: 1, text: '"port": -1' },
+  ]);
+});

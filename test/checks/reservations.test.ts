@@ -49,6 +49,10 @@ const refused = {
     { config: enforcing('/system.slice/kubelet.service') },
     /reads as \/kubelet.service.slice/,
   ],
+  'nine NUMA nodes under a topology policy': [
+    { config: 'topologyManagerPolicy: restricted', files: { '/sys/devices/system/node/online': '0-8\n' } },
+    /has 9/,
+  ],
   'a missing cgroup root': [{ config: 'cgroupRoot: /pods' }, /pods.slice/],
 };
 for (const [name, [spec, message]] of Object.entries(refused)) {

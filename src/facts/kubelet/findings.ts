@@ -8,7 +8,7 @@ import { IN_KUBELET_CONFIG } from './edits.ts';
 import type { KubeletCommand } from './inputs.ts';
 import type { Violation } from './rules/rule.ts';
 import { FIELDS } from './tables/fields.ts';
-import { NEWEST_RELEASE, OLDEST_RELEASE } from './tables/releases.ts';
+import { certainIn, NEWEST_RELEASE, OLDEST_RELEASE } from './tables/releases.ts';
 import { upgradeNote } from './upgrades.ts';
 import type { Setting } from './values.ts';
 
@@ -97,6 +97,8 @@ export function variablesOf({ variables = [] }: Pick<Setting<unknown>, 'variable
 }
 
 export function violationFinding(kubelet: KubeletCommand, { rule, setting, entry, related }: Violation): Finding {
+  if (!certainIn(rule, kubelet.version?.minor))
+    return versionNeeded(`whether ${setting.name} is valid`, setting.source);
   const others = related.filter(({ value }) => value !== undefined).map((one) => settingText(one));
   const because = `${settingText(setting, entry)}, and it must ${rule.must}${others.length > 0 ? ` (${others.join('; ')})` : ''}`;
   const variables = variablesOf(setting);

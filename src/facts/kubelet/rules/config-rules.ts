@@ -164,10 +164,6 @@ const IMAGES: readonly Rule[] = [
 
 const LOGS: readonly Rule[] = [
   { ...oneOf('logging.format', ['text', 'json']), since: 19 },
-  ...['json', 'text'].map((format) => ({
-    ...needsGate(`logging.options.${format}.splitStream`, 'LoggingAlphaOptions'),
-    since: 25,
-  })),
   { ...between('tracing.samplingRatePerMillion', 0, 1_000_000), since: 25 },
   { ...needsGate('tracing.endpoint', 'KubeletTracing'), since: 25 },
   {
@@ -229,7 +225,12 @@ const NAMESPACED_SYSCTL = /^(?:kernel[./](?:shm|msg|sem\*?$)|fs[./]mqueue[./]|ne
 
 const NODE: readonly Rule[] = [
   oneOf('hairpinMode', ['promiscuous-bridge', 'hairpin-veth', 'none']),
-  oneOf('configMapAndSecretChangeDetectionStrategy', ['Watch', 'Cache', 'Get']),
+  {
+    key: 'configMapAndSecretChangeDetectionStrategy',
+    must: 'be Watch, Cache or Get',
+    holds: (name: string, { flag }) => ['Watch', 'Cache', 'Get'].includes(name) || !flag('kubeconfig')?.value,
+  },
+  { key: 'systemCgroups', must: 'not be the root cgroup', holds: (cgroup: string) => cgroup !== '/' },
   { ...oneOf('cgroupDriver', ['systemd', 'cgroupfs']), tolerated: 'It takes any other word for cgroupfs.' },
   { key: 'clusterDNS', must: 'be an IP address', holds: isAddress, tolerated: 'It gives pods no such name server.' },
   {

@@ -36,7 +36,7 @@ export const FLAG_RULES: readonly Rule[] = [
       !gate('DisableCloudProviders')?.value ||
       !existsIn(CLOUD_PROVIDERS.get(name) ?? { removed: 0 }, version?.minor ?? 0),
   },
-  { ...needsGate('--dynamic-config-dir', 'DynamicKubeletConfig'), removed: 24 },
+  { ...needsGate('--dynamic-config-dir', 'DynamicKubeletConfig', () => true), removed: 24 },
   {
     key: '--exit-on-lock-contention',
     must: 'come with --lock-file',

@@ -4,7 +4,7 @@ import { isGap } from '../../fact.ts';
 import { lastFlag } from '../inputs.ts';
 import type { KubeletSettings } from '../settings.ts';
 import { parseDuration } from '../syntax/go-values.ts';
-import { certainIn, type Lifetime } from '../tables/releases.ts';
+import { type Lifetime, possibleIn } from '../tables/releases.ts';
 import type { Setting } from '../values.ts';
 
 /** Something that the kubelet demands of a value before it will run. */
@@ -34,7 +34,7 @@ export interface Violation {
 
 export function violations(rules: readonly Rule[], kubelet: KubeletSettings): Violation[] {
   return rules.flatMap((rule) =>
-    certainIn(rule, kubelet.version?.minor) ? ifKnown(() => violationsOf(rule, kubelet)) : [],
+    possibleIn(rule, kubelet.version?.minor) ? ifKnown(() => violationsOf(rule, kubelet)) : [],
   );
 }
 

@@ -1,6 +1,7 @@
 import { isAlias, isCollection, isMap, isScalar, isSeq, type Node, type Scalar, visit, type YAMLMap } from 'yaml';
-import { messageOf } from '../../../model/errors.ts';
+import { CannotLook, messageOf } from '../../../model/errors.ts';
 import { type Evidence, locator } from '../../../model/evidence.ts';
+import { LIMITS } from '../../../model/limits.ts';
 import { parseYaml, type YamlFile } from '../../../model/yaml.ts';
 import { parseInteger } from './go-values.ts';
 
@@ -46,12 +47,14 @@ function refuseBadJson(path: string, text: string): void {
   }
 }
 
-const MOST_REPAIRS = 30;
+/** Each repair costs another parse, so the work is bounded in characters. */
+const MOST_PARSED = 2 * LIMITS.yamlBytes;
 
 function parseLeniently(path: string, text: string): { file: YamlFile; parsed: string } {
   let first: YamlFile['error'];
   let parsed: string | undefined = text;
-  for (let round = 0; parsed !== undefined && round < MOST_REPAIRS; round += 1) {
+  for (let work = 0; parsed !== undefined; work += text.length + 10_000) {
+    if (work > MOST_PARSED) throw new CannotLook(`${path} has too many unindented lines within brackets or quotes`);
     const file = parseYaml(path, parsed);
     if (!file.error) return { file, parsed };
     first ??= file.error;
@@ -101,7 +104,7 @@ function refuseBadCharacters({ document, at }: YamlFile, text: string): void {
 
 function toItem(file: YamlFile, written: unknown, source: Evidence): Item {
   const node = isAlias(written) ? written.resolve(file.document) : written;
-  if (isAlias(written) && node && (node as Node).range?.[1] !== undefined && contains(node as Node, written)) {
+  if (isAlias(written) && node && contains(node as Node, written)) {
     throw new SyntaxFault('an anchor contains itself', source);
   }
   if (isMap(node)) return { value: toEntries(file, node, source), source };
@@ -119,6 +122,8 @@ function placeOf(file: YamlFile, node: unknown): Evidence | undefined {
   return offset === undefined ? undefined : file.at(offset);
 }
 
+const LONGEST_LINE = 100;
+
 function toEntries(file: YamlFile, map: YAMLMap, parent: Evidence): Map<string, Item> {
   const entries = new Map<string, Item>();
   for (const pair of map.items) {
@@ -128,6 +133,9 @@ function toEntries(file: YamlFile, map: YAMLMap, parent: Evidence): Map<string, 
       throw new SyntaxFault('a key is empty or is itself a map, as when a {{ template }} was never filled in', source);
     }
     const item = toItem(file, pair.value, source);
+    // A line of compact JSON is the whole file, with any secret in it.
+    if ((source.text?.length ?? 0) > LONGEST_LINE)
+      item.source = { ...source, text: `"${key.value}": ${item.text ?? '...'}` };
     if (key.text !== '<<') entries.set(String(key.value), { ...item, hides: entries.get(String(key.value))?.source });
     else {
       for (const { value } of Array.isArray(item.value) ? item.value.toReversed() : [item]) {
