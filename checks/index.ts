@@ -3,7 +3,9 @@ import apiDns from './api-dns.ts';
 import binaries from './binaries.ts';
 import bootImage from './boot-image.ts';
 import bootstrapProgress from './bootstrap-progress.ts';
+import cgroupDriver from './cgroup-driver.ts';
 import checkpoints from './checkpoints.ts';
+import containerdOptPath from './containerd-opt-path.ts';
 import featureGates from './feature-gates.ts';
 import ignitionCertificates from './ignition-certificates.ts';
 import kubeletConfig from './kubelet-config.ts';
@@ -19,6 +21,8 @@ export const builtInChecks: readonly Check[] = [
   releasePivot,
   units,
   binaries,
+  containerdOptPath,
+  cgroupDriver,
   kubeletFlags,
   kubeletConfig,
   featureGates,

@@ -1,0 +1,95 @@
+import { Broken, CannotLook } from '../../../model/errors.ts';
+import { parseVersion, type Version } from '../../../model/version.ts';
+import { type Fact, type Host, optional } from '../../fact.ts';
+import type { Launch } from '../../launch/launch.ts';
+import { daemonLaunch, daemonPath, daemonVersion, requireSettled } from '../daemon.ts';
+import { Draft } from '../syntax/draft.ts';
+import { DEFAULT_CONFIG } from './files.ts';
+import { pluginTables } from './plugins.ts';
+import { type Reading, readContainerd } from './reading.ts';
+import { PLUGINS } from './releases.ts';
+
+export interface Containerd extends Reading {
+  host: Host;
+  launch: Launch;
+}
+
+/** For a tree of unknown version: releases that stand for those which can read each config version. */
+const STAND_INS: Readonly<Record<number, readonly string[]>> = { 3: ['2.1.0'], 4: ['2.3.0'] };
+const OLD_AND_NEW = ['1.7.20', '2.1.0'];
+
+/** One reading where the version is known, else one for each release that it could be. */
+export const containerdReadings: Fact<[Containerd, ...Containerd[]]> = async ({ host, get }) => {
+  const [launch, version] = await Promise.all([
+    get(daemonLaunch('containerd')),
+    get(optional(daemonVersion('containerd'))),
+  ]);
+  const main = daemonPath(launch, 'config', 'c') ?? { value: DEFAULT_CONFIG };
+  requireSettled(launch, main.value);
+  const read = (release: Version): Containerd => {
+    const reading = readContainerd(host, main, release);
+    return {
+      ...reading,
+      host,
+      launch,
+      root: daemonPath(launch, 'root') ?? reading.root,
+      state: daemonPath(launch, 'state') ?? reading.state,
+      socket: daemonPath(launch, 'address', 'a') ?? reading.socket,
+    };
+  };
+  if (version) return [read(version)];
+  const readAs = (releases: readonly string[]): Containerd[] =>
+    releases.flatMap((text) => parseVersion(text) ?? []).map(read);
+  const usual = readAs(OLD_AND_NEW);
+  const newer = STAND_INS[usual[0]?.files[0]?.version.value ?? 0];
+  return (newer ? readAs(newer) : usual) as [Containerd, ...Containerd[]];
+};
+
+export const UNKNOWN_RELEASE =
+  'containerd 1.x and 2.x read this config differently: give the version with --assume containerd=VERSION';
+
+/** What `judge` says of the first reading, provided that the `gist` of it is the same for all. */
+export function whicheverRelease<T>(
+  [first, ...others]: readonly [Containerd, ...Containerd[]],
+  judge: (containerd: Containerd) => T,
+  gist: (result: T) => unknown,
+): T {
+  if (others.some((other) => Boolean(other.refusal) !== Boolean(first.refusal))) throw new CannotLook(UNKNOWN_RELEASE);
+  if (first.refusal) throw new Broken('runtime-config', 'containerd cannot load its config');
+  const result = judge(first);
+  if (others.some((other) => JSON.stringify(gist(judge(other))) !== JSON.stringify(gist(result)))) {
+    throw new CannotLook(UNKNOWN_RELEASE);
+  }
+  return result;
+}
+
+/** Where a plugin's settings count: the file, and the keys of its table there. */
+export function placeOf(reading: Reading, plugin: 'runtime' | 'opt'): { path: string; keys: string[] } {
+  const { traits, configVersion, files, main } = reading;
+  const isShort = !traits.secondGeneration && configVersion.value < 2 && files.length > 0;
+  const hasNewTable = files.some((file) => pluginTables(file, traits).some(([name]) => name === PLUGINS.runtime));
+  const isOld = !traits.secondGeneration || (reading.readsOldCri && configVersion.value < 3 && !hasNewTable);
+  const criId = isOld ? PLUGINS.cri : PLUGINS.runtime;
+  const id = plugin === 'opt' ? (isShort ? 'opt' : PLUGINS.opt) : isShort ? 'cri' : criId;
+  const owner = files.findLast((file) => pluginTables(file, traits).some(([name]) => name === id));
+  return { path: (traits.secondGeneration ? undefined : owner?.path) ?? main.value, keys: ['plugins', id] };
+}
+
+/** The commands of an edit and a restart, if containerd would then load its config and `works` holds. */
+export function provenEdit(
+  containerd: Containerd,
+  edit: (draft: Draft) => unknown,
+  works: (after: Reading) => boolean,
+): string[] | undefined {
+  const { host, main, version, files, traits } = containerd;
+  const draft = new Draft(host);
+  try {
+    if (files.length === 0) draft.set(main.value, ['version'], traits.secondGeneration ? 3 : 2);
+    edit(draft);
+    const after = readContainerd(draft.files, main, version);
+    return !after.refusal && works(after) ? [...draft.commands, 'systemctl restart containerd'] : undefined;
+  } catch (error) {
+    if (error instanceof CannotLook) return undefined;
+    throw error;
+  }
+}

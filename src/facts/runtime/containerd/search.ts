@@ -1,0 +1,86 @@
+import { posix } from 'node:path';
+import { Broken } from '../../../model/errors.ts';
+import type { Evidence } from '../../../model/evidence.ts';
+import { type Fact, optional } from '../../fact.ts';
+import { copiesOf } from '../../programs/copies.ts';
+import { type Program, type ProgramFinder, programFinder } from '../../programs/finder.ts';
+import { textOf } from '../syntax/node.ts';
+import { type Containerd, containerdReadings, whicheverRelease } from './config.ts';
+import { disabledAt, type Handler, LINUX_V1, type Reading, usesRunc } from './reading.ts';
+import { PLUGINS } from './releases.ts';
+
+/** A program that containerd runs for a pod, as its own search finds it. */
+export interface Sought {
+  role: 'shim' | 'OCI runtime';
+  handler: Handler;
+  isDefault: boolean;
+  program: Program;
+  /** The setting that names it, if one does. */
+  setting?: { key: string; source: Evidence };
+  /** Working copies elsewhere, where the search finds none. */
+  copies: string[];
+}
+
+export interface Search {
+  containerd: Containerd;
+  /** The daemon's PATH once the opt plugin has changed it. */
+  path: string[];
+  sought: Sought[];
+}
+
+/** The folder that the opt plugin puts before the PATH. */
+export function optFolder(reading: Reading): string | undefined {
+  return disabledAt(reading, PLUGINS.opt) ? undefined : posix.resolve('/', reading.optPath.value, 'bin');
+}
+
+export const containerdSearch: Fact<Search> = async ({ get }) => {
+  const [readings, finder] = await Promise.all([get(containerdReadings), get(programFinder)]);
+  const search = whicheverRelease(
+    readings,
+    (containerd) => searchAs(containerd, finder),
+    ({ sought }) => sought.filter(({ isDefault }) => isDefault).map(({ program }) => program.path),
+  );
+  for (const one of search.sought.filter(({ program }) => isAbsent(program))) {
+    one.copies = (await get(optional(copiesOf(posix.basename(one.program.name))))) ?? [];
+  }
+  return search;
+};
+
+function isAbsent({ fault }: Program): boolean {
+  return fault?.kind === 'missing';
+}
+
+function searchAs(containerd: Containerd, finder: ProgramFinder): Search {
+  const { launch, handlers, defaultHandler } = containerd;
+  if (!defaultHandler?.type.value) throw new Broken('runtime-config', 'containerd has no usable default runtime');
+  const opt = optFolder(containerd);
+  const path = [...new Set([...(opt ? [opt] : []), ...launch.path.value])];
+  const beside = posix.dirname(launch.program.realPath ?? launch.program.path ?? '/');
+  const sought = [...handlers.values()]
+    .filter((handler) => handler.type.value && (handler.table || handler === defaultHandler))
+    .flatMap((handler) =>
+      programsOf(containerd, handler).map(({ role, name, setting }): Sought => {
+        // Only the shim is also sought in containerd's own folder.
+        const program = finder.find(name, role === 'shim' ? [...new Set([...path, beside])] : path);
+        return { role, handler, isDefault: handler === defaultHandler, program, setting, copies: [] };
+      }),
+    );
+  return { containerd, path, sought };
+}
+
+type Named = Pick<Sought, 'role' | 'setting'> & { name: string };
+
+function programsOf({ field, traits }: Containerd, handler: Handler): Named[] {
+  const named = (role: Sought['role'], key: string, parent: Handler['table'], otherwise: string): Named => {
+    const { value, source } = textOf(field(parent, key), otherwise);
+    return { role, name: value, setting: source && { key, source } };
+  };
+  const { value: type, source } = handler.type;
+  if (type === LINUX_V1) {
+    return [{ role: 'shim', name: 'containerd-shim' }, named('OCI runtime', 'runtime_engine', handler.table, 'runc')];
+  }
+  const byType = type.startsWith('/') ? type : `containerd-shim-${type.split('.').slice(-2).join('-')}`;
+  const shim = named('shim', 'runtime_path', traits.hasRuntimePath ? handler.table : undefined, byType);
+  shim.setting ??= source && { key: 'runtime_type', source };
+  return usesRunc(handler) ? [shim, named('OCI runtime', 'BinaryName', handler.options, 'runc')] : [shim];
+}

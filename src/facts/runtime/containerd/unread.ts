@@ -1,0 +1,71 @@
+import { place } from '../../../model/evidence.ts';
+import { at, dotted } from '../syntax/node.ts';
+import type { ConfigFile } from './files.ts';
+import { pluginTables } from './plugins.ts';
+import type { Reading } from './reading.ts';
+import { longId, PLUGINS } from './releases.ts';
+import { CRI_SERVER } from './schema.ts';
+
+export interface UnreadTable {
+  /** Completes "containerd ignores it, because ...". */
+  reason: string;
+  fix: string;
+  /** Stating this version at the top of the main file may be all that is needed. */
+  version?: number;
+}
+
+/** Why containerd does not read the table that `file` has for the plugin `name`. Undefined if it does. */
+export function whyUnread(reading: Reading, file: ConfigFile, name: string): UnreadTable | undefined {
+  return (reading.traits.secondGeneration ? unreadBySecond : unreadByFirst)(reading, file, name);
+}
+
+function unreadByFirst(reading: Reading, file: ConfigFile, name: string): UnreadTable | undefined {
+  const { configVersion, main, files, traits } = reading;
+  if (name === PLUGINS.runtime || name === PLUGINS.images) {
+    return {
+      reason: `only containerd 2 knows the plugin "${name}"`,
+      fix: `Move its settings under [${dotted(['plugins', PLUGINS.cri])}], in a file with version = 2.`,
+    };
+  }
+  if (configVersion.value < 2 && name.includes('.')) {
+    const cause = configVersion.source
+      ? `${place(configVersion.source)} says version = 1`
+      : `${main.value} has no version line`;
+    return {
+      reason: `${cause}, and a version 1 config knows plugins only by short names such as plugins.cri`,
+      fix: `Put version = 2 at the top of ${configVersion.source?.path ?? main.value}.`,
+      version: 2,
+    };
+  }
+  const winner = files.findLast((other) => pluginTables(other, traits).some(([one]) => one === name));
+  if (!winner || winner === file) return undefined;
+  return {
+    reason: `the import ${winner.path} has a table for the same plugin, which on containerd 1.x replaces this one whole`,
+    fix: `Keep all of that plugin's settings in one file: move those of ${winner.path} into ${file.path}.`,
+  };
+}
+
+function unreadBySecond(reading: Reading, file: ConfigFile, name: string): UnreadTable | undefined {
+  const { configVersion, readsOldCri, traits, main } = reading;
+  if (file.version.value > 1 && !name.includes('.')) {
+    return {
+      reason: `a version ${file.version.value} config knows plugins only by their full ids`,
+      fix:
+        name === 'io'
+          ? 'Put the whole plugin id in quotes.'
+          : `Move its settings under [${dotted(['plugins', name === 'cri' && !readsOldCri ? PLUGINS.runtime : longId(name)])}].`,
+    };
+  }
+  const isMigrated = traits.migratesEachFile ? file.version.value < 4 : readsOldCri;
+  if (longId(name) !== PLUGINS.cri || isMigrated) return undefined;
+  const own = pluginTables(file, traits).find(([one]) => one === name)?.[1];
+  if ([...(at(own, [])?.entries?.keys() ?? [])].every((key) => CRI_SERVER.has(key))) return undefined;
+  const cause = configVersion.source
+    ? `${place(configVersion.source)} says version = ${configVersion.value}`
+    : `${main.value} does not say version = 2, so containerd 2 does not migrate it`;
+  return {
+    reason: `${cause}, and these settings now belong to "${PLUGINS.runtime}" and "${PLUGINS.images}"`,
+    fix: `Move the runtime and CNI settings under [${dotted(['plugins', PLUGINS.runtime])}], and those of images under [${dotted(['plugins', PLUGINS.images])}].`,
+    version: 2,
+  };
+}

@@ -1,0 +1,123 @@
+import { posix } from 'node:path';
+import { ifCaptured } from '../../../host/host.ts';
+import { Broken, CannotLook } from '../../../model/errors.ts';
+import type { Sourced } from '../../../model/evidence.ts';
+import { LIMITS } from '../../../model/limits.ts';
+import type { Version } from '../../../model/version.ts';
+import { type Fact, type Host, optional } from '../../fact.ts';
+import { isOpaque } from '../../launch/argument.ts';
+import type { Launch } from '../../launch/launch.ts';
+import { daemonFlags, daemonLaunch, daemonVersion, requireSettled } from '../daemon.ts';
+import { type Fault, unparsable, unreadable, wronglyTyped } from '../fault.ts';
+import { anyCase, at, entriesOf, merged, type Node, textsOf } from '../syntax/node.ts';
+import { compare, fields } from '../syntax/schema.ts';
+import { parseToml } from '../syntax/toml.ts';
+import { CRIO } from './schema.ts';
+
+export const CRIO_FILE = fields({}, { crio: CRIO });
+
+/** The flag of each setting that is judged. Its variable is CONTAINER_ and the flag's name. */
+const FLAGS = {
+  root: ['root', 'r'],
+  storage_driver: ['storage-driver', 's'],
+  'api.listen': ['listen'],
+  'runtime.cgroup_manager': ['cgroup-manager'],
+  'runtime.conmon': ['conmon'],
+  'runtime.conmon_cgroup': ['conmon-cgroup'],
+  'runtime.default_runtime': ['default-runtime'],
+  'runtime.log_level': ['log-level', 'l'],
+  'runtime.pinns_path': ['pinns-path'],
+  'image.signature_policy': ['signature-policy'],
+  'image.pause_image': ['pause-image'],
+  'image.image_volumes': ['image-volumes'],
+  'network.network_dir': ['cni-config-dir'],
+  'network.cni_default_network': ['cni-default-network'],
+} as const;
+
+export interface Crio {
+  host: Host;
+  launch: Launch;
+  version?: Version;
+  files: { path: string; root: Node }[];
+  dropInFolder: string;
+  /** Why CRI-O exits over its files. The rest is then incomplete. */
+  refusal?: Fault;
+  /** From a flag, else a variable, else the files. An empty string counts as set. */
+  setting(key: keyof typeof FLAGS, otherwise?: string): Sourced<string>;
+  /** From a flag or its variable alone. */
+  option(...names: string[]): Required<Sourced<string>> | undefined;
+  /** A key below `[crio]`, from the files alone. */
+  field(...keys: string[]): Node | undefined;
+  /** The tables below `[crio.runtime.runtimes]`. A later file's table replaces an earlier one whole. */
+  handlers: Map<string, Node>;
+  pluginFolders: Sourced<string>[];
+}
+
+export const crioFiles: Fact<Crio> = async ({ host, get }) => {
+  const [launch, version] = await Promise.all([get(daemonLaunch('crio')), get(optional(daemonVersion('crio')))]);
+  const option: Crio['option'] = (...names) => {
+    const name = `CONTAINER_${names[0]?.toUpperCase().replaceAll('-', '_')}`;
+    const { value = '', lines: [source] = [] } = launch.environment.get(name) ?? {};
+    if (isOpaque(value)) throw new CannotLook(`${name} is only known at run time`);
+    return daemonFlags(launch, ...names).at(-1) ?? (value && source ? { value, source } : undefined);
+  };
+  const main: Sourced<string> = option('config', 'c') ?? { value: '/etc/crio/crio.conf' };
+  const dropInFolder = option('config-dir', 'd')?.value ?? '/etc/crio/crio.conf.d';
+  const { files, refusal } = load(host, launch, main, dropInFolder);
+  const all = merged(files.map(({ root }) => root));
+  const field: Crio['field'] = (...keys) => at(all, ['crio', ...keys], anyCase);
+  const setting: Crio['setting'] = (key, otherwise = '') => {
+    const node = field(...key.split('.'));
+    return option(...FLAGS[key]) ?? (node ? { value: String(node.value), source: node.source } : { value: otherwise });
+  };
+  const handlers = new Map(files.flatMap(({ root }) => entriesOf(at(root, ['crio', 'runtime', 'runtimes'], anyCase))));
+  const [byOption, listed] = [option('cni-plugin-dir'), field('network', 'plugin_dirs')];
+  const flagged = daemonFlags(launch, 'cni-plugin-dir');
+  const pluginFolders = byOption
+    ? (flagged.length > 0 ? flagged : [byOption]).flatMap((one) =>
+        one.value.split(',').map((value) => ({ ...one, value })),
+      )
+    : listed
+      ? textsOf(listed)
+      : [{ value: '/opt/cni/bin' }];
+  return { host, launch, version, files, dropInFolder, refusal, setting, option, field, handlers, pluginFolders };
+};
+
+export const crioConfig: Fact<Crio> = async ({ get }) => {
+  const crio = await get(crioFiles);
+  if (crio.refusal) throw new Broken('runtime-config', 'CRI-O cannot load its config');
+  return crio;
+};
+
+function load(host: Host, launch: Launch, main: Sourced<string>, folder: string): Pick<Crio, 'files' | 'refusal'> {
+  const files: Crio['files'] = [];
+  const dropIns =
+    folder && (ifCaptured(() => host.stat(folder).type) ?? 'missing') !== 'missing' ? filesBelow(host, folder, 0) : [];
+  if (dropIns.length > LIMITS.imports) throw new CannotLook(`${folder} holds more than ${LIMITS.imports} files`);
+  for (const path of [...(main.value ? [main.value] : []), ...dropIns]) {
+    requireSettled(launch, path);
+    const file = host.read(path);
+    const namedBy = path === main.value ? main.source : undefined;
+    if (file.text === undefined) {
+      if (path === main.value && file.missing && !namedBy) continue;
+      return { files, refusal: unreadable('CRI-O', path, file.problem, namedBy) };
+    }
+    const { root, error } = parseToml(path, file.text, 'lenient');
+    if (error) {
+      const isStray = path !== main.value && /(?:\.(?:bak|orig|old|swp|rpm\w+|dpkg-\w+|txt|md)|~|README)$/.test(path);
+      const fix = isStray ? `Move it out of ${folder}: CRI-O reads every file there, whatever its name.` : error.fix;
+      return { files, refusal: unparsable('CRI-O', { ...error, fix }) };
+    }
+    const [wrong] = compare(root, CRIO_FILE).wrong;
+    if (wrong) return { files, refusal: wronglyTyped('CRI-O', wrong) };
+    files.push({ path, root });
+  }
+  return { files };
+}
+
+/** Whatever their names, in lexical order, and without following links to folders. */
+function filesBelow(host: Host, path: string, depth: number): string[] {
+  if (host.stat(path).type !== 'directory' || (depth > 0 && host.readLink(path) !== undefined)) return [path];
+  if (depth > LIMITS.nesting) throw new CannotLook(`${path} is nested more than ${LIMITS.nesting} levels deep`);
+  return host.list(path).flatMap((name) => filesBelow(host, posix.join(path, name), depth + 1));
+}

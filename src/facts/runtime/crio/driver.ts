@@ -1,0 +1,45 @@
+import { Broken } from '../../../model/errors.ts';
+import { place, type Sourced } from '../../../model/evidence.ts';
+import type { Driver, DriverRemedy, RuntimeDriver } from '../driver-side.ts';
+import { Draft } from '../syntax/draft.ts';
+import { anyCase, at } from '../syntax/node.ts';
+import type { Crio } from './config.ts';
+import { crioHas } from './releases.ts';
+
+export function cgroupManager(crio: Crio): Sourced<string> {
+  return crio.setting('runtime.cgroup_manager', crioHas(crio, 'defaultsToCgroupfs') ? 'cgroupfs' : 'systemd');
+}
+
+export function crioDriver(crio: Crio): RuntimeDriver {
+  const { value, source } = cgroupManager(crio);
+  if (value !== 'systemd' && value !== 'cgroupfs')
+    throw new Broken('runtime-config', "CRI-O's cgroup_manager is not valid");
+  return {
+    value,
+    source,
+    origin: source ? `cgroup_manager, set in ${source.path}` : 'the default of cgroup_manager',
+    reported: crioHas(crio, 'reportsDriver') === false ? undefined : value,
+    remedy: (driver) => remedy(crio, driver),
+  };
+}
+
+function remedy(crio: Crio, driver: Driver): DriverRemedy {
+  const keys = ['crio', 'runtime', 'cgroup_manager'];
+  const { source } = cgroupManager(crio);
+  const path = source?.path ?? `${crio.dropInFolder}/99-cgroup-manager.conf`;
+  const overridden = crio.files
+    .map(({ root }) => at(root, keys, anyCase))
+    .findLast((node) => node?.value === driver)?.source;
+  const isEditable =
+    !crio.option('cgroup-manager') && (!source || crio.field('runtime', 'cgroup_manager')?.lead !== undefined);
+  const draft = new Draft(crio.host);
+  if (isEditable) draft.set(path, keys, driver);
+  return {
+    path,
+    note: overridden && source && `${place(overridden)} says ${driver}, but ${place(source)} overrides it.`,
+    evidence: [overridden],
+    fix: `Set cgroup_manager = "${driver}" in ${source ? place(source) : `${path}, under [crio.runtime]`}, then restart CRI-O.`,
+    commands: isEditable ? [...draft.commands, `systemctl restart ${crio.launch.unit.name}`] : undefined,
+    lasting: { kubespray: `crio_cgroup_manager: ${driver}` },
+  };
+}

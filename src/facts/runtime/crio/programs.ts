@@ -1,0 +1,87 @@
+import { CannotLook } from '../../../model/errors.ts';
+import { place, type Sourced } from '../../../model/evidence.ts';
+import type { Fact } from '../../fact.ts';
+import { type Program, programFinder } from '../../programs/finder.ts';
+import type { NeededProgram } from '../../programs/needed.ts';
+import { anyCase, at, type Node, textOf } from '../syntax/node.ts';
+import { type Crio, crioConfig } from './config.ts';
+import { crioHas } from './releases.ts';
+
+/** The runtimes that need no table. Both where the version is not known. */
+export function builtInRuntimes(crio: Crio): string[] {
+  const crun = crioHas(crio, 'defaultsToCrun');
+  return crun === undefined ? ['runc', 'crun'] : [crun ? 'crun' : 'runc'];
+}
+
+export function defaultRuntime(crio: Crio): Sourced<string> {
+  const chosen = crio.setting('runtime.default_runtime');
+  return chosen.value ? chosen : { value: builtInRuntimes(crio)[0] ?? 'runc' };
+}
+
+export function handlerText(handler: Node | undefined, key: string, otherwise = ''): Sourced<string> {
+  return textOf(at(handler, [key], anyCase), otherwise);
+}
+
+/** The runtimes that conmon watches, the built-in default included. */
+export function ociHandlers(crio: Crio): [string, Node | undefined][] {
+  const all = new Map<string, Node | undefined>([[defaultRuntime(crio).value, undefined], ...crio.handlers]);
+  return [...all].filter(([, table]) => handlerText(table, 'runtime_type', 'oci').value === 'oci');
+}
+
+export const crioPrograms: Fact<NeededProgram[]> = async ({ get }) => {
+  const [crio, finder] = await Promise.all([get(crioConfig), get(programFinder)]);
+  const find = (name: string): Program => finder.find(name, crio.launch.path.value);
+  const needed = ({ value, source }: Sourced<string>): NeededProgram => ({
+    program: find(value),
+    source,
+    neededBy: 'CRI-O',
+    effect: 'kubelet',
+  });
+  const chosen = defaultRuntime(crio);
+  const isDefined = crio.handlers.has(chosen.value) || builtInRuntimes(crio).includes(chosen.value);
+  const byFlag = crio.option('runtimes') !== undefined;
+
+  const runtimes = [...new Set([...(isDefined && !byFlag ? [chosen.value] : []), ...crio.handlers.keys()])]
+    .filter((name) => at(crio.handlers.get(name), ['inherit_default_runtime'])?.value !== true)
+    .map((name): NeededProgram => {
+      const path = handlerText(crio.handlers.get(name), 'runtime_path', name);
+      if (name === chosen.value)
+        return asDefault(crio, needed({ ...path, source: path.source ?? chosen.source }), find);
+      const spare = needed({ ...path, source: path.source ?? crio.handlers.get(name)?.source });
+      if (crioHas(crio, 'needsEveryRuntime')) return spare;
+      return { ...spare, neededBy: `CRI-O's spare runtime ${name}`, effect: undefined };
+    });
+
+  // CRI-O drops a spare runtime that is missing before it looks for that runtime's conmon.
+  const conmon = crio.setting('runtime.conmon');
+  const monitors = ociHandlers(crio)
+    .filter(([name, table]) => name === chosen.value || !find(handlerText(table, 'runtime_path', name).value).fault)
+    .map(([, table]) =>
+      conmon.value
+        ? conmon
+        : handlerText(crioHas(crio, 'hasMonitorKeys') === false ? undefined : table, 'monitor_path', 'conmon'),
+    );
+  const pinns = crio.setting('runtime.pinns_path');
+  return [
+    ...runtimes.sort((a, b) => Number(!a.effect) - Number(!b.effect)),
+    ...monitors.map(needed),
+    needed(pinns.value ? pinns : { value: 'pinns' }),
+  ];
+};
+
+function asDefault(crio: Crio, needed: NeededProgram, find: (name: string) => Program): NeededProgram {
+  const { program } = needed;
+  const chosen = defaultRuntime(crio);
+  const other = chosen.value === 'crun' ? 'runc' : 'crun';
+  const otherWorks = !find(handlerText(crio.handlers.get(other), 'runtime_path', other).value).fault;
+  if (program.fault && otherWorks && !chosen.source && !crio.version) {
+    const gap = new CannotLook("CRI-O's default runtime depends on its version: give it with --assume crio=VERSION");
+    return { ...needed, program: { ...program, fault: undefined, gap } };
+  }
+  const where = chosen.source ? place(chosen.source) : `a file in ${crio.dropInFolder}, under [crio.runtime]`;
+  const table = crio.handlers.has(other) ? '' : `, with a [crio.runtime.runtimes.${other}] table`;
+  const instead = otherWorks
+    ? ` Or use ${other}, which is installed: set default_runtime = "${other}" in ${where}${table}.`
+    : '';
+  return { ...needed, fixIfMissing: `Install ${program.name}, CRI-O's default_runtime.${instead}` };
+}

@@ -1,0 +1,19 @@
+import { type Version, type VersionRange, within } from '../../../model/version.ts';
+
+const TRAITS = {
+  defaultsToCgroupfs: { before: '1.18' },
+  defaultsToCrun: { since: '1.31' },
+  /** Later releases drop a spare runtime that they cannot use. */
+  needsEveryRuntime: { before: '1.21' },
+  /** Each runtime has its own monitor_path and monitor_cgroup, which conmon and conmon_cgroup override. */
+  hasMonitorKeys: { since: '1.24' },
+  /** Under cgroupfs, conmon's cgroup must be "pod", or in some of these releases empty. */
+  refusesSliceUnderCgroupfs: { since: '1.19' },
+  dropsDefaultSliceUnderCgroupfs: { since: '1.33' },
+  reportsDriver: { since: '1.28' },
+} satisfies Record<string, VersionRange>;
+
+/** Undefined where the version is not known. */
+export function crioHas({ version }: { version?: Version }, trait: keyof typeof TRAITS): boolean | undefined {
+  return version && within(version, TRAITS[trait]);
+}

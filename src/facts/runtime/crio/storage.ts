@@ -1,0 +1,38 @@
+import { ifCaptured } from '../../../host/host.ts';
+import type { Sourced } from '../../../model/evidence.ts';
+import type { Fact } from '../../fact.ts';
+import { type Fault, unparsable } from '../fault.ts';
+import { anyCase, at, type Node, textOf, textsOf } from '../syntax/node.ts';
+import { parseToml } from '../syntax/toml.ts';
+import { crioFiles } from './config.ts';
+
+export interface Storage {
+  root: Sourced<string>;
+  /** Empty where the library is left to choose. */
+  driver: Sourced<string>;
+  /** A FUSE helper does the mounting, so the kernel's overlay is not needed. */
+  usesMountProgram: boolean;
+  refusal?: Fault;
+}
+
+const STORAGE_FILES = ['/etc/containers/storage.conf', '/usr/share/containers/storage.conf'];
+
+/** CRI-O's own settings, over those of the first storage.conf that exists. */
+export const crioStorage: Fact<Storage> = async ({ host, get }) => {
+  const crio = await get(crioFiles);
+  const override = crio.launch.environment.get('CONTAINERS_STORAGE_CONF')?.value;
+  const textAt = (path: string): string | undefined => ifCaptured(() => host.read(path).text);
+  const path = (override ? [override] : STORAGE_FILES).find((one) => textAt(one) !== undefined);
+  const parsed = path === undefined ? undefined : parseToml(path, textAt(path) ?? '', 'lenient');
+  const shared = (...keys: string[]): Node | undefined => at(parsed?.root, ['storage', ...keys], anyCase);
+  const [root, driver] = [crio.setting('root'), crio.setting('storage_driver')];
+  const options = [...textsOf(crio.field('storage_option')), crio.option('storage-opt')];
+  return {
+    root: root.value ? root : textOf(shared('graphroot'), '/var/lib/containers/storage'),
+    driver: driver.value ? driver : textOf(shared('driver')),
+    usesMountProgram:
+      Boolean(shared('options', 'overlay', 'mount_program')?.value || shared('options', 'mount_program')?.value) ||
+      options.some((option) => option?.value.includes('mount_program')),
+    refusal: parsed?.error && unparsable('CRI-O', parsed.error),
+  };
+};

@@ -1,0 +1,76 @@
+import { posix } from 'node:path';
+import { CannotLook } from '../../model/errors.ts';
+import { place, type Sourced } from '../../model/evidence.ts';
+import type { Version } from '../../model/version.ts';
+import { type Fact, factFamily, optional } from '../fact.ts';
+import { flagValues, isOpaque } from '../launch/argument.ts';
+import { type Launch, launchOf } from '../launch/launch.ts';
+import { writesFirst } from '../launch/preparations.ts';
+import { versionOf } from '../programs/version.ts';
+import { unitNamed } from '../systemd/unit.ts';
+
+export type RuntimeKind = 'containerd' | 'crio' | 'docker' | 'cri-dockerd';
+
+interface Traits {
+  title: string;
+  /** The names that packages give its unit. */
+  units: readonly [string, ...string[]];
+  program: string;
+  socket: string;
+}
+
+export const RUNTIMES: Readonly<Record<RuntimeKind, Traits>> = {
+  containerd: {
+    title: 'containerd',
+    units: ['containerd.service'],
+    program: 'containerd',
+    socket: '/run/containerd/containerd.sock',
+  },
+  crio: {
+    title: 'CRI-O',
+    units: ['crio.service', 'cri-o.service'],
+    program: 'crio',
+    socket: '/var/run/crio/crio.sock',
+  },
+  'cri-dockerd': {
+    title: 'cri-dockerd',
+    units: ['cri-docker.service', 'cri-dockerd.service'],
+    program: 'cri-dockerd',
+    socket: '/var/run/cri-dockerd.sock',
+  },
+  docker: { title: 'Docker', units: ['docker.service'], program: 'dockerd', socket: '/var/run/docker.sock' },
+};
+
+/** The unit of a runtime, masked or not. Undefined if it has none. */
+export const installedUnit = factFamily(async ({ get }, kind: RuntimeKind): Promise<string | undefined> => {
+  for (const name of RUNTIMES[kind].units) if ((await get(unitNamed(name))).state !== 'missing') return name;
+  return undefined;
+});
+
+export const daemonLaunch = factFamily(
+  async ({ get }, kind: RuntimeKind): Promise<Launch> =>
+    get(launchOf((await get(installedUnit(kind))) ?? RUNTIMES[kind].units[0])),
+);
+
+export const daemonVersion: (kind: RuntimeKind) => Fact<Version> = factFamily(async (context, kind: RuntimeKind) =>
+  versionOf(context, kind, (await context.get(optional(daemonLaunch(kind))))?.program),
+);
+
+/** Every value of a flag, under any of its names. Go's own flag parser also takes a long name after one dash. */
+export function daemonFlags({ args }: Launch, ...names: string[]): Required<Sourced<string>>[] {
+  const values = flagValues(args, ...names.flatMap((name) => [`--${name}`, `-${name}`]));
+  const hidden = values.find(({ value }) => isOpaque(value));
+  if (hidden) throw new CannotLook(`--${names[0]} is only known at run time (${place(hidden.source)})`);
+  return values.map(({ value, source }) => ({ value, source }));
+}
+
+export function daemonPath(launch: Launch, ...names: string[]): Required<Sourced<string>> | undefined {
+  const flag = daemonFlags(launch, ...names).at(-1);
+  return flag && { ...flag, value: flag.value && posix.resolve(launch.workingDirectory, flag.value) };
+}
+
+/** What is on disk says nothing about a file that the unit itself writes at each start. */
+export function requireSettled(launch: Launch, path: string): void {
+  const writer = writesFirst(launch, path);
+  if (writer) throw new CannotLook(`${path} is written as ${launch.unit.name} starts (${place(writer.source)})`);
+}

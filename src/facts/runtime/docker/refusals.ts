@@ -1,0 +1,79 @@
+import type { FileText } from '../../../host/host.ts';
+import { place } from '../../../model/evidence.ts';
+import { nearest } from '../../../model/text.ts';
+import { type Fault, refusal, unparsable, unreadable, wronglyTyped } from '../fault.ts';
+import { at, entriesOf, exactly, type SyntaxProblem } from '../syntax/node.ts';
+import { compare } from '../syntax/schema.ts';
+import type { Docker } from './config.ts';
+import { DAEMON_JSON, FLAG_KEYS } from './options.ts';
+
+export function dockerRefusal(docker: Docker, content: FileText, error: SyntaxProblem | undefined): Fault | undefined {
+  const { file, root } = docker;
+  if (content.text === undefined && (file.source || !content.missing)) {
+    return unreadable('Docker', file.value, content.problem, file.source);
+  }
+  if (error) return unparsable('Docker', error);
+  const [wrong] = root ? compare(root, DAEMON_JSON, exactly).wrong : [];
+  return wrong ? wronglyTyped('Docker', wrong) : (misspeltKey(docker) ?? givenTwice(docker) ?? badExecOption(docker));
+}
+
+/** Docker checks the keys inside an unknown table, not the table's own name. */
+export function unknownKeys({ root }: Docker): ReturnType<typeof compare>['strays'] {
+  const strays = root ? compare(root, DAEMON_JSON, exactly).strays : [];
+  return strays.filter(({ keys, node }) => keys.length === 1 && !node.entries);
+}
+
+/** No release has a key that differs from another by a slip, or that is spelt with capitals, underscores or dots. */
+export function isSurelyUnknown({ keys: [key = ''], meant }: ReturnType<typeof unknownKeys>[number]): boolean {
+  return !FLAG_KEYS.has(key) && key !== 'dns-opt' && (meant !== undefined || /[^a-z0-9-]|cgroup-?driver/.test(key));
+}
+
+function misspeltKey(docker: Docker): Fault | undefined {
+  const stray = unknownKeys(docker).find(isSurelyUnknown);
+  if (!stray) return undefined;
+  const [key = ''] = stray.keys;
+  const instead = /cgroup.?driver/i.test(key)
+    ? `"exec-opts": ["native.cgroupdriver=${stray.node.value ?? 'systemd'}"]`
+    : `"${stray.meant ?? nearest(key, [...DAEMON_JSON.keys()])}"`;
+  return refusal('Docker', `Docker knows no "${key}" in ${docker.file.value}`, `"${key}" matches none of its options`, {
+    evidence: [stray.node.source],
+    fix: `Write ${instead} in its place in ${place(stray.node.source)}, or remove it. Then restart Docker.`,
+  });
+}
+
+function givenTwice({ launch, root, file }: Docker): Fault | undefined {
+  if (entriesOf(root).length === 0) return undefined;
+  for (const { value, source } of launch.args) {
+    const [flag = '', long, short] = /^--([\w-]+)|^-([a-zA-Z])/.exec(value) ?? [];
+    const name = long ?? short ?? '';
+    const key = FLAG_KEYS.get(name) ?? name;
+    const node = flag ? at(root, [key]) : undefined;
+    if (!node) continue;
+    const reason = `${key} is given both in ${file.value} and as the flag ${flag}, which it refuses even when the two agree`;
+    return refusal('Docker', `${key} is set both in daemon.json and by a flag`, reason, {
+      evidence: [node.source, source],
+      fix: `Keep one: remove "${key}" from ${place(node.source)}, or ${flag} from ${place(source)}. Then run systemctl daemon-reload, and restart Docker.`,
+    });
+  }
+  return undefined;
+}
+
+/** The last `native.cgroupdriver=` counts. */
+export function driverOption({ values }: Docker): ReturnType<Docker['values']>[number] | undefined {
+  const option = values('exec-opts').findLast(({ value }) => /^\s*native\.cgroupdriver\s*=/i.test(value));
+  return option && { ...option, value: option.value.slice(option.value.indexOf('=') + 1).trim() };
+}
+
+function badExecOption(docker: Docker): Fault | undefined {
+  const option = driverOption(docker);
+  if (!option || ['systemd', 'cgroupfs', ''].includes(option.value)) return undefined;
+  return refusal(
+    'Docker',
+    "Docker's native.cgroupdriver is not valid",
+    `native.cgroupdriver=${option.value} is not supported`,
+    {
+      evidence: [option.source],
+      fix: `Write native.cgroupdriver=systemd or native.cgroupdriver=cgroupfs in ${place(option.source)}, then restart Docker.`,
+    },
+  );
+}

@@ -1,0 +1,123 @@
+import { posix } from 'node:path';
+import { ifCaptured } from '../../host/host.ts';
+import { Broken, CannotLook, NotApplicable } from '../../model/errors.ts';
+import { listed } from '../../model/text.ts';
+import { type Fact, type FactContext, factFamily, optional } from '../fact.ts';
+import { enabledUnits } from '../systemd/unit.ts';
+import { installedUnit, RUNTIMES, type RuntimeKind } from './daemon.ts';
+import { type Listener, listenersOf, socketIdentity } from './sockets.ts';
+import { otherServer } from './unmodelled.ts';
+import { type Wanted, wantedRuntime } from './wanted.ts';
+
+export interface Runtime {
+  kind: RuntimeKind;
+  unit: string;
+  /** For `docker`, the socket of Docker's own API. */
+  socket: string;
+  listener?: Listener;
+}
+
+export interface Selection {
+  wanted: Wanted;
+  /** Absent when no installed runtime serves the kubelet. */
+  runtime?: Runtime;
+  /** In that case, the runtimes that could. */
+  installed: Runtime[];
+}
+
+const CRI_KINDS: readonly RuntimeKind[] = ['containerd', 'crio', 'cri-dockerd'];
+
+/** The path in an endpoint as the kubelet reads it: after `unix://`, all up to the next slash is a host name. */
+export function socketPath(endpoint: string): string | undefined {
+  const [, scheme, path] = /^(?:(\w+):(?:\/\/[^/]*)?)?(.*)$/s.exec(endpoint) ?? [];
+  return (scheme ?? 'unix').toLowerCase() === 'unix' && path ? posix.resolve('/', path) : undefined;
+}
+
+export function kindSuggestedBy(endpoint: string): RuntimeKind | undefined {
+  if (/cri-?docker|dockershim/.test(endpoint)) return 'cri-dockerd';
+  if (/cri-?o/.test(endpoint)) return 'crio';
+  return /contain/.test(endpoint) ? 'containerd' : /docker/.test(endpoint) ? 'docker' : undefined;
+}
+
+export const selection: Fact<Selection> = async (context) => {
+  const wanted = await context.get(wantedRuntime);
+  const hasDockershim =
+    wanted.via === 'dockershim' || (wanted.via === 'undecided' && (wanted.kubelet.version?.minor ?? 0) < 24);
+  const kinds = hasDockershim ? (['docker', ...CRI_KINDS] as const) : CRI_KINDS;
+  if (wanted.via === 'cri' || wanted.via === 'dockershim') {
+    const runtime = await serverOf(context, wanted.address.value, wanted.via === 'cri' ? CRI_KINDS : ['docker']);
+    if (runtime) return { wanted, runtime, installed: [] };
+  }
+  const installed = (await Promise.all(kinds.map((kind) => asInstalled(context, kind)))).flat();
+  return {
+    wanted,
+    installed,
+    runtime: wanted.via === 'undecided' ? await likeliest(context, installed, wanted.awaitsKubeadm) : undefined,
+  };
+};
+
+async function serverOf(
+  context: FactContext,
+  endpoint: string,
+  kinds: readonly RuntimeKind[],
+): Promise<Runtime | undefined> {
+  const { host, get } = context;
+  const socket = socketPath(endpoint);
+  if (socket === undefined) {
+    if (kinds.includes('docker'))
+      throw new NotApplicable(`the kubelet reaches Docker at ${endpoint}, which is not modelled`);
+    return undefined;
+  }
+  const suggested = kinds.length === 1 ? kinds[0] : kindSuggestedBy(socket);
+  for (const kind of kinds.toSorted((a, b) => Number(b === suggested) - Number(a === suggested))) {
+    const unit = await get(installedUnit(kind));
+    if (!unit) continue;
+    const listeners = await get(optional(listenersOf(kind)));
+    const listener = listeners?.find(({ value }) => socketIdentity(host, value) === socketIdentity(host, socket));
+    // A runtime whose own fault hides its socket gets the benefit of the doubt, so that its fault is the one reported.
+    if (listeners ? listener : kind === suggested) return { kind, unit, socket, listener };
+  }
+  const other = await otherServer(context, socket);
+  if (other) throw new NotApplicable(`${socket} is served by ${other}, which the agent does not model`);
+  return undefined;
+}
+
+async function asInstalled({ get }: FactContext, kind: RuntimeKind): Promise<Runtime[]> {
+  const unit = await get(installedUnit(kind));
+  if (!unit) return [];
+  const [listener] = (await get(optional(listenersOf(kind)))) ?? [];
+  return [{ kind, unit, socket: listener?.value ?? RUNTIMES[kind].socket, listener }];
+}
+
+/** kubeadm takes the runtime that is running, and passes over the containerd that comes with Docker. */
+async function likeliest(
+  { host, get }: FactContext,
+  installed: readonly Runtime[],
+  awaitsKubeadm: boolean,
+): Promise<Runtime | undefined> {
+  const enabled = await get(enabledUnits);
+  const inUse = installed.filter(
+    ({ unit, socket }) => enabled.has(unit) || ifCaptured(() => host.stat(socket).type) === 'socket',
+  );
+  let candidates = inUse.length > 0 ? inUse : installed;
+  const has = (kind: RuntimeKind): boolean => candidates.some((one) => one.kind === kind);
+  if (has('cri-dockerd')) candidates = candidates.filter(({ kind }) => kind !== 'docker' && kind !== 'containerd');
+  else if (has('docker') && awaitsKubeadm) candidates = candidates.filter(({ kind }) => kind !== 'containerd');
+  if (candidates.length < 2) return candidates[0];
+  const names = listed(candidates.map(({ kind }) => RUNTIMES[kind].title));
+  if (awaitsKubeadm) throw new NotApplicable(`${names} are installed, and kubeadm has yet to be told which to use`);
+  throw new CannotLook(`${names} are installed, and which one the kubelet uses depends on its version and config`);
+}
+
+/** The runtime that the kubelet will talk to. */
+export const runtime: Fact<Runtime> = async ({ get }) => {
+  const chosen = (await get(selection)).runtime;
+  if (!chosen) throw new Broken('runtime-endpoint', 'no installed runtime serves the kubelet');
+  return chosen;
+};
+
+export const requireRuntime = factFamily(async ({ get }, wanted: RuntimeKind): Promise<Runtime> => {
+  const chosen = await get(runtime);
+  if (chosen.kind !== wanted) throw new NotApplicable(`the kubelet uses ${RUNTIMES[chosen.kind].title}`);
+  return chosen;
+});
