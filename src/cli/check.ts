@@ -1,17 +1,16 @@
 import { type Command, Option } from 'commander';
 import type { Patience } from '../engine/wait.ts';
-import { DEFAULT_CHECKS_DIR } from '../model/settings.ts';
 import { printable } from '../model/text.ts';
 import { addExamples } from './command.ts';
-import { type InspectionOptions, inspect, prepareRun } from './inspection.ts';
+import { type InspectionOptions, inspect, prepareRun, ROOT_HELP } from './inspection.ts';
 import { addOutputOptions, deliverReport, type OutputOptions } from './output.ts';
-import { addSettingsOptions, durationArgument, idList } from './settings.ts';
+import { addSettingsOptions, CHECKS_DIR_HELP, durationArgument, idList } from './settings.ts';
 
 const REMINDER_MS = 10_000;
 
 export function configure(command: Command): void {
   command
-    .option('--root <dir>', 'inspect a mounted disk, an image or an unpacked support bundle')
+    .option('--root <dir>', ROOT_HELP)
     .addOption(new Option('--snapshot <file>', 'inspect what `snapshot` recorded').conflicts('root'))
     .addOption(
       new Option('--install-config <file>', 'check, from outside, what an OKD cluster will need').conflicts([
@@ -22,7 +21,7 @@ export function configure(command: Command): void {
     .option('--only <ids>', 'run only these checks, separated by commas', idList)
     .option('--skip <ids>', 'skip these checks', idList)
     .option('--wait <duration>', 'retry what may still come right, up to this long', durationArgument)
-    .option('--checks-dir <dir>', `plugins, on this machine (default: ${DEFAULT_CHECKS_DIR})`);
+    .option('--checks-dir <dir>', CHECKS_DIR_HELP);
   addSettingsOptions(addOutputOptions(command));
   addExamples(command, [
     ['sudo kubelet-preflight', 'Will this node start?'],

@@ -16,6 +16,21 @@ export const commands: Readonly<Record<string, CommandEntry>> = {
   uninstall: {
     summary: 'remove what install added',
     load: () => import('./uninstall.ts'),
+  list: {
+    summary: 'list the checks',
+    load: () => import('./list.ts'),
+  },
+  explain: {
+    summary: 'describe one check and its fixes',
+    load: () => import('./explain.ts'),
+  },
+  facts: {
+    summary: 'print what the kubelet and the runtime will really use',
+    load: () => import('./facts.ts'),
+  },
+  snapshot: {
+    summary: 'record what the checks observe, without secrets',
+    load: () => import('./snapshot.ts'),
   },
   ignition: {
     summary: 'print an Ignition config or MachineConfig that sets the agent up',

@@ -1,12 +1,16 @@
-import { builtInChecks } from '../../checks/index.ts';
 import { unknownName } from '../config/values.ts';
 import type { Run } from '../engine/run.ts';
 import { type Patience, runUntilSettled } from '../engine/wait.ts';
 import { decideGate } from '../gate/decide.ts';
 import { liveHost, treeHost } from '../host/open.ts';
+import type { Answers } from '../host/remembering.ts';
 import { UsageError } from '../model/errors.ts';
+import { LIMITS } from '../model/limits.ts';
 import type { Report } from '../model/report.ts';
+import type { Settings } from '../model/settings.ts';
+import { readInputText } from './input.ts';
 import { openLog } from './log.ts';
+import { allChecks } from './plugins.ts';
 import { loadConfig, type SettingsOptions } from './settings.ts';
 
 export interface InspectionOptions extends SettingsOptions {
@@ -14,22 +18,28 @@ export interface InspectionOptions extends SettingsOptions {
   snapshot?: string;
 }
 
+export const ROOT_HELP = 'inspect a mounted disk, an image or an unpacked support bundle';
+
 /** Wires the config, the checks, the plugins and the host together. Throws UsageError for a bad config or flag. */
-export async function prepareRun(options: InspectionOptions, signal: AbortSignal): Promise<Run> {
-  const [{ settings, verifyIds }, log] = await Promise.all([loadConfig(options), openLog(options.logLevel)]);
-  const checks = builtInChecks;
+export async function prepareRun(options: InspectionOptions, signal: AbortSignal, answers?: Answers): Promise<Run> {
+  const { openHost, recorded } = await target(options, answers);
+  const [{ settings, verifyIds }, log] = await Promise.all([loadConfig(options, recorded), openLog(options.logLevel)]);
+  const checks = await allChecks(settings, options, signal);
   const ids = checks.map(({ id }) => id);
   verifyIds(ids);
-  for (const id of [...settings.only, ...settings.skip])
+  for (const id of [...(options.only ?? []), ...(options.skip ?? [])]) {
     if (!ids.includes(id)) throw new UsageError(unknownName('check', id, ids));
-  const { root } = options;
-  return {
-    checks,
-    settings,
-    signal,
-    log,
-    openHost: (ended) => (root === undefined ? liveHost(ended) : treeHost(root, ended)),
-  };
+  }
+  return { checks, settings, signal, log, openHost };
+}
+
+async function target({ root, snapshot }: InspectionOptions, answers?: Answers): Promise<{ openHost: Run['openHost']; recorded?: Settings }> {
+  if (root !== undefined) return { openHost: (ended) => treeHost(root, ended, answers) };
+  if (snapshot === undefined) return { openHost: (ended) => liveHost(ended, answers) };
+  const { parseSnapshot } = await import('../host/snapshot/format.ts');
+  const { snapshotHost, snapshotSettings } = await import('../host/snapshot/replay.ts');
+  const stored = parseSnapshot(snapshot, readInputText(snapshot, LIMITS.snapshotBytes));
+  return { openHost: () => snapshotHost(stored), recorded: snapshotSettings(stored) };
 }
 
 /** Runs the checks, and adds what the gate would make of the result. */

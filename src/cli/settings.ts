@@ -7,7 +7,7 @@ import { distrust } from '../host/trust.ts';
 import { DURATION_FORMS, parseDuration } from '../model/duration.ts';
 import { UsageError } from '../model/errors.ts';
 import { LIMITS } from '../model/limits.ts';
-import { DEFAULT_CONFIG_FILE, DEFAULT_SETTINGS, type Settings } from '../model/settings.ts';
+import { DEFAULT_CHECKS_DIR, DEFAULT_CONFIG_FILE, DEFAULT_SETTINGS, type Settings } from '../model/settings.ts';
 import { parseVersion, VERSIONED_PROGRAMS } from '../model/version.ts';
 import { readInputText } from './input.ts';
 import { LOG_LEVELS, type LogLevel } from './log.ts';
@@ -18,6 +18,9 @@ export interface SettingsOptions
   logLevel?: LogLevel;
 }
 
+const CONFIG_HELP = `the agent's own settings; flags win (default: ${DEFAULT_CONFIG_FILE})`;
+export const CHECKS_DIR_HELP = `plugins, on this machine (default: ${DEFAULT_CHECKS_DIR})`;
+
 export function addSettingsOptions(command: Command): Command {
   return command
     .option(
@@ -27,15 +30,19 @@ export function addSettingsOptions(command: Command): Command {
     )
     .option('--bin-dir <dir>', 'where the installer put the programs; found from the units by default', absolutePath)
     .option('--api-server <url>', "found from kubeconfigs and OKD's files by default", serverUrl)
-    .option('--config <file>', `the agent's own settings; flags win (default: ${DEFAULT_CONFIG_FILE})`)
+    .option('--config <file>', CONFIG_HELP)
     .addOption(new Option('--log-level <level>', 'log to standard error').choices(LOG_LEVELS));
 }
 
-/** The config file, with the flags laid over it. */
-export async function loadConfig(options: SettingsOptions): Promise<Config> {
-  const path = options.config ?? (existsSync(DEFAULT_CONFIG_FILE) ? DEFAULT_CONFIG_FILE : undefined);
+export function addPluginOptions(command: Command): Command {
+  return command.option('--checks-dir <dir>', CHECKS_DIR_HELP).option('--config <file>', CONFIG_HELP);
+}
+
+/** The config file, with the flags laid over it. A snapshot's `recorded` settings replace this machine's default file. */
+export async function loadConfig(options: SettingsOptions, recorded?: Settings): Promise<Config> {
+  const path = options.config ?? (!recorded && existsSync(DEFAULT_CONFIG_FILE) ? DEFAULT_CONFIG_FILE : undefined);
   const { settings: base, verifyIds } =
-    path === undefined ? { settings: DEFAULT_SETTINGS, verifyIds: () => undefined } : await readConfig(path);
+    path === undefined ? { settings: recorded ?? DEFAULT_SETTINGS, verifyIds: () => undefined } : await readConfig(path);
   const only = options.only ?? base.only;
   const settings: Settings = {
     ...base,
@@ -44,7 +51,7 @@ export async function loadConfig(options: SettingsOptions): Promise<Config> {
     binDir: options.binDir ?? base.binDir,
     apiServer: options.apiServer ?? base.apiServer,
     checksDir: options.checksDir ?? base.checksDir,
-    assume: options.assume ?? base.assume,
+    assume: { ...recorded?.assume, ...options.assume },
     installConfig: options.installConfig && resolve(options.installConfig),
   };
   return { settings, verifyIds };

@@ -6,7 +6,7 @@ import type { Host } from './host.ts';
 import { type Answers, rememberingHost } from './remembering.ts';
 
 export function liveHost(signal: AbortSignal, answers?: Answers): Host {
-  return rememberingHost({ live: true, now: new Date(), files: diskFiles(''), signal, answers });
+  return rememberingHost({ live: true, files: diskFiles(''), signal, answers });
 }
 
 export function treeHost(folder: string, signal: AbortSignal, answers?: Answers): Host {
@@ -16,7 +16,7 @@ export function treeHost(folder: string, signal: AbortSignal, answers?: Answers)
     throw new UsageError(`--root ${folder} is no host: it has no etc folder with files in it`);
   return rememberingHost({
     live: false,
-    now: new Date(),
+   
     files: diskFiles(root, captureGuard(plain)),
     signal,
     answers,

@@ -8,21 +8,20 @@ export type Answers = Map<string, Answer>;
 
 export interface HostSource {
   live: boolean;
-  now: Date;
   files: RawFiles;
   signal: AbortSignal;
   answers?: Answers;
-  /** Set for a snapshot: called in place of looking. */
-  unanswered?: (subject: string) => never;
+}
+
+export function answerKey(kind: string, subject: string, input?: unknown): string {
+  return input === undefined ? `${kind} ${subject}` : `${kind} ${subject} ${JSON.stringify(input)}`;
 }
 
 /** Puts a memory in front of a source, so that each file is read and each program is run once. */
-export function rememberingHost({ live, now, files, signal, answers = new Map(), unanswered }: HostSource): Host {
-  function ask<T>(kind: string, subject: string, look: () => T): T {
-    const key = `${kind} ${subject}`;
+export function rememberingHost({ live, files, signal, answers = new Map() }: HostSource): Host {
+  function ask<T>(key: string, look: () => T): T {
     let answer = answers.get(key);
     if (!answer) {
-      unanswered?.(subject);
       try {
         answer = { value: look() };
       } catch (error) {
@@ -33,20 +32,18 @@ export function rememberingHost({ live, now, files, signal, answers = new Map(),
     if ('error' in answer) throw answer.error;
     return answer.value as T;
   }
-  const subjectOf = (id: string, input: unknown): string =>
-    input === undefined ? id : `${id} ${JSON.stringify(input)}`;
-
+  const now = new Date();
   return {
     live,
     now: () => now,
-    stat: (path) => ask('stat', path, () => files.stat(path)),
-    readLink: (path) => ask('link', path, () => files.readLink(path)),
-    read: (path) => ask('read', path, () => files.read(path)),
-    list: (path) => ask('list', path, () => files.list(path)),
-    digest: (digest, input) => ask('digest', subjectOf(digest.id, input), () => digest.compute(files, input)),
+    stat: (path) => ask(answerKey('stat', path), () => files.stat(path)),
+    readLink: (path) => ask(answerKey('link', path), () => files.readLink(path)),
+    read: (path) => ask(answerKey('read', path), () => files.read(path)),
+    list: (path) => ask(answerKey('list', path), () => files.list(path)),
+    digest: (digest, input) => ask(answerKey('digest', digest.id, input), () => digest.compute(files, input)),
     async probe(probe, input) {
       if (!live) throw new NotApplicable('needs a running host');
-      return ask('probe', subjectOf(probe.id, input), () => probe.run(input, signal));
+      return ask(answerKey('probe', probe.id, input), () => probe.run(input, signal));
     },
   };
 }

@@ -20,6 +20,8 @@ export const LIMITS = {
   snapshotBytes: 64 * MIB,
   programMs: 5000,
   mountMs: 2000,
+  /** A JavaScript plugin blocks every other check while it is busy. */
+  pluginStepMs: 1000,
 } as const;
 
 export function sizeText(bytes: number): string {

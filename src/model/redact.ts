@@ -1,6 +1,6 @@
 const HIDDEN = 'REDACTED';
 
-const SECRET_NAME = String.raw`(?:passw(?:or)?d|passphrase|secrets?|token|credentials?|creds|signature|(?:api|access|secret|private|account|license)[_-]?key(?:[_-]?id)?|key-data|_(?:key|pass|pwd?|auth)|(?<![\w-])(?:auth|sig|pass))`;
+const SECRET_NAME = String.raw`(?:passw(?:or)?d|passphrase|secrets?|token|credentials?|creds|authorization|signature|(?:api|access|secret|private|account|license)[_-]?key(?:[_-]?id)?|key-data|_(?:key|pass|pwd?|auth)|(?<![\w-])(?:auth|sig|pass))`;
 const VALUE = String.raw`"(?:[^"\\\n]|\\.){0,65536}"|'[^'\n]{0,65536}'|[^\s"'{[|>#&;,})\\][^\s"']*`;
 const ASSIGNMENT = new RegExp(
   String.raw`(${SECRET_NAME}\\?["']?[ \t]{0,40}[:=][ \t]{0,40})(\\"[^"\n]{0,65536}"|${VALUE})`,
@@ -24,11 +24,30 @@ const WHOLE_SECRETS: readonly [RegExp, string][] = [
 ];
 const PRIVATE_KEY = /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)((?:[\w+/=\s:,\\]|-(?!-))*)/g;
 
+/** YAML's block scalars, and TOML's triple quotes. */
+const BLOCK = new RegExp(String.raw`^(([ \t]{0,80})[\w-]{0,80}${SECRET_NAME}: [|>][-+]?\r?\n)((?:\2[ \t].*\r?\n?)+)`, 'gim');
+const TRIPLE_QUOTED = new RegExp(String.raw`(${SECRET_NAME} ?= ?("""|'''))([^]{0,65536}?)(?=\2)`, 'gi');
+/** The whole value of a setting whose name tells nothing. */
+const LONG_VALUE = /((?:=|: ) ?["']?)([A-Za-z0-9][\w+/-]{19,}={0,2})(?=["'\s]|$)/g;
+
 /** Hides secrets. Quotes and line breaks stay, so a redacted file parses as before and keeps its line numbers. */
 export function redact(text: string): string {
-  let clean = text.replace(PRIVATE_KEY, (_, header: string, body: string) => header + body.replace(/\S+/g, HIDDEN));
+  const hideLines = (body: string): string => body.replace(/\S.*/g, HIDDEN);
+  const hideBody = (_: string, head: string, _part: string, body: string): string => head + hideLines(body);
+  let clean = text.replace(PRIVATE_KEY, (_, head: string, body: string) => head + hideLines(body));
+  if (/: [|>]/.test(clean)) clean = clean.replace(BLOCK, hideBody);
+  if (/"""|'''/.test(clean)) clean = clean.replace(TRIPLE_QUOTED, hideBody);
   for (const [pattern, replacement] of WHOLE_SECRETS) clean = clean.replace(pattern, replacement);
-  return clean.replace(ASSIGNMENT, hideValue).replace(FLAG, hideValue);
+  return clean
+    .replace(ASSIGNMENT, hideValue)
+    .replace(FLAG, hideValue)
+    .replace(LONG_VALUE, (match, head: string, value: string) => (looksRandom(value) ? head + HIDDEN : match));
+}
+
+/** Words and names keep to one kind of character for a while, and hashes have no capitals. */
+function looksRandom(value: string): boolean {
+  const runs = value.match(/[a-z]+|[A-Z]+|\d+/g) ?? [];
+  return [/[a-z]/, /[A-Z]/, /\d/].every((kind) => kind.test(value)) && runs.length * 2 > value.length;
 }
 
 function hideValue(match: string, name: string, value: string, offset: number, text: string): string {

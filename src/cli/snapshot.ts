@@ -1,0 +1,32 @@
+import type { Command } from 'commander';
+import { agentVersion } from '../assets.ts';
+import { survey } from '../engine/survey.ts';
+import type { Answers } from '../host/remembering.ts';
+import { snapshotText } from '../host/snapshot/record.ts';
+import { UsageError } from '../model/errors.ts';
+import { EXIT } from '../model/report.ts';
+import { addExamples } from './command.ts';
+import { type InspectionOptions, prepareRun, ROOT_HELP } from './inspection.ts';
+import { deliver } from './output.ts';
+import { addSettingsOptions } from './settings.ts';
+
+export function configure(command: Command): void {
+  command.option('--output <file>', 'write the snapshot there, atomically (default: standard output)').option('--root <dir>', ROOT_HELP);
+  addSettingsOptions(command);
+  addExamples(command, [
+    ['sudo kubelet-preflight snapshot --output node1.snapshot.json', 'Record this node.'],
+    ['kubelet-preflight check --snapshot node1.snapshot.json', 'Check it on any other machine.'],
+  ]);
+}
+
+export async function run(command: Command, signal: AbortSignal): Promise<number> {
+  const options = command.opts<InspectionOptions & { output?: string }>();
+  const answers: Answers = new Map();
+  const prepared = await prepareRun(options, signal, answers);
+  const host = prepared.openHost(signal);
+  // A plugin may read any file whole, and only built-in checks are known to keep secrets out.
+  await survey({ ...prepared, checks: prepared.checks.filter(({ plugin }) => !plugin) });
+  if (signal.aborted) throw new UsageError('interrupted; no snapshot was written');
+  await deliver(await snapshotText(host, answers, prepared.settings, agentVersion), options.output);
+  return EXIT.ok;
+}

@@ -1,0 +1,36 @@
+import { defineCheck } from '../../facts/check.ts';
+import { type Fact, optional } from '../../facts/fact.ts';
+import { kubeletLaunch, kubeletVersion } from '../../facts/kubelet/launch.ts';
+import { kubeletSettings } from '../../facts/kubelet/settings.ts';
+import { launchOf } from '../../facts/launch/launch.ts';
+import { hostName } from '../../facts/node/identity.ts';
+import { layout } from '../../facts/node/layout.ts';
+import { stage } from '../../facts/node/stage.ts';
+import { runtimeOverview } from '../../facts/runtime/overview.ts';
+import { runtime } from '../../facts/runtime/selection.ts';
+import { capacity } from '../../facts/system/capacity.ts';
+import { cgroupLayout } from '../../facts/system/cgroups.ts';
+import { mounts } from '../../facts/system/mounts.ts';
+import { fail, pass, skip, unknown, warn } from '../../model/finding.ts';
+import type { Agent, FactValues } from './kubelet-preflight.d.ts';
+
+// Plugins are promised these shapes, so a change to a fact that breaks one fails the type check here.
+const facts: { [Name in keyof FactValues]: Fact<FactValues[Name]> } = {
+  layout,
+  stage,
+  hostName,
+  kubeletLaunch,
+  kubeletSettings,
+  kubeletVersion,
+  runtime,
+  runtimeLaunch: async ({ get }) => get(launchOf((await get(runtime)).unit)),
+  runtimeOverview,
+  cgroupLayout,
+  capacity,
+  mounts,
+};
+
+const findings: Pick<Agent, 'fail' | 'warn' | 'pass' | 'skip' | 'unknown'> = { fail, warn, pass, skip, unknown };
+
+/** What a JavaScript plugin is handed: the very facts and helpers that built-in checks import. */
+export const pluginApi = { facts, optional, defineCheck, ...findings };

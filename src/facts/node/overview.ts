@@ -1,0 +1,61 @@
+import type { Sourced } from '../../model/evidence.ts';
+import type { NodeOverview, ServiceOverview } from '../../model/overview.ts';
+import type { Version } from '../../model/version.ts';
+import { attempt, type Fact, type FactContext, optional } from '../fact.ts';
+import { KUBELET_UNIT, kubeletLaunch, kubeletVersion } from '../kubelet/launch.ts';
+import { kubeletSettings } from '../kubelet/settings.ts';
+import { shown } from '../launch/argument.ts';
+import { type Launch, launchOf } from '../launch/launch.ts';
+import { versionOf } from '../programs/version.ts';
+import { runtimeOverview } from '../runtime/overview.ts';
+import { runtime } from '../runtime/selection.ts';
+import { unitNamed } from '../systemd/unit.ts';
+import { identity } from './identity.ts';
+
+/** Shown even when they are left at their defaults, as those defaults cause most surprises. */
+const ALWAYS_SHOWN = ['cgroupDriver', 'containerRuntimeEndpoint', 'failSwapOn', 'protectKernelDefaults', 'resolvConf'];
+
+interface Parts {
+  launch: Fact<Launch>;
+  version: Fact<Version>;
+  settings: Fact<[string, Sourced<unknown>][]>;
+}
+
+const kubeletParts: Parts = {
+  launch: kubeletLaunch,
+  version: kubeletVersion,
+  async settings({ get }) {
+    const settings = await get(kubeletSettings);
+    const defaults = await Promise.all(ALWAYS_SHOWN.map((key) => get(optional(() => settings.get(key)))));
+    return [...ALWAYS_SHOWN.flatMap((key, at): [string, Sourced<unknown>][] => (defaults[at]?.value === undefined ? [] : [[key, defaults[at]]])), ...settings.entries()];
+  },
+};
+
+export const nodeOverview: Fact<NodeOverview> = async (context) => {
+  const chosen = await context.get(optional(runtime));
+  const runtimeParts = chosen && {
+    launch: launchOf(chosen.unit),
+    version: async () => versionOf(context, chosen.kind, (await context.get(launchOf(chosen.unit))).program),
+    settings: async () => (await context.get(runtimeOverview)).settings,
+  };
+  return {
+    formatVersion: 1,
+    host: await context.get(identity),
+    kubelet: await serviceOverview(context, KUBELET_UNIT, kubeletParts),
+    runtime: runtimeParts && (await serviceOverview(context, chosen.unit, runtimeParts)),
+  };
+};
+
+async function serviceOverview({ get }: FactContext, unit: string, parts: Parts): Promise<ServiceOverview> {
+  const [launch, version, settings] = await Promise.all([get(attempt(parts.launch)), get(attempt(parts.version)), get(attempt(parts.settings))]);
+  return {
+    unit,
+    files: (await get(optional(unitNamed(unit))))?.files.map(({ path }) => path) ?? [],
+    program: launch.value?.program.path,
+    version: version.value?.text,
+    args: launch.value?.args.map(({ value, source }) => ({ value: shown(value), source })) ?? [],
+    path: launch.value?.path,
+    settings: Object.fromEntries(settings.value?.map(([key, { value, source }]) => [key, { value, source }]) ?? []),
+    gaps: [...new Set([launch, version, settings].flatMap(({ gap }) => gap?.message ?? []))],
+  };
+}

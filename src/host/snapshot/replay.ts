@@ -1,0 +1,39 @@
+import { CannotLook, NotApplicable, NotCaptured } from '../../model/errors.ts';
+import { redact } from '../../model/redact.ts';
+import { DEFAULT_SETTINGS, type Settings } from '../../model/settings.ts';
+import { parseVersion } from '../../model/version.ts';
+import type { Host } from '../host.ts';
+import { answerKey } from '../remembering.ts';
+import type { Snapshot } from './format.ts';
+
+const GAPS = { 'cannot-look': CannotLook, 'not-captured': NotCaptured, 'not-applicable': NotApplicable };
+
+/** A host that gives the recorded answers, at the recorded time, and touches nothing of this machine. */
+export function snapshotHost({ live, time, answers }: Snapshot): Host {
+  function recall<T>(kind: string, subject: string, input?: unknown): T {
+    const answer = answers[redact(answerKey(kind, subject, input))];
+    // Unlike an area that a tree lacks, this may be a file that is there, so no check may pass over it.
+    if (!answer) throw new CannotLook(`the snapshot does not hold ${subject}`);
+    if ('gap' in answer) throw new GAPS[answer.gap](answer.reason);
+    return answer.value as T;
+  }
+  return {
+    live,
+    now: () => new Date(time),
+    stat: (path) => recall('stat', path),
+    readLink: (path) => recall('link', path),
+    read: (path) => recall('read', path),
+    list: (path) => recall('list', path),
+    digest: ({ id }, input) => recall('digest', id, input),
+    async probe({ id }, input) {
+      if (!live) throw new NotApplicable('needs a running host');
+      return recall('probe', id, input);
+    },
+  };
+}
+
+/** The settings with which the snapshot was taken. */
+export function snapshotSettings({ settings: { assume, dnsTimeoutMs, ...rest } }: Snapshot): Settings {
+  const versions = Object.fromEntries(Object.entries(assume).map(([name, text]) => [name, parseVersion(text)]));
+  return { ...DEFAULT_SETTINGS, ...rest, assume: versions, timeouts: { ...DEFAULT_SETTINGS.timeouts, dns: dnsTimeoutMs } };
+}
