@@ -5,17 +5,6 @@ export const commands: Readonly<Record<string, CommandEntry>> = {
     summary: 'say whether this node will start (the default)',
     load: () => import('./check.ts'),
   },
-  gate: {
-    summary: 'check before the kubelet starts, and hold it if so configured',
-    load: () => import('./gate.ts'),
-  },
-  install: {
-    summary: 'put the binary and the systemd units in place',
-    load: () => import('./install.ts'),
-  },
-  uninstall: {
-    summary: 'remove what install added',
-    load: () => import('./uninstall.ts'),
   list: {
     summary: 'list the checks',
     load: () => import('./list.ts'),
@@ -27,6 +16,18 @@ export const commands: Readonly<Record<string, CommandEntry>> = {
   facts: {
     summary: 'print what the kubelet and the runtime will really use',
     load: () => import('./facts.ts'),
+  },
+  gate: {
+    summary: 'check before the kubelet starts, and hold it if so configured',
+    load: () => import('./gate.ts'),
+  },
+  install: {
+    summary: 'put the binary and the systemd units in place',
+    load: () => import('./install.ts'),
+  },
+  uninstall: {
+    summary: 'remove what install added',
+    load: () => import('./uninstall.ts'),
   },
   snapshot: {
     summary: 'record what the checks observe, without secrets',

@@ -2,7 +2,7 @@ import { NotCaptured } from '../model/errors.ts';
 import type { Files } from './host.ts';
 
 /** No real host lacks these or has them empty, so a tree that does was copied without them. */
-const AREAS = ['/usr/bin', '/usr/lib', '/usr', '/run', '/proc', '/sys', '/dev', '/var/lib', '/var', '/etc'];
+const AREAS = ['/usr/bin', '/usr/lib', '/usr', '/run', '/proc', '/sys', '/dev', '/var', '/etc'];
 
 /** Returns a function that throws if a path may be absent from the tree only because it was not copied. */
 export function captureGuard(tree: Files): (realPath: string) => void {
