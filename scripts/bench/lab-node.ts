@@ -1,0 +1,41 @@
+import { readFileSync } from 'node:fs';
+import { AGENT, bootContainer, type Guest } from '../../test/lab/harness/index.ts';
+import { PROJECT } from '../bundle.ts';
+import { type Figures, median, printTable } from './measure.ts';
+
+const KUBEADM = '/usr/local/bin/kubeadm init phase preflight --config /run/kubeadm.yaml';
+const [ROUNDS, RUNS_PER_ROUND] = [5, 6];
+
+/** kubeadm wants the kubelet stopped, which is also how the gate finds it, and a cgroup v1 view. */
+export async function benchLabNode(): Promise<void> {
+  const cleanUps: (() => Promise<void>)[] = [];
+  const owner = { teardown: (cleanUp: () => Promise<void>): void => void cleanUps.push(cleanUp) };
+  try {
+    const [stopped, running] = [await bootContainer(owner, { cgroupV1: true }), await bootContainer(owner)];
+    for (const guest of [stopped, running]) await guest.installAgent();
+    await stopped.run('systemctl start containerd');
+    await stopped.run(readFileSync(`${PROJECT}test/lab/differential/guest/kubeadm.sh`, 'utf8'));
+    await running.startNode();
+    const subjects = [
+      { label: "kubeadm's preflight, kubelet stopped", guest: stopped, command: KUBEADM },
+      { label: 'All checks, kubelet stopped', guest: stopped, command: AGENT },
+      { label: 'All checks, kubelet running', guest: running, command: AGENT },
+    ].map((subject) => ({ ...subject, rounds: [] as Figures[] }));
+    for (let round = 0; round < ROUNDS; round += 1) {
+      for (const { guest, command, rounds } of subjects) rounds.push(await measure(guest, command));
+    }
+    printTable(
+      'On the healthy lab node',
+      subjects.map(({ label, rounds }) => [label, { ms: median(rounds.map(({ ms }) => ms)), mebibytes: Math.max(...rounds.map(({ mebibytes }) => mebibytes)) }]),
+    );
+  } finally {
+    for (const cleanUp of cleanUps) await cleanUp();
+  }
+}
+
+async function measure(guest: Guest, command: string): Promise<Figures> {
+  await guest.run(`hyperfine -N --warmup 1 --runs ${RUNS_PER_ROUND} --export-json /run/times.json '${command}'`);
+  await guest.run(`/usr/bin/time -o /run/peak -f %M ${command}`);
+  const { results } = JSON.parse(await guest.run('cat /run/times.json'));
+  return { ms: results[0].median * 1000, mebibytes: Number(await guest.run('cat /run/peak')) / 1024 };
+}
