@@ -1,6 +1,6 @@
 import { realpathSync, statSync } from 'node:fs';
 import { UsageError } from '../model/errors.ts';
-import { captureGuard } from './captured.ts';
+import { captureGuard, isSosreport, withoutScrubbed } from './captured.ts';
 import { diskFiles } from './disk.ts';
 import type { Host } from './host.ts';
 import { type Answers, rememberingHost } from './remembering.ts';
@@ -14,13 +14,8 @@ export function treeHost(folder: string, signal: AbortSignal, answers?: Answers)
   const plain = diskFiles(root);
   if (plain.list('/etc').length === 0)
     throw new UsageError(`--root ${folder} is no host: it has no etc folder with files in it`);
-  return rememberingHost({
-    live: false,
-   
-    files: diskFiles(root, captureGuard(plain)),
-    signal,
-    answers,
-  });
+  const files = diskFiles(root, captureGuard(plain));
+  return rememberingHost({ live: false, files: isSosreport(plain) ? withoutScrubbed(files) : files, signal, answers });
 }
 
 /** The prefix that turns a path of the host into one of this machine. */

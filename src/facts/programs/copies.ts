@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { expandGlob } from '../../host/glob.ts';
+import type { Digest } from '../../host/host.ts';
 import { SYSTEM_PATH } from '../../host/system-path.ts';
 import { type Fact, factFamily, optional } from '../fact.ts';
 import { parseEnvFile } from '../systemd/env-file.ts';
@@ -21,13 +22,14 @@ const USUAL_FOLDERS = [
 ];
 const USUAL_PATTERNS = ['/opt/*/bin', '/srv/*/bin', '/usr/local/*/bin'];
 
+const loginPath: Digest<undefined, string[]> = {
+  id: 'login-path',
+  compute: (files) => parseEnvFile('', files.read('/etc/environment').text ?? '').variables.get('PATH')?.value.split(':') ?? [],
+};
+
 /** Where an installer or an operator may have put a program. */
 const likelyFolders: Fact<string[]> = async ({ host, settings, get }) => {
-  const login = optional(() =>
-    parseEnvFile('', host.read('/etc/environment').text ?? '')
-      .variables.get('PATH')
-      ?.value.split(':'),
-  );
+  const login = optional(() => host.digest(loginPath, undefined));
   const ofUnits = UNITS.map((name) =>
     optional(async () => [
       ...(await get(serviceNamed(name))).start.map(({ program }) => posix.dirname(program.value)),

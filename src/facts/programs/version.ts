@@ -4,6 +4,7 @@ import { parseVersion, type Version, type VersionedProgram } from '../../model/v
 import type { FactContext } from '../fact.ts';
 import type { ProgramFault } from './faults.ts';
 import type { Program } from './finder.ts';
+import { packagedVersion } from './packages.ts';
 
 const LOADER_ERROR =
   /error while loading shared libraries: .*|symbol lookup error: .*|version `\S+' not found|Error (?:relocating|loading shared library) .*/;
@@ -17,7 +18,7 @@ async function askVersion({ host }: FactContext, { path, format, fault }: Progra
   return `${stdout}\n${stderr}`;
 }
 
-/** The version that `--assume` gives, or else the one that the program prints. */
+/** The version that `--assume` gives, or else the one that the program prints, or in a tree that of its package. */
 export async function versionOf(
   context: FactContext,
   name: VersionedProgram,
@@ -28,9 +29,11 @@ export async function versionOf(
   if (program?.fault || (program && (await libraryFault(context, program))))
     throw new Broken('binaries', `${program.name} cannot run`);
   const printed = program && (await askVersion(context, program));
-  const version = parseVersion(
+  const version = context.host.live
+ ? parseVersion(
     /^.*(?:version|kubernetes|containerd|cri-dockerd).*\d\.\d.*$/im.exec(printed ?? '')?.[0] ?? '',
-  );
+  )
+ : packagedVersion(context.host, name, program?.path);
   if (!version) throw new CannotLook(`the version of ${name} is not known: give it with --assume ${name}=VERSION`);
   return version;
 }
