@@ -34,7 +34,9 @@ function shortfalls({ verdict, check, quiet, names = [] }, checks) {
   const findings = checks.flatMap((one) => one.findings);
   const faults = [
     ...findings.filter(({ summary }) => summary.includes('the check itself went wrong')).map(({ summary }) => summary),
-    ...findings.filter(({ status, fix }) => ['fail', 'warn'].includes(status) && !fix).map(({ summary }) => `no fix: ${summary}`),
+    ...findings
+      .filter(({ status, fix }) => ['fail', 'warn'].includes(status) && !fix)
+      .map(({ summary }) => `no fix: ${summary}`),
     ...(having('fail').length > (verdict === 'fail' ? 2 : 0) ? said('fail') : []),
     ...(quiet ? said('warn') : []),
   ];
@@ -44,7 +46,9 @@ function shortfalls({ verdict, check, quiet, names = [] }, checks) {
   }
   const namesAll = (one) => {
     const text = JSON.stringify(one).toLowerCase();
-    return names.every((name) => [name].flat().some((any) => text.includes(JSON.stringify(String(any)).slice(1, -1).toLowerCase())));
+    return names.every((name) =>
+      [name].flat().some((any) => text.includes(JSON.stringify(String(any)).slice(1, -1).toLowerCase())),
+    );
   };
   const found = having(verdict).some((one) => (!check || one.id === check) && namesAll(one));
   return found ? faults : [...faults, `no ${verdict} of ${check ?? 'any check'} names ${names}`, ...said(verdict)];

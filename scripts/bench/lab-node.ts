@@ -26,7 +26,10 @@ export async function benchLabNode(): Promise<void> {
     }
     printTable(
       'On the healthy lab node',
-      subjects.map(({ label, rounds }) => [label, { ms: median(rounds.map(({ ms }) => ms)), mebibytes: Math.max(...rounds.map(({ mebibytes }) => mebibytes)) }]),
+      subjects.map(({ label, rounds }) => [
+        label,
+        { ms: median(rounds.map(({ ms }) => ms)), mebibytes: Math.max(...rounds.map(({ mebibytes }) => mebibytes)) },
+      ]),
     );
   } finally {
     for (const cleanUp of cleanUps) await cleanUp();

@@ -24,13 +24,23 @@ export function sideBySide(commands: Readonly<Record<string, readonly string[]>>
       times.push(performance.now() - started);
     }
   }
-  const peak = (argv: readonly string[]): number => Number(runOnce(['/usr/bin/time', '-f', '%M', ...argv]).trim().split('\n').at(-1)) / 1024;
+  const peak = (argv: readonly string[]): number =>
+    Number(
+      runOnce(['/usr/bin/time', '-f', '%M', ...argv])
+        .trim()
+        .split('\n')
+        .at(-1),
+    ) / 1024;
   return entries.map(({ label, argv, times }) => [label, { ms: median(times), mebibytes: peak(argv) }]);
 }
 
 /** The environment is empty, as NODE_OPTIONS and NODE_EXTRA_CA_CERTS would slow each start. */
 function runOnce([program = '', ...args]: readonly string[]): string {
-  const { status, stderr, error } = spawnSync(program, args, { env: {}, stdio: ['ignore', 'ignore', 'pipe'], encoding: 'utf8' });
+  const { status, stderr, error } = spawnSync(program, args, {
+    env: {},
+    stdio: ['ignore', 'ignore', 'pipe'],
+    encoding: 'utf8',
+  });
   if (status !== 0) throw new Error(`${program} ${args.join(' ')} failed: ${error?.message ?? stderr}`);
   return stderr;
 }
@@ -39,6 +49,8 @@ function runOnce([program = '', ...args]: readonly string[]): string {
 export function printTable(title: string, rows: readonly Row[]): void {
   console.log(`\n${title}\n\n| | Wall time | Ratio | Peak memory |\n| --- | --- | --- | --- |`);
   for (const [label, { ms, mebibytes }] of rows) {
-    console.log(`| ${label} | ${ms.toFixed(0)} ms | ${(ms / (rows[0]?.[1].ms ?? ms)).toFixed(2)} | ${mebibytes.toFixed(0)} MiB |`);
+    console.log(
+      `| ${label} | ${ms.toFixed(0)} ms | ${(ms / (rows[0]?.[1].ms ?? ms)).toFixed(2)} | ${mebibytes.toFixed(0)} MiB |`,
+    );
   }
 }

@@ -24,7 +24,10 @@ export async function benchLargeNodes(): Promise<void> {
   const commands: Record<string, string[]> = {};
   for (const scale of [0, 1, 10, 20]) {
     const files = bulk(scale);
-    const bytes = Object.values(files).reduce((sum, file) => sum + (typeof file === 'string' ? file : file.append).length, 0);
+    const bytes = Object.values(files).reduce(
+      (sum, file) => sum + (typeof file === 'string' ? file : file.append).length,
+      0,
+    );
     const label = `${2000 * scale} more mounts, ${50 * scale} drop-ins, ${10_000 * scale} sockets (${(bytes / 1e6).toFixed(1)} MB)`;
     commands[label] = await checkOf('kubeadm-containerd-1.7', files);
   }
@@ -41,9 +44,15 @@ function bulk(scale: number): Files {
     `[Service]\nEnvironment="SITE_${index}=value"\n`,
   ]);
   return {
-    '/proc/mounts': lines(2000, (index) => `tmpfs /var/lib/kubelet/pods/${hex(index, 36).toLowerCase()}/volumes/kubernetes.io~projected/access tmpfs rw,relatime 0 0`),
+    '/proc/mounts': lines(
+      2000,
+      (index) =>
+        `tmpfs /var/lib/kubelet/pods/${hex(index, 36).toLowerCase()}/volumes/kubernetes.io~projected/access tmpfs rw,relatime 0 0`,
+    ),
     '/proc/net/tcp': lines(10_000, (index) =>
-      `${index + 1}: 0B0200C0:${hex(32_768 + (index % 28_000), 4)} ${hex(index, 8)}:01BB 01 00000000:00000000 00:00000000 00000000     0        0 ${index + 50_000} 1 0000000000000000 20 4 30 10 -1`.padEnd(149),
+      `${index + 1}: 0B0200C0:${hex(32_768 + (index % 28_000), 4)} ${hex(index, 8)}:01BB 01 00000000:00000000 00:00000000 00000000     0        0 ${index + 50_000} 1 0000000000000000 20 4 30 10 -1`.padEnd(
+        149,
+      ),
     ),
     ...Object.fromEntries(dropIns),
   };

@@ -29,12 +29,12 @@ export const commands: Readonly<Record<string, CommandEntry>> = {
     summary: 'remove what install added',
     load: () => import('./uninstall.ts'),
   },
-  snapshot: {
-    summary: 'record what the checks observe, without secrets',
-    load: () => import('./snapshot.ts'),
-  },
   ignition: {
     summary: 'print an Ignition config or MachineConfig that sets the agent up',
     load: () => import('./ignition.ts'),
+  },
+  snapshot: {
+    summary: 'record what the checks observe, without secrets',
+    load: () => import('./snapshot.ts'),
   },
 };

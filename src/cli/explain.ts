@@ -12,7 +12,9 @@ import { addPluginOptions } from './settings.ts';
 
 export function configure(command: Command): void {
   addPluginOptions(command).argument('<id>', 'a check, as `list` names it');
-  addExamples(command, [['kubelet-preflight explain cgroup-driver', 'What it judges, its fixes, and when to skip it.']]);
+  addExamples(command, [
+    ['kubelet-preflight explain cgroup-driver', 'What it judges, its fixes, and when to skip it.'],
+  ]);
 }
 
 export async function run(command: Command, signal: AbortSignal): Promise<number> {
@@ -25,6 +27,13 @@ export async function run(command: Command, signal: AbortSignal): Promise<number
 async function pluginPage(id: string, options: InspectionOptions, signal: AbortSignal): Promise<string> {
   const { checks } = await prepareRun(options, signal);
   const check = checks.find((one) => one.id === id);
-  if (!check) throw new UsageError(unknownName('check', id, checks.map((one) => one.id)));
+  if (!check)
+    throw new UsageError(
+      unknownName(
+        'check',
+        id,
+        checks.map((one) => one.id),
+      ),
+    );
   return `${printable(id)}\n\nA plugin: ${printable(check.title)}.\n`;
 }

@@ -33,7 +33,10 @@ export async function prepareRun(options: InspectionOptions, signal: AbortSignal
   return { checks, settings, signal, log, openHost };
 }
 
-async function target({ root, snapshot }: InspectionOptions, answers?: Answers): Promise<{ openHost: Run['openHost']; recorded?: Settings }> {
+async function target(
+  { root, snapshot }: InspectionOptions,
+  answers?: Answers,
+): Promise<{ openHost: Run['openHost']; recorded?: Settings }> {
   if (root !== undefined) return { openHost: (ended) => treeHost(root, ended, answers) };
   if (snapshot === undefined) return { openHost: (ended) => liveHost(ended, answers) };
   const { parseSnapshot } = await import('../host/snapshot/format.ts');

@@ -14,14 +14,20 @@ import { DEFAULT_CHECKS_DIR, type Settings } from '../model/settings.ts';
 const SHARE_OF_DEADLINE = 0.9;
 
 /** The built-in checks, and the plugins of the machine that the agent runs on. */
-export async function allChecks(settings: Settings, target: { root?: string; snapshot?: string }, signal: AbortSignal): Promise<readonly Check[]> {
+export async function allChecks(
+  settings: Settings,
+  target: { root?: string; snapshot?: string },
+  signal: AbortSignal,
+): Promise<readonly Check[]> {
   const { checksDir, only, skip, timeouts } = settings;
   const path = resolve(checksDir ?? DEFAULT_CHECKS_DIR);
   if (checksDir === undefined && !existsSync(path)) return builtInChecks;
-  if (!existsSync(path) || !statSync(path).isDirectory()) throw new UsageError(`the plugin folder ${path} is not a folder`);
+  if (!existsSync(path) || !statSync(path).isDirectory())
+    throw new UsageError(`the plugin folder ${path} is not a folder`);
   const root = target.root === undefined ? '' : treeRoot(target.root);
   const inTree = (file: string): boolean => root !== '' && `${realpathSync(file)}/`.startsWith(`${root}/`);
-  if (inTree(path)) throw new UsageError(`the plugin folder ${path} lies in the inspected tree, from which nothing is run`);
+  if (inTree(path))
+    throw new UsageError(`the plugin folder ${path} lies in the inspected tree, from which nothing is run`);
 
   const { loadPlugins } = await import('../engine/plugins/load.ts');
   try {
@@ -29,7 +35,8 @@ export async function allChecks(settings: Settings, target: { root?: string; sna
       path,
       takenIds: builtInChecks.map(({ id }) => id),
       isWanted: (id) => !skip.includes(id) && (only.length === 0 || only.includes(id)),
-      distrust: (file) => distrust(path) ?? distrust(file) ?? (inTree(file) ? 'it lies in the inspected tree' : undefined),
+      distrust: (file) =>
+        distrust(path) ?? distrust(file) ?? (inTree(file) ? 'it lies in the inspected tree' : undefined),
       async runProgram(program) {
         if (target.snapshot !== undefined) throw new NotApplicable('a program cannot inspect a snapshot');
         const timeoutMs = Math.min(timeouts.check, timeouts.run) * SHARE_OF_DEADLINE;

@@ -42,7 +42,9 @@ export function addPluginOptions(command: Command): Command {
 export async function loadConfig(options: SettingsOptions, recorded?: Settings): Promise<Config> {
   const path = options.config ?? (!recorded && existsSync(DEFAULT_CONFIG_FILE) ? DEFAULT_CONFIG_FILE : undefined);
   const { settings: base, verifyIds } =
-    path === undefined ? { settings: recorded ?? DEFAULT_SETTINGS, verifyIds: () => undefined } : await readConfig(path);
+    path === undefined
+      ? { settings: recorded ?? DEFAULT_SETTINGS, verifyIds: () => undefined }
+      : await readConfig(path);
   const only = options.only ?? base.only;
   const settings: Settings = {
     ...base,

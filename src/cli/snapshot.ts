@@ -11,7 +11,9 @@ import { deliver } from './output.ts';
 import { addSettingsOptions } from './settings.ts';
 
 export function configure(command: Command): void {
-  command.option('--output <file>', 'write the snapshot there, atomically (default: standard output)').option('--root <dir>', ROOT_HELP);
+  command
+    .option('--output <file>', 'write the snapshot there, atomically (default: standard output)')
+    .option('--root <dir>', ROOT_HELP);
   addSettingsOptions(command);
   addExamples(command, [
     ['sudo kubelet-preflight snapshot --output node1.snapshot.json', 'Record this node.'],

@@ -17,8 +17,11 @@ const ERAS: readonly Readonly<Record<string, string>>[] = [
 /** Asks the host all that a later check could want to know, also one that assumes other versions, or none. */
 export async function survey(run: Run): Promise<void> {
   const own = run.settings.assume;
-  const eras = ERAS.map((era) => Object.fromEntries(Object.entries(era).map(([name, text]) => [name, parseVersion(text)])));
+  const eras = ERAS.map((era) =>
+    Object.fromEntries(Object.entries(era).map(([name, text]) => [name, parseVersion(text)])),
+  );
   const assumptions: Settings['assume'][] = [own, {}, ...eras, ...eras.map(({ kubelet }) => ({ ...own, kubelet }))];
-  for (const assume of assumptions) await runChecks({ ...run, settings: { ...run.settings, only: [], skip: [], assume } });
+  for (const assume of assumptions)
+    await runChecks({ ...run, settings: { ...run.settings, only: [], skip: [], assume } });
   await factContext(run.openHost(run.signal), run.settings).get(nodeOverview);
 }

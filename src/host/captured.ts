@@ -5,7 +5,14 @@ import type { Files, RawFiles } from './host.ts';
 const AREAS = ['/usr/bin', '/usr/lib', '/usr', '/run', '/proc', '/sys', '/dev', '/var', '/etc'];
 
 /** sos picks single files, but for these folders, which it copies whole. */
-const WHOLE_IN_SOSREPORT = ['/etc/systemd', '/lib/systemd/system', '/usr/lib/systemd/system', '/etc/default', '/etc/sysconfig', '/proc/sys'];
+const WHOLE_IN_SOSREPORT = [
+  '/etc/systemd',
+  '/lib/systemd/system',
+  '/usr/lib/systemd/system',
+  '/etc/default',
+  '/etc/sysconfig',
+  '/proc/sys',
+];
 const SCRUBBED_BY_SOS = /SCRUBBED|\*{8}/;
 
 function within(folder: string, path: string): boolean {
@@ -21,7 +28,8 @@ export function captureGuard(tree: Files): (realPath: string) => void {
   if (isSosreport(tree)) {
     const whole = tree.list('/etc/systemd').length > 0 ? WHOLE_IN_SOSREPORT : [];
     return (realPath) => {
-      if (!whole.some((folder) => within(folder, realPath))) throw new NotCaptured(`this sosreport does not hold ${realPath}`);
+      if (!whole.some((folder) => within(folder, realPath)))
+        throw new NotCaptured(`this sosreport does not hold ${realPath}`);
     };
   }
   const blank = AREAS.filter((area) => tree.list(area).length === 0);

@@ -25,7 +25,10 @@ const WHOLE_SECRETS: readonly [RegExp, string][] = [
 const PRIVATE_KEY = /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)((?:[\w+/=\s:,\\]|-(?!-))*)/g;
 
 /** YAML's block scalars, and TOML's triple quotes. */
-const BLOCK = new RegExp(String.raw`^(([ \t]{0,80})[\w-]{0,80}${SECRET_NAME}: [|>][-+]?\r?\n)((?:\2[ \t].*\r?\n?)+)`, 'gim');
+const BLOCK = new RegExp(
+  String.raw`^(([ \t]{0,80})[\w-]{0,80}${SECRET_NAME}: [|>][-+]?\r?\n)((?:\2[ \t].*\r?\n?)+)`,
+  'gim',
+);
 const TRIPLE_QUOTED = new RegExp(String.raw`(${SECRET_NAME} ?= ?("""|'''))([^]{0,65536}?)(?=\2)`, 'gi');
 /** The whole value of a setting whose name tells nothing. */
 const LONG_VALUE = /((?:=|: ) ?["']?)([A-Za-z0-9][\w+/-]{19,}={0,2})(?=["'\s]|$)/g;

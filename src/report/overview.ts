@@ -5,7 +5,10 @@ import { printable, shellQuote } from '../model/text.ts';
 const WIDEST_COLUMN = 64;
 
 export function overviewText({ host, kubelet, runtime }: NodeOverview): string {
-  const lines = [`host ${host.name}: layout ${host.layout}, stage ${host.stage}`, ...[kubelet, runtime].flatMap((one) => (one ? ['', ...serviceLines(one)] : []))];
+  const lines = [
+    `host ${host.name}: layout ${host.layout}, stage ${host.stage}`,
+    ...[kubelet, runtime].flatMap((one) => (one ? ['', ...serviceLines(one)] : [])),
+  ];
   return `${lines.map(printable).join('\n')}\n`;
 }
 
@@ -13,9 +16,17 @@ function serviceLines({ unit, files, program, version, args, path, settings, gap
   return [
     version ? `${unit}, version ${version}` : unit,
     ...section('unit files', files),
-    ...section('command line', [...(program ? [program] : []), ...withSources(args.map(({ value, source }) => [shellQuote(value), source]))]),
+    ...section('command line', [
+      ...(program ? [program] : []),
+      ...withSources(args.map(({ value, source }) => [shellQuote(value), source])),
+    ]),
     ...section('PATH', withSources(path ? [[path.value.join(':'), path.source]] : [])),
-    ...section('settings', withSources(Object.entries(settings).map(([key, { value, source }]) => [`${key} = ${JSON.stringify(value)}`, source]))),
+    ...section(
+      'settings',
+      withSources(
+        Object.entries(settings).map(([key, { value, source }]) => [`${key} = ${JSON.stringify(value)}`, source]),
+      ),
+    ),
     ...section('not known', gaps),
   ];
 }
@@ -25,6 +36,9 @@ function section(title: string, lines: readonly string[]): string[] {
 }
 
 function withSources(rows: readonly [text: string, source: Evidence | undefined][]): string[] {
-  const width = Math.min(rows.reduce((widest, [text]) => Math.max(widest, text.length), 0), WIDEST_COLUMN);
+  const width = Math.min(
+    rows.reduce((widest, [text]) => Math.max(widest, text.length), 0),
+    WIDEST_COLUMN,
+  );
   return rows.map(([text, source]) => `${text.padEnd(width)}  ${source ? place(source) : '(default)'}`);
 }

@@ -10,7 +10,10 @@ export function pageText(markdown: string): string {
 }
 
 function cellsOf(line: string): string[] {
-  return line.split(/(?<!\\)\|/).slice(1, -1).map((cell) => cell.trim().replaceAll('\\|', '|'));
+  return line
+    .split(/(?<!\\)\|/)
+    .slice(1, -1)
+    .map((cell) => cell.trim().replaceAll('\\|', '|'));
 }
 
 function rowText(heads: readonly string[], [first, second, ...rest]: readonly string[]): string {

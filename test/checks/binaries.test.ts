@@ -14,7 +14,8 @@ const KUBELET = '/usr/bin/kubelet';
 const DROP_IN = '/etc/systemd/system/kubelet.service.d/20-site.conf';
 const judged = (files, more = {}) => resultOf(binaries, { base, files, ...more });
 const wrapped = (text) => ({
-  [DROP_IN]: '[Service]\nExecStart=\nExecStart=/usr/local/bin/start-kubelet $KUBELET_CONFIG_ARGS $KUBELET_KUBEADM_ARGS\n',
+  [DROP_IN]:
+    '[Service]\nExecStart=\nExecStart=/usr/local/bin/start-kubelet $KUBELET_CONFIG_ARGS $KUBELET_KUBEADM_ARGS\n',
   '/usr/local/bin/start-kubelet': { text, mode: '0755' },
 });
 
@@ -27,18 +28,31 @@ const broken = {
   empty: [{ [KUBELET]: { text: '', mode: '0755' } }, /is empty/],
   'an error page': [{ [KUBELET]: { text: '<html>404</html>', mode: '0755' } }, /HTML or XML page/],
   'for another architecture': [{ [KUBELET]: { program: 'aarch64' } }, /built for aarch64, and this host is x86_64/],
-  'for another architecture, on an old kernel': [{ [KUBELET]: { program: 'aarch64' }, '/proc/sys/kernel/arch': null }, /aarch64/],
-  'on a noexec mount': [{ '/proc/mounts': { append: '/dev/vdb /usr ext4 rw,noexec 0 0\n' } }, /\/usr, which is mounted noexec/],
+  'for another architecture, on an old kernel': [
+    { [KUBELET]: { program: 'aarch64' }, '/proc/sys/kernel/arch': null },
+    /aarch64/,
+  ],
+  'on a noexec mount': [
+    { '/proc/mounts': { append: '/dev/vdb /usr ext4 rw,noexec 0 0\n' } },
+    /\/usr, which is mounted noexec/,
+  ],
   'missing behind a wrapper': [wrapped('#!/bin/sh\n/opt/k8s/kubelet "$@"\n'), /\/opt\/k8s\/kubelet does not exist/],
   'behind a CRLF wrapper': [wrapped('#!/bin/sh\r\nexec kubelet "$@"\r\n'), /CRLF/],
   'behind a CRLF wrapper that uses env': [wrapped('#!/usr/bin/env bash\r\nexec kubelet "$@"\r\n'), /CRLF/],
   'behind a wrapper with a byte order mark': [wrapped('\uFEFF#!/bin/sh\nexec kubelet "$@"\n'), /byte order mark/],
   'behind a wrapper without its interpreter': [wrapped('#!/usr/bin/python3\n'), /interpreter \/usr\/bin\/python3/],
-  'after a missing ExecStartPre': [{ [DROP_IN]: '[Service]\nExecStartPre=/usr/local/bin/prepare\n' }, /prepare does not exist/],
+  'after a missing ExecStartPre': [
+    { [DROP_IN]: '[Service]\nExecStartPre=/usr/local/bin/prepare\n' },
+    /prepare does not exist/,
+  ],
 };
 for (const [name, [files, summary]] of Object.entries(broken)) {
   t.test(`fails a kubelet that is ${name}`, async (t) => {
-    t.match(await judged(files), { status: 'fail', summary, findings: [{ effect: 'kubelet', fix: String, evidence: [{ line: Number }] }] });
+    t.match(await judged(files), {
+      status: 'fail',
+      summary,
+      findings: [{ effect: 'kubelet', fix: String, evidence: [{ line: Number }] }],
+    });
   });
 }
 
@@ -49,7 +63,9 @@ const healthy = {
     '/usr/bin/cp': { program: 'x86_64' },
     [DROP_IN]: '[Service]\nExecStartPre=/usr/bin/cp /opt/staged/kubelet /usr/bin/\n',
   },
-  'a noexec mount that a later mount covers': { '/proc/mounts': { append: 'a /usr ext4 rw,noexec 0 0\nb /usr ext4 rw 0 0\n' } },
+  'a noexec mount that a later mount covers': {
+    '/proc/mounts': { append: 'a /usr ext4 rw,noexec 0 0\nb /usr ext4 rw 0 0\n' },
+  },
   'a wrapper that tolerates a missing tool': wrapped('#!/bin/sh\n/usr/bin/notify up\nexec kubelet "$@"\n'),
 };
 for (const [name, files] of Object.entries(healthy)) {
@@ -60,19 +76,30 @@ async function judgedAfter(spec, change) {
   const { root } = await writeCase({ base, ...spec });
   await change(root);
   const { signal } = new AbortController();
-  const run = { checks: [binaries], settings: DEFAULT_SETTINGS, openHost: () => treeHost(root, signal), signal, log: silentLog };
+  const run = {
+    checks: [binaries],
+    settings: DEFAULT_SETTINGS,
+    openHost: () => treeHost(root, signal),
+    signal,
+    log: silentLog,
+  };
   return (await runChecks(run)).checks[0];
 }
 
 t.test('fails a truncated download', async (t) => {
-  t.match(await judgedAfter({}, (root) => truncateSync(root + KUBELET, 1000)), { summary: /truncated: it has 1000 of at least 4096/ });
+  t.match(await judgedAfter({}, (root) => truncateSync(root + KUBELET, 1000)), {
+    summary: /truncated: it has 1000 of at least 4096/,
+  });
 });
 
 t.test('fails a build whose loader is missing', async (t) => {
   const elf = elfProgram('x86_64');
-  for (const [offset, value] of Object.entries({ 56: 2, 120: 3, 128: 1024, 152: 32 })) elf.writeUInt16LE(value, Number(offset));
+  for (const [offset, value] of Object.entries({ 56: 2, 120: 3, 128: 1024, 152: 32 }))
+    elf.writeUInt16LE(value, Number(offset));
   elf.write('/lib/ld-musl-x86_64.so.1', 1024);
-  t.match(await judgedAfter({}, (root) => writeFileSync(root + KUBELET, elf)), { summary: /needs the loader \/lib\/ld-musl/ });
+  t.match(await judgedAfter({}, (root) => writeFileSync(root + KUBELET, elf)), {
+    summary: /needs the loader \/lib\/ld-musl/,
+  });
 });
 
 t.test('names a copy elsewhere, and its commands mend the host', async (t) => {
@@ -85,17 +112,27 @@ t.test('names a copy elsewhere, and its commands mend the host', async (t) => {
 
 t.test('fails a program that cannot load a library, on a live host', async (t) => {
   const stderr = 'kubelet: error while loading shared libraries: libseccomp.so.2: cannot open shared object file';
-  const program = ({ program }) => (program === KUBELET ? { exitCode: 127, stdout: '', stderr } : { exitCode: 0, stdout: '', stderr: '' });
+  const program = ({ program }) =>
+    program === KUBELET ? { exitCode: 127, stdout: '', stderr } : { exitCode: 0, stdout: '', stderr: '' };
   t.match(await judged({}, { probes: { program } }), { status: 'fail', summary: /libseccomp.so.2/ });
 });
 
 t.test('is unknown behind a wrapper that it cannot follow, and in a tree without programs', async (t) => {
-  t.match(await judged(wrapped('#!/bin/sh\nexec $(find-kubelet) "$@"\n')), { status: 'unknown', summary: /only known at run time/ });
+  t.match(await judged(wrapped('#!/bin/sh\nexec $(find-kubelet) "$@"\n')), {
+    status: 'unknown',
+    summary: /only known at run time/,
+  });
   t.match(await judged({ '/usr/bin': null, '/usr/sbin': null }), { status: 'unknown' });
 });
 
 t.test('seeks extra programs in bin_dir too', async (t) => {
   const files = { '/srv/tools/helm': { program: 'x86_64' } };
-  t.match(await judged(files, { settings: { extraPrograms: ['helm'] } }), { status: 'fail', summary: /helm is not installed/ });
-  t.match(await judged(files, { settings: { extraPrograms: ['helm'], binDir: '/srv/tools' } }), { status: 'pass', summary: /helm/ });
+  t.match(await judged(files, { settings: { extraPrograms: ['helm'] } }), {
+    status: 'fail',
+    summary: /helm is not installed/,
+  });
+  t.match(await judged(files, { settings: { extraPrograms: ['helm'], binDir: '/srv/tools' } }), {
+    status: 'pass',
+    summary: /helm/,
+  });
 });

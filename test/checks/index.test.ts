@@ -5,7 +5,11 @@ import { builtInChecks } from '../../checks/index.ts';
 
 const at = (path) => new URL(`../../${path}`, import.meta.url);
 const stems = (folder, suffix) =>
-  readdirSync(at(folder)).filter((name) => name.endsWith(suffix)).map((name) => name.slice(0, -suffix.length)).filter((name) => name !== 'index').sort();
+  readdirSync(at(folder))
+    .filter((name) => name.endsWith(suffix))
+    .map((name) => name.slice(0, -suffix.length))
+    .filter((name) => name !== 'index')
+    .sort();
 const ids = builtInChecks.map(({ id }) => id).sort();
 
 t.same(stems('checks', '.ts'), ids, 'the index lists each file in checks/');

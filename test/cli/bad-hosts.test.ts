@@ -1,5 +1,14 @@
 // Hosts that are already in trouble. Each run is capped in time and memory, and must still report.
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
@@ -19,7 +28,10 @@ async function assertReported(t, args, path) {
   t.same({ stderr, reported: exitCode === 0 || exitCode === 1 }, { stderr: '', reported: true });
   t.notMatch(stdout, 'the check itself went wrong');
   const findings = JSON.parse(stdout).checks.flatMap((check) => check.findings);
-  t.ok(findings.some((one) => !['pass', 'skip'].includes(one.status) && JSON.stringify(one).includes(path)), `names ${path}`);
+  t.ok(
+    findings.some((one) => !['pass', 'skip'].includes(one.status) && JSON.stringify(one).includes(path)),
+    `names ${path}`,
+  );
 }
 
 const obstacles = {
@@ -31,7 +43,13 @@ const obstacles = {
     truncateSync(file, 2 ** 31);
   },
 };
-for (const path of [CONFIG, TOML, '/etc/kubernetes/kubelet.conf', '/usr/bin/kubelet', '/usr/lib/systemd/system/kubelet.service']) {
+for (const path of [
+  CONFIG,
+  TOML,
+  '/etc/kubernetes/kubelet.conf',
+  '/usr/bin/kubelet',
+  '/usr/lib/systemd/system/kubelet.service',
+]) {
   for (const [name, place] of Object.entries(obstacles)) {
     t.test(`${name} at ${path}`, async (t) => {
       const { root, args } = await writeCase({ base });
@@ -42,7 +60,9 @@ for (const path of [CONFIG, TOML, '/etc/kubernetes/kubelet.conf', '/usr/bin/kube
   }
 }
 
-const bomb = [...'abcdefghi'].map((name, at, names) => `${name}: &${name} [${Array(9).fill(at ? `*${names[at - 1]}` : 'x')}]\n`).join('');
+const bomb = [...'abcdefghi']
+  .map((name, at, names) => `${name}: &${name} [${Array(9).fill(at ? `*${names[at - 1]}` : 'x')}]\n`)
+  .join('');
 const contents = {
   'an alias bomb': [CONFIG, bomb],
   'an alias bomb in a kubeconfig': ['/etc/kubernetes/kubelet.conf', bomb],
@@ -63,11 +83,17 @@ t.test('imports that loop are read once, as containerd reads them', async (t) =>
     [TOML]: { replace: [['version = 2\n', 'version = 2\nimports = ["other.toml"]\n']] },
     '/etc/containerd/other.toml': 'version = 2\nimports = ["config.toml", "other.toml"]\n',
   };
-  t.match(await agent((await writeCase({ base, files })).args, capped), { exitCode: 0, stdout: /pass\[cgroup-driver\]/ });
+  t.match(await agent((await writeCase({ base, files })).args, capped), {
+    exitCode: 0,
+    stdout: /pass\[cgroup-driver\]/,
+  });
 });
 
 t.test("terminal escapes from a host's files are shown as text", async (t) => {
-  const files = { '/etc/default/kubelet': 'KUBELET_EXTRA_ARGS=\x1b]0;owned\x07\u009b2J\n', '/proc/sys/kernel/hostname': 'a\x1b[2Jb\n' };
+  const files = {
+    '/etc/default/kubelet': 'KUBELET_EXTRA_ARGS=\x1b]0;owned\x07\u009b2J\n',
+    '/proc/sys/kernel/hostname': 'a\x1b[2Jb\n',
+  };
   const { args } = await writeCase({ base, files });
   for (const command of [['check'], ['check', '--format', 'json'], ['facts']]) {
     const { stdout } = await agent([...command, ...args]);
@@ -78,18 +104,37 @@ t.test("terminal escapes from a host's files are shown as text", async (t) => {
 
 t.test('output that cannot be written', async (t) => {
   const { args } = await writeCase({ base });
-  const redirected = (how) => execa('sh', ['-c', `"$0" "$@" ${how}`, BINARY, ...args], { reject: false, env: {}, extendEnv: false });
-  t.match(await redirected('> /dev/full'), { exitCode: 2, stderr: /^kubelet-preflight: cannot write to standard output: ENOSPC[^\n]*$/ });
+  const redirected = (how) =>
+    execa('sh', ['-c', `"$0" "$@" ${how}`, BINARY, ...args], { reject: false, env: {}, extendEnv: false });
+  t.match(await redirected('> /dev/full'), {
+    exitCode: 2,
+    stderr: /^kubelet-preflight: cannot write to standard output: ENOSPC[^\n]*$/,
+  });
   t.match(await redirected('>&-'), { exitCode: 0, stderr: /^$/ });
   t.match(await redirected('| true'), { stderr: /^$/ });
-  t.match(await agent([...args, '--output', '/nonexistent/report']), { exitCode: 2, stderr: /cannot write \/nonexistent\/report/ });
+  t.match(await agent([...args, '--output', '/nonexistent/report']), {
+    exitCode: 2,
+    stderr: /cannot write \/nonexistent\/report/,
+  });
 });
 
 t.test('SIGTERM half way gives a whole report, and leaves no child', async (t) => {
   const [plugins, output] = [scratchFolder(), scratchFolder()];
   const pidFile = `${scratchFolder()}/pid`;
-  writeFileSync(`${plugins}/slow`, `#!/bin/sh\necho $$ > ${pidFile}.new\nmv ${pidFile}.new ${pidFile}\nexec sleep 600\n`, { mode: 0o755 });
-  const child = agent([...(await writeCase({ base })).args, '--checks-dir', plugins, '--format', 'json', '--output', `${output}/report`]);
+  writeFileSync(
+    `${plugins}/slow`,
+    `#!/bin/sh\necho $$ > ${pidFile}.new\nmv ${pidFile}.new ${pidFile}\nexec sleep 600\n`,
+    { mode: 0o755 },
+  );
+  const child = agent([
+    ...(await writeCase({ base })).args,
+    '--checks-dir',
+    plugins,
+    '--format',
+    'json',
+    '--output',
+    `${output}/report`,
+  ]);
   while (!existsSync(pidFile)) await sleep(20);
   child.kill('SIGTERM');
   t.match(await child, { exitCode: 2, stderr: /^$/ });
@@ -103,8 +148,13 @@ t.test('runs at once leave one whole report, and change nothing in the tree', as
   const [{ root, args }, output] = [await writeCase({ base }), scratchFolder()];
   const listing = async () => (await execa('find', [root, '-printf', '%p %s %m %T@\n'])).stdout;
   const before = await listing();
-  const runs = await Promise.all([1, 2, 3].map(() => agent([...args, '--format', 'json', '--output', `${output}/report`])));
-  t.same(runs.map(({ exitCode }) => exitCode), [0, 0, 0]);
+  const runs = await Promise.all(
+    [1, 2, 3].map(() => agent([...args, '--format', 'json', '--output', `${output}/report`])),
+  );
+  t.same(
+    runs.map(({ exitCode }) => exitCode),
+    [0, 0, 0],
+  );
   t.equal(JSON.parse(readFileSync(`${output}/report`, 'utf8')).verdict, 'pass');
   t.same(readdirSync(output), ['report']);
   t.equal(await listing(), before);

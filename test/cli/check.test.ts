@@ -27,13 +27,22 @@ t.test('text puts the failure first, with its place and fix', async (t) => {
 });
 
 t.test('JSON has the documented shape', async (t) => {
-  const report = JSON.parse((await agent(['check', '--format', 'json', '--only', 'cgroup-driver', ...broken.args])).stdout);
+  const report = JSON.parse(
+    (await agent(['check', '--format', 'json', '--only', 'cgroup-driver', ...broken.args])).stdout,
+  );
   t.match(report, {
     formatVersion: 1,
     verdict: 'fail',
     time: /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$/,
     host: { name: 'node1', layout: 'kubespray', stage: 'joined' },
-    checks: [{ id: 'cgroup-driver', status: 'fail', summary: String, findings: [{ effect: 'kubelet', message: String, fix: String }] }],
+    checks: [
+      {
+        id: 'cgroup-driver',
+        status: 'fail',
+        summary: String,
+        findings: [{ effect: 'kubelet', message: String, fix: String }],
+      },
+    ],
     gate: { wouldHold: true },
   });
   t.equal(report.checks.length, 1);
@@ -42,7 +51,14 @@ t.test('JSON has the documented shape', async (t) => {
 t.test('colour needs a terminal, and NO_COLOR turns it off', async (t) => {
   const line = [BINARY, ...broken.args].map(shellQuote).join(' ');
   const onTerminal = async (env) =>
-    (await execa('script', ['-qec', line, '/dev/null'], { env: { PATH: process.env.PATH, TERM: 'xterm', ...env }, extendEnv: false, reject: false, stdin: 'ignore' })).stdout;
+    (
+      await execa('script', ['-qec', line, '/dev/null'], {
+        env: { PATH: process.env.PATH, TERM: 'xterm', ...env },
+        extendEnv: false,
+        reject: false,
+        stdin: 'ignore',
+      })
+    ).stdout;
   t.match(await onTerminal({}), '\x1b[1;31mfail[');
   t.notMatch(await onTerminal({ NO_COLOR: '1' }), '\x1b');
 });
@@ -54,7 +70,11 @@ t.test('exit statuses', async (t) => {
   t.equal(await statusOf(warned.args, '--strict'), 1);
   t.equal(await statusOf(broken.args, '--skip', 'swap,cgroup-driver'), 0);
   t.equal(await statusOf(broken.args, '--config', configWith('warn_only: [cgroup-driver]\n')), 0);
-  t.equal(await statusOf(broken.args, '--config', configWith('skip: [cgroup-driver]\n'), '--only', 'cgroup-driver'), 1, 'flags win');
+  t.equal(
+    await statusOf(broken.args, '--config', configWith('skip: [cgroup-driver]\n'), '--only', 'cgroup-driver'),
+    1,
+    'flags win',
+  );
 });
 
 t.test('a host without a kubelet is a stage', async (t) => {
@@ -80,17 +100,32 @@ t.test('bad usage gives exit status 2 and says what to do', async (t) => {
     [['--config', loose], 'can be written by others'],
     [['explain', 'api-dsn'], 'did you mean "api-dns"'],
   ];
-  for (const [args, stderr] of refusals) t.match(await agent(args), { exitCode: 2, stdout: /^$/, stderr }, args.join(' '));
+  for (const [args, stderr] of refusals)
+    t.match(await agent(args), { exitCode: 2, stdout: /^$/, stderr }, args.join(' '));
 });
 
 t.test('--output replaces the file whole, and logs stay on standard error', async (t) => {
   const folder = scratchFolder();
   writeFileSync(`${folder}/report.json`, 'old');
-  const { stdout, stderr } = await agent([...healthy.args, '--format', 'json', '--output', `${folder}/report.json`, '--log-level', 'debug']);
+  const { stdout, stderr } = await agent([
+    ...healthy.args,
+    '--format',
+    'json',
+    '--output',
+    `${folder}/report.json`,
+    '--log-level',
+    'debug',
+  ]);
   t.equal(stdout, '');
   t.equal(JSON.parse(readFileSync(`${folder}/report.json`, 'utf8')).verdict, 'pass');
   t.same(readdirSync(folder), ['report.json']);
-  t.match(stderr.split('\n').map((line) => JSON.parse(line)).find(({ check }) => check === 'swap'), { level: 'debug', status: 'pass' });
+  t.match(
+    stderr
+      .split('\n')
+      .map((line) => JSON.parse(line))
+      .find(({ check }) => check === 'swap'),
+    { level: 'debug', status: 'pass' },
+  );
 });
 
 t.test('--wait shows progress, and sees a fault go away', async (t) => {
@@ -104,7 +139,10 @@ t.test('help, version, list and explain', async (t) => {
   const { version } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
   t.equal((await agent(['--version'], { env: { PATH: '/nonexistent' } })).stdout, version);
   const { stdout: help } = await agent(['--help']);
-  for (const [, name] of help.split('Commands')[1].split('Options')[0].matchAll(/^ {2}(\w+) /gm)) {
+  for (const [, name] of help
+    .split('Commands')[1]
+    .split('Options')[0]
+    .matchAll(/^ {2}(\w+) /gm)) {
     t.match(await agent([name, '--help']), { exitCode: 0, stdout: /Examples:/ }, `${name} --help`);
   }
   t.match((await agent(['list'])).stdout, /^containerd-opt-path +\w/m);
@@ -114,8 +152,14 @@ t.test('help, version, list and explain', async (t) => {
 t.test('facts gives each value its file and line', async (t) => {
   const { args } = await writeCase('core/variant-env-file-flag-overrides-config');
   const { stdout } = await agent(['facts', ...args]);
-  t.match(stdout, /--config=\/var\/lib\/kubelet\/config.yaml +\/usr\/lib\/systemd\/system\/kubelet.service.d\/10-kubeadm.conf:3$/m);
+  t.match(
+    stdout,
+    /--config=\/var\/lib\/kubelet\/config.yaml +\/usr\/lib\/systemd\/system\/kubelet.service.d\/10-kubeadm.conf:3$/m,
+  );
   t.match(stdout, /cgroupDriver = "cgroupfs" +\/etc\/default\/kubelet:1$/m);
   t.match(stdout, /SystemdCgroup = true +\/etc\/containerd\/config.toml:13$/m);
-  t.match(JSON.parse((await agent(['facts', '--format', 'json', ...args])).stdout).runtime, { program: '/usr/bin/containerd', version: '1.7.20' });
+  t.match(JSON.parse((await agent(['facts', '--format', 'json', ...args])).stdout).runtime, {
+    program: '/usr/bin/containerd',
+    version: '1.7.20',
+  });
 });

@@ -5,7 +5,12 @@ import { agent } from '../support/agent.ts';
 import { scratchFolder, writeCase } from '../support/tree.ts';
 
 const statuses = async (...args) =>
-  Object.fromEntries(JSON.parse((await agent(['check', '--format', 'json', ...args])).stdout).checks.map(({ id, status }) => [id, status]));
+  Object.fromEntries(
+    JSON.parse((await agent(['check', '--format', 'json', ...args])).stdout).checks.map(({ id, status }) => [
+      id,
+      status,
+    ]),
+  );
 
 function saved(text) {
   const path = `${scratchFolder()}/snapshot.json`;
@@ -13,18 +18,21 @@ function saved(text) {
   return path;
 }
 
-const PROXY = '[Service]\nEnvironment="HTTPS_PROXY=http://alice:PLANTED1@proxy.example.test:3128" "AWS_SECRET_ACCESS_KEY=PLANTED2"\n';
+const PROXY =
+  '[Service]\nEnvironment="HTTPS_PROXY=http://alice:PLANTED1@proxy.example.test:3128" "AWS_SECRET_ACCESS_KEY=PLANTED2"\n';
 const planted = {
   'a kubeadm node': {
     base: 'kubeadm-containerd-1.7',
     files: {
       '/etc/systemd/system/kubelet.service.d/proxy.conf': PROXY,
       '/etc/systemd/system/containerd.service.d/proxy.conf': PROXY,
-      '/etc/default/kubelet': 'KUBELET_EXTRA_ARGS="--manifest-url-header=Authorization:PLANTED3"\nVAULT_TOKEN=PLANTED4\nexport DB_PASSWORD=PLANTED5\n',
+      '/etc/default/kubelet':
+        'KUBELET_EXTRA_ARGS="--manifest-url-header=Authorization:PLANTED3"\nVAULT_TOKEN=PLANTED4\nexport DB_PASSWORD=PLANTED5\n',
       '/etc/kubernetes/kubelet.conf': { append: '    token: PLANTED6\n    password: PLANTED7\n' },
       '/var/lib/kubelet/config.yaml': { append: 'staticPodURLHeader:\n  X-Site:\n  - PLANTED8\n' },
       '/etc/containerd/config.toml': {
-        append: '[plugins."io.containerd.grpc.v1.cri".registry.configs."r.example.test".auth]\n  username = "bob"\n  password = "PLANTED9"\n  auth = "PLANTED10"\n',
+        append:
+          '[plugins."io.containerd.grpc.v1.cri".registry.configs."r.example.test".auth]\n  username = "bob"\n  password = "PLANTED9"\n  auth = "PLANTED10"\n',
       },
     },
   },
@@ -37,16 +45,24 @@ const planted = {
   },
   'a Docker node': {
     base: 'kubespray-docker',
-    files: { '/etc/docker/daemon.json': '{ "proxies": { "http-proxy": "http://a:PLANTED1@p:3128" }, "log-opts": { "splunk-token": "PLANTED2" } }' },
+    files: {
+      '/etc/docker/daemon.json':
+        '{ "proxies": { "http-proxy": "http://a:PLANTED1@p:3128" }, "log-opts": { "splunk-token": "PLANTED2" } }',
+    },
   },
   'an OKD bootstrap host': {
     base: 'okd-bootstrap-4.12-first-boot',
     files: {
       '/var/roothome/.docker/config.json': '{"auths":{"quay.io":{"auth":"PLANTED1","email":"PLANTED2"}}}',
-      '/etc/systemd/system.conf.d/10-default-env.conf': '[Manager]\nDefaultEnvironment=HTTP_PROXY="http://a:PLANTED3@p:3128"\n',
+      '/etc/systemd/system.conf.d/10-default-env.conf':
+        '[Manager]\nDefaultEnvironment=HTTP_PROXY="http://a:PLANTED3@p:3128"\n',
       '/var/log/openshift/release-image-pivot.json': JSON.stringify([
         { phase: 'service start' },
-        { phase: 'service end', result: 'failure', errorMessage: 'Get "https://cdn.example.test/b?X-Amz-Signature=PLANTED4": EOF' },
+        {
+          phase: 'service end',
+          result: 'failure',
+          errorMessage: 'Get "https://cdn.example.test/b?X-Amz-Signature=PLANTED4": EOF',
+        },
       ]),
     },
   },
@@ -68,7 +84,11 @@ const { stdout: snapshot } = await agent(['snapshot', ...args]);
 
 t.test('a snapshot answers for other versions as its host does', async (t) => {
   const { stdout: versionless } = await agent(['snapshot', '--root', root]);
-  for (const [kubelet, containerd] of [['1.20.4', '1.4.3'], ['1.28.2', '1.7.2'], ['1.35.0', '2.2.0']]) {
+  for (const [kubelet, containerd] of [
+    ['1.20.4', '1.4.3'],
+    ['1.28.2', '1.7.2'],
+    ['1.35.0', '2.2.0'],
+  ]) {
     const assumed = ['--assume', `kubelet=${kubelet}`, '--assume', `containerd=${containerd}`];
     const direct = await statuses('--root', root, ...assumed);
     t.same(await statuses('--snapshot', saved(snapshot), ...assumed), direct, kubelet);
@@ -90,15 +110,23 @@ t.test('a damaged snapshot gets a clear error', async (t) => {
     [snapshot.replace('"live":false,', ''), 'live is missing or wrong'],
     [snapshot.replace('{"text":', '{"txet":'), 'is wrong'],
   ];
-  for (const [text, stderr] of damaged) t.match(await agent(['--snapshot', saved(text)]), { exitCode: 2, stderr }, stderr);
-  t.equal((await agent(['--snapshot', saved(`\uFEFF${snapshot.replaceAll('\n', '\r\n')}`)])).exitCode, 0, 'a trip through Windows is no damage');
+  for (const [text, stderr] of damaged)
+    t.match(await agent(['--snapshot', saved(text)]), { exitCode: 2, stderr }, stderr);
+  t.equal(
+    (await agent(['--snapshot', saved(`\uFEFF${snapshot.replaceAll('\n', '\r\n')}`)])).exitCode,
+    0,
+    'a trip through Windows is no damage',
+  );
 });
 
 t.test('what users stored in format version 1 still opens', async (t) => {
   const stored = (name) => fileURLToPath(new URL(`../fixtures/stored/${name}`, import.meta.url));
   const report = JSON.parse(readFileSync(stored('report-1.json'), 'utf8'));
   const config = saved(readFileSync(stored('config-1.yaml')));
-  t.has(await statuses('--snapshot', stored('snapshot-1.json')), Object.fromEntries(report.checks.map(({ id, status }) => [id, status])));
+  t.has(
+    await statuses('--snapshot', stored('snapshot-1.json')),
+    Object.fromEntries(report.checks.map(({ id, status }) => [id, status])),
+  );
   t.match(await agent(['summary', stored('report-1.json')]), { exitCode: 1, stdout: /cgroup-driver/ });
   t.equal((await agent(['list', '--config', config])).exitCode, 0);
 });

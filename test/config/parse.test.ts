@@ -39,7 +39,8 @@ const saved = {
   'one name where a list belongs': CLEAN.replace('[swap]', 'swap'),
 };
 for (const [name, text] of Object.entries(saved)) t.strictSame(settingsOf(text), settingsOf(CLEAN), name);
-for (const text of ['', '# nothing\n', 'skip:\ntimeouts:\n']) t.has(settingsOf(text), DEFAULT_SETTINGS, JSON.stringify(text));
+for (const text of ['', '# nothing\n', 'skip:\ntimeouts:\n'])
+  t.has(settingsOf(text), DEFAULT_SETTINGS, JSON.stringify(text));
 
 const refused = {
   'mode: report\nskipp: [a]': '/c.yaml:2: unknown key "skipp"; did you mean "skip"?',
@@ -61,7 +62,10 @@ t.throws(() => parseConfig('/c.yaml', 'skip:\n  - swap\n  - prots').verifyIds(['
 });
 
 t.test('any damage gives settings or a usage error', async (t) => {
-  const edits = fc.sample(fc.tuple(fc.nat(CLEAN.length), fc.nat(5), fc.string({ maxLength: 4 })), { seed: 5, numRuns: 300 });
+  const edits = fc.sample(fc.tuple(fc.nat(CLEAN.length), fc.nat(5), fc.string({ maxLength: 4 })), {
+    seed: 5,
+    numRuns: 300,
+  });
   const strays = edits.flatMap(([at, cut, text]) => {
     try {
       return settingsOf(CLEAN.slice(0, at) + text + CLEAN.slice(at + cut)).mode ? [] : ['no mode'];

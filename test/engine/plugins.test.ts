@@ -10,7 +10,8 @@ const healthy = await writeCase('hosts/kubeadm-containerd-1.7');
 
 function folderWith(files) {
   const folder = scratchFolder();
-  for (const [name, text] of Object.entries(files)) writeFileSync(`${folder}/${name}`, text, { mode: text.startsWith('#!') ? 0o755 : 0o644 });
+  for (const [name, text] of Object.entries(files))
+    writeFileSync(`${folder}/${name}`, text, { mode: text.startsWith('#!') ? 0o755 : 0o644 });
   return folder;
 }
 
@@ -21,7 +22,12 @@ async function pluginResults(folder, args = healthy.args) {
 }
 
 t.test('a program is a check named after its file', async (t) => {
-  const finding = { status: 'warn', summary: 'old firmware', fix: 'Update it.', evidence: [{ path: '/sys/x', line: 1 }] };
+  const finding = {
+    status: 'warn',
+    summary: 'old firmware',
+    fix: 'Update it.',
+    evidence: [{ path: '/sys/x', line: 1 }],
+  };
   const folder = folderWith({
     'good.sh': '#!/bin/sh\necho all well\n',
     bad: '#!/bin/sh\necho "no GPU" >&2; exit 1\n',
@@ -47,7 +53,10 @@ t.test('a program is a check named after its file', async (t) => {
   });
   t.notOk(results['plugin:bad.bak']);
   const config = `${folderWith({ 'c.yaml': 'plugins_may_hold: [bad]\n' })}/c.yaml`;
-  t.same((await pluginResults(folder, [...healthy.args, '--config', config])).gate, { wouldHold: true, holdingChecks: ['bad'] });
+  t.same((await pluginResults(folder, [...healthy.args, '--config', config])).gate, {
+    wouldHold: true,
+    holdingChecks: ['bad'],
+  });
 });
 
 t.test('a plugin that hangs, floods or throws is unknown, and the others still report', async (t) => {
@@ -57,7 +66,8 @@ t.test('a plugin that hangs, floods or throws is unknown, and the others still r
     floods: '#!/bin/sh\nexec yes\n',
     'throws.cjs': 'throw new Error("oops")',
     'spins.cjs': 'module.exports = () => ({ judge() { for (;;); } })',
-    'never.cjs': 'setInterval(() => {}, 1000); module.exports = () => ({ needs: { x: () => new Promise(() => {}) }, judge() {} })',
+    'never.cjs':
+      'setInterval(() => {}, 1000); module.exports = () => ({ needs: { x: () => new Promise(() => {}) }, judge() {} })',
     'chatty.cjs': 'console.log("hello"); module.exports = ({ pass }) => ({ judge: () => pass("fine") })',
   });
   const config = `${folderWith({ 'c.yaml': 'timeouts: { check: 6s }\n' })}/c.yaml`;
@@ -86,7 +96,10 @@ t.test('runs nothing that others could have changed, or that lies in the tree', 
   mkdirSync(inside, { recursive: true });
   writeFileSync(`${inside}/planted`, script, { mode: 0o755 });
   t.notMatch((await agent(['check', ...healthy.args])).stdout, 'planted');
-  t.match(await agent(['check', '--checks-dir', inside, ...healthy.args]), { exitCode: 2, stderr: /lies in the inspected tree/ });
+  t.match(await agent(['check', '--checks-dir', inside, ...healthy.args]), {
+    exitCode: 2,
+    stderr: /lies in the inspected tree/,
+  });
   t.notOk(existsSync(marker));
 });
 
@@ -106,11 +119,18 @@ t.test('the examples work', async (t) => {
     'data-disk': { status: 'pass', summary: '/var/lib/containerd is on /dev/vdb' },
     'read-only-port': { status: 'warn', findings: [{ evidence: [{ path: '/etc/default/kubelet', line: 1 }] }] },
   });
-  t.match((await agent(['list', '--checks-dir', folder])).stdout, /^read-only-port +the kubelet's unauthenticated port is off \(plugin\)$/m);
+  t.match(
+    (await agent(['list', '--checks-dir', folder])).stdout,
+    /^read-only-port +the kubelet's unauthenticated port is off \(plugin\)$/m,
+  );
 });
 
 t.test('the example module fits the published types', async (t) => {
   const options = ['--noEmit', '--strict', '--allowJs', '--checkJs', '--skipLibCheck', '--module', 'nodenext'];
-  const { stdout, exitCode } = await execa(project('node_modules/.bin/tsc'), [...options, 'examples/plugins/read-only-port.mjs'], { cwd: project(''), reject: false });
+  const { stdout, exitCode } = await execa(
+    project('node_modules/.bin/tsc'),
+    [...options, 'examples/plugins/read-only-port.mjs'],
+    { cwd: project(''), reject: false },
+  );
   t.same({ stdout, exitCode }, { stdout: '', exitCode: 0 });
 });

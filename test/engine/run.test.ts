@@ -43,7 +43,13 @@ t.test('gathers a fact once', async (t) => {
 });
 
 t.test('selects, skips and lowers', async (t) => {
-  const checks = ['a', 'b', 'c', 'd'].map((id) => check(id, () => 1, () => failure('kubelet')));
+  const checks = ['a', 'b', 'c', 'd'].map((id) =>
+    check(
+      id,
+      () => 1,
+      () => failure('kubelet'),
+    ),
+  );
   const settings = { only: ['a', 'b', 'c'], skip: ['b'], warnOnly: ['c'] };
   t.same(await outcomes(checks, settings), ['fail: bad', 'skip: turned off by --skip or the config', 'warn: bad']);
 });
@@ -53,7 +59,13 @@ t.test('waits only for what may still come right', async (t) => {
   const { signal } = new AbortController();
   const attemptsFor = async (effect) => {
     let attempts = 0;
-    const checks = [check('a', () => ++attempts, ({ fact }) => (fact < 2 ? failure(effect) : pass('fine')))];
+    const checks = [
+      check(
+        'a',
+        () => ++attempts,
+        ({ fact }) => (fact < 2 ? failure(effect) : pass('fine')),
+      ),
+    ];
     const run = { checks, settings: DEFAULT_SETTINGS, openHost: () => treeHost(root, signal), signal, log: silentLog };
     return [(await runUntilSettled(run, { waitMs: 60_000 })).verdict, attempts];
   };

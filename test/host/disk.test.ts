@@ -35,7 +35,10 @@ t.same(expandGlob(host, '/etc/d/*.conf', { dotFiles: true }), ['/etc/d/.b.conf',
 
 t.test('resolves generated paths as the kernel does', async (t) => {
   const names = fc.array(fc.constantFrom('d', 'short', 'up', '.', 'a.conf', 'passwd', 'x'), { maxLength: 5 });
-  const paths = fc.sample(names, { seed: 2, numRuns: 300 }).map((parts) => `${root}/etc/${parts.join('/')}`).filter((path) => !/(?:conf|passwd)\/\./.test(path));
+  const paths = fc
+    .sample(names, { seed: 2, numRuns: 300 })
+    .map((parts) => `${root}/etc/${parts.join('/')}`)
+    .filter((path) => !/(?:conf|passwd)\/\./.test(path));
   const real = (path) => {
     try {
       return realpathSync.native(path);
@@ -43,18 +46,33 @@ t.test('resolves generated paths as the kernel does', async (t) => {
       return undefined;
     }
   };
-  const ours = paths.map((path) => diskFiles('').stat(path)).map(({ type, realPath }) => (type === 'missing' ? undefined : realPath));
+  const ours = paths
+    .map((path) => diskFiles('').stat(path))
+    .map(({ type, realPath }) => (type === 'missing' ? undefined : realPath));
   t.same(ours, paths.map(real));
 });
 
 t.test('matches generated patterns as the shell does', async (t) => {
   const text = (...pieces) => fc.string({ unit: fc.constantFrom(...pieces), minLength: 1, maxLength: 4 });
-  const pairs = fc.sample(fc.tuple(text('a', 'b', '*', '?', '[ab]', '[!a]', '[a-c]'), text('a', 'b', 'c')), { seed: 4, numRuns: 400 });
-  const { stdout } = await execa('sh', ['-c', pairs.map(([pattern, name]) => `case ${name} in ${pattern}) echo true;; *) echo false;; esac`).join('\n')]);
-  t.same(pairs.map(([pattern, name]) => String(matchesGlob(pattern, name))), stdout.split('\n'));
+  const pairs = fc.sample(fc.tuple(text('a', 'b', '*', '?', '[ab]', '[!a]', '[a-c]'), text('a', 'b', 'c')), {
+    seed: 4,
+    numRuns: 400,
+  });
+  const { stdout } = await execa('sh', [
+    '-c',
+    pairs.map(([pattern, name]) => `case ${name} in ${pattern}) echo true;; *) echo false;; esac`).join('\n'),
+  ]);
+  t.same(
+    pairs.map(([pattern, name]) => String(matchesGlob(pattern, name))),
+    stdout.split('\n'),
+  );
 });
 
-t.equal(diskFiles('').read('/proc/version').text, readFileSync('/proc/version', 'utf8'), 'reads a file that claims to be empty');
+t.equal(
+  diskFiles('').read('/proc/version').text,
+  readFileSync('/proc/version', 'utf8'),
+  'reads a file that claims to be empty',
+);
 
 t.test('trusts a file only if others can change nothing on the way to it', async (t) => {
   const [folder, open] = [scratchFolder(), scratchFolder()];

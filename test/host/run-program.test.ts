@@ -2,12 +2,17 @@ import t from 'tap';
 import { runProgram } from '../../src/host/run-program.ts';
 
 const { signal } = new AbortController();
-const shell = (script, limits = {}) => runProgram({ program: 'sh', args: ['-c', script], timeoutMs: 60_000, ...limits }, signal);
+const shell = (script, limits = {}) =>
+  runProgram({ program: 'sh', args: ['-c', script], timeoutMs: 60_000, ...limits }, signal);
 
 process.env.LEAK = 'yes';
 t.same(await shell('echo "out$LEAK"; echo err >&2; exit 3'), { exitCode: 3, stdout: 'out\n', stderr: 'err\n' });
 t.match(await shell('trap "" TERM; sleep 600', { timeoutMs: 200 }), { trouble: 'did not end within 0.2 s' });
 t.match(await shell('yes'), { trouble: /printed more than/ });
 t.match(await shell('kill -SEGV $$'), { trouble: 'was killed by SIGSEGV' });
-t.match(await shell('sleep 600 & echo done'), { exitCode: 0, stdout: 'done\n' }, 'a child in the background is not waited for');
+t.match(
+  await shell('sleep 600 & echo done'),
+  { exitCode: 0, stdout: 'done\n' },
+  'a child in the background is not waited for',
+);
 t.match(await runProgram({ program: '/nonexistent', args: [] }, signal), { trouble: 'could not be started (ENOENT)' });

@@ -18,7 +18,8 @@ const hidden = {
   'curl -u alice:pw -H "X: Bearer abc.def-1"': 'curl -u REDACTED -H "X: Bearer REDACTED"',
   'GET https://cdn.example.test/b?X-Amz-Signature=ab12&x=1': 'GET https://cdn.example.test/b?X-Amz-Signature=REDACTED',
   'SITE_THING=q7Zt2LmX9vB4nR8sK1pW6yH3': 'SITE_THING=REDACTED',
-  '-----BEGIN EC PRIVATE KEY-----\nMHcC\nAQEE\n-----END EC PRIVATE KEY-----': '-----BEGIN EC PRIVATE KEY-----\nREDACTED\nREDACTED\n-----END EC PRIVATE KEY-----',
+  '-----BEGIN EC PRIVATE KEY-----\nMHcC\nAQEE\n-----END EC PRIVATE KEY-----':
+    '-----BEGIN EC PRIVATE KEY-----\nREDACTED\nREDACTED\n-----END EC PRIVATE KEY-----',
 };
 for (const [text, expected] of Object.entries(hidden)) t.equal(redact(text), expected, JSON.stringify(expected));
 
@@ -45,7 +46,8 @@ t.test('keeps the lines of any text, and a second pass changes nothing', async (
   const piece = fc.constantFrom(...Object.keys(hidden), ...kept, '\n', ' ');
   for (const pieces of fc.sample(fc.array(piece), { seed: 3, numRuns: 300 })) {
     const [text, once] = [pieces.join('\n'), redact(pieces.join('\n'))];
-    if (once.split('\n').length !== text.split('\n').length || redact(once) !== once) return t.fail(JSON.stringify(text));
+    if (once.split('\n').length !== text.split('\n').length || redact(once) !== once)
+      return t.fail(JSON.stringify(text));
   }
   t.pass('300 texts');
 });

@@ -6,7 +6,10 @@ import { likelyMeant, printable, shellQuote } from '../../src/model/text.ts';
 import { atLeast, parseVersion } from '../../src/model/version.ts';
 
 t.test('a real shell reads back each quoted word', async (t) => {
-  const words = fc.sample(fc.string({ unit: fc.constantFrom(...'a \'"$`\\;&|*~#\n!(){}<>é') }), { seed: 1, numRuns: 200 });
+  const words = fc.sample(fc.string({ unit: fc.constantFrom(...'a \'"$`\\;&|*~#\n!(){}<>é') }), {
+    seed: 1,
+    numRuns: 200,
+  });
   const { stdout } = await execa('sh', ['-c', `printf '%s\\0' ${words.map(shellQuote).join(' ')}`]);
   t.same(stdout.split('\0').slice(0, -1), words);
 });
@@ -15,7 +18,15 @@ t.equal(printable('a\x1b[2J\r\n\u202eb\u009bé'), 'a\\x1b[2J\\r\\n\\u202eb\\x9b�
 t.equal(likelyMeant('cgroupdrivr', ['maxPods', 'cgroupDriver']), 'cgroupDriver');
 t.equal(likelyMeant('zebra', ['maxPods', 'cgroupDriver']), undefined);
 
-const durations = { '500ms': 500, 30: 30_000, '1m30s': 90_000, '1.5 h': 5_400_000, '25h': undefined, soon: undefined, '-1s': undefined };
+const durations = {
+  '500ms': 500,
+  30: 30_000,
+  '1m30s': 90_000,
+  '1.5 h': 5_400_000,
+  '25h': undefined,
+  soon: undefined,
+  '-1s': undefined,
+};
 for (const [text, ms] of Object.entries(durations)) t.equal(parseDuration(text), ms, text);
 
 t.equal(parseVersion('containerd github.com/containerd/containerd/v2 v2.1.4 75cb2b7').text, '2.1.4');

@@ -23,7 +23,10 @@ const schema = v.array(
 /** Holds what a plugin gave to the rules of a built-in finding, and fills in what it left out. */
 export function pluginFindings(path: string, given: unknown): Finding[] {
   const { success, output, issues } = v.safeParse(schema, [given].flat());
-  if (!success) throw new CannotLook(`${path} gave a finding that is not valid, at ${v.getDotPath(issues[0])}: ${issues[0].message}`);
+  if (!success)
+    throw new CannotLook(
+      `${path} gave a finding that is not valid, at ${v.getDotPath(issues[0])}: ${issues[0].message}`,
+    );
   return output.map(({ summary, message = summary, effect, fix, ...rest }) => {
     const problem = rest.status === 'fail' || rest.status === 'warn';
     return {

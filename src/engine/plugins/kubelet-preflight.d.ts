@@ -44,7 +44,9 @@ export interface Finding extends Details {
 export interface Host {
   live: boolean;
   now(): Date;
-  stat(path: string): { type: 'missing' } | { type: 'file' | 'directory' | 'socket' | 'pipe' | 'device'; mode: number; size: number };
+  stat(
+    path: string,
+  ): { type: 'missing' } | { type: 'file' | 'directory' | 'socket' | 'pipe' | 'device'; mode: number; size: number };
   read(path: string): { text: string } | { text?: undefined; missing: boolean; problem: string };
   readLink(path: string): string | undefined;
   list(path: string): string[];

@@ -23,13 +23,18 @@ export function moduleCheck(id: string, path: string): Check {
     throw new CannotLook(`${path} gives no check: it needs a judge function, and facts as its needs`);
   }
   const builtIn = new Set<unknown>(Object.values(pluginApi.facts));
-  const guardedFact = (fact: Fact<unknown>): Fact<unknown> => (builtIn.has(fact) ? fact : (context) => guarded(path, () => fact(context)));
+  const guardedFact = (fact: Fact<unknown>): Fact<unknown> =>
+    builtIn.has(fact) ? fact : (context) => guarded(path, () => fact(context));
   return {
     id,
     title: String(check.title ?? `the module ${path} passes`),
     plugin: true,
     needs: Object.fromEntries(needs.map(([name, fact]) => [name, guardedFact(fact)])),
-    judge: (facts) => pluginFindings(path, guarded(path, () => check.judge?.(facts))),
+    judge: (facts) =>
+      pluginFindings(
+        path,
+        guarded(path, () => check.judge?.(facts)),
+      ),
   };
 }
 
@@ -40,6 +45,10 @@ function guarded<T>(path: string, work: () => T): T {
   } catch (error) {
     if (isGap(error)) throw error;
     const timedOut = codeOf(error) === 'ERR_SCRIPT_EXECUTION_TIMEOUT';
-    throw new CannotLook(timedOut ? `${path} was busy for more than ${LIMITS.pluginStepMs / 1000} s` : `${path} threw: ${messageOf(error).split('\n')[0]}`);
+    throw new CannotLook(
+      timedOut
+        ? `${path} was busy for more than ${LIMITS.pluginStepMs / 1000} s`
+        : `${path} threw: ${messageOf(error).split('\n')[0]}`,
+    );
   }
 }

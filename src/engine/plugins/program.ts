@@ -32,9 +32,13 @@ function judgeOutcome(path: string, { exitCode, stdout, stderr, trouble }: Progr
   const status = exitCode === 0 ? 'pass' : 'fail';
   const given = jsonFindings(stdout);
   if (!given?.length) return pluginFindings(path, { status, message: given ? undefined : message });
-  const findings = pluginFindings(path, given.map((finding) => ({ status, ...finding })));
+  const findings = pluginFindings(
+    path,
+    given.map((finding) => ({ status, ...finding })),
+  );
   // A script that breaks half way also exits with 1, and that must not pass.
-  const contradicts = exitCode === 1 && !findings.some((finding) => finding.status === 'fail' || finding.status === 'warn');
+  const contradicts =
+    exitCode === 1 && !findings.some((finding) => finding.status === 'fail' || finding.status === 'warn');
   return contradicts ? [...findings, ...pluginFindings(path, { status, message: stderr.trim() })] : findings;
 }
 

@@ -27,7 +27,12 @@ const kubeletParts: Parts = {
   async settings({ get }) {
     const settings = await get(kubeletSettings);
     const defaults = await Promise.all(ALWAYS_SHOWN.map((key) => get(optional(() => settings.get(key)))));
-    return [...ALWAYS_SHOWN.flatMap((key, at): [string, Sourced<unknown>][] => (defaults[at]?.value === undefined ? [] : [[key, defaults[at]]])), ...settings.entries()];
+    return [
+      ...ALWAYS_SHOWN.flatMap((key, at): [string, Sourced<unknown>][] =>
+        defaults[at]?.value === undefined ? [] : [[key, defaults[at]]],
+      ),
+      ...settings.entries(),
+    ];
   },
 };
 
@@ -47,7 +52,11 @@ export const nodeOverview: Fact<NodeOverview> = async (context) => {
 };
 
 async function serviceOverview({ get }: FactContext, unit: string, parts: Parts): Promise<ServiceOverview> {
-  const [launch, version, settings] = await Promise.all([get(attempt(parts.launch)), get(attempt(parts.version)), get(attempt(parts.settings))]);
+  const [launch, version, settings] = await Promise.all([
+    get(attempt(parts.launch)),
+    get(attempt(parts.version)),
+    get(attempt(parts.settings)),
+  ]);
   return {
     unit,
     files: (await get(optional(unitNamed(unit))))?.files.map(({ path }) => path) ?? [],

@@ -24,7 +24,10 @@ const USUAL_PATTERNS = ['/opt/*/bin', '/srv/*/bin', '/usr/local/*/bin'];
 
 const loginPath: Digest<undefined, string[]> = {
   id: 'login-path',
-  compute: (files) => parseEnvFile('', files.read('/etc/environment').text ?? '').variables.get('PATH')?.value.split(':') ?? [],
+  compute: (files) =>
+    parseEnvFile('', files.read('/etc/environment').text ?? '')
+      .variables.get('PATH')
+      ?.value.split(':') ?? [],
 };
 
 /** Where an installer or an operator may have put a program. */

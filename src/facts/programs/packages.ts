@@ -14,7 +14,10 @@ const PACKAGES: Readonly<Record<VersionedProgram, string>> = {
 
 /** dpkg's database, and the listings in a sosreport. rpm's own database is binary, and is not read. */
 const LISTINGS: readonly [path: string, entry: (names: string) => string][] = [
-  ['/var/lib/dpkg/status', (names) => String.raw`^Package: (?:${names})\nStatus: \w+ ok installed\n(?:.+\n){0,20}?Version: (?:\d+:)?(.+)`],
+  [
+    '/var/lib/dpkg/status',
+    (names) => String.raw`^Package: (?:${names})\nStatus: \w+ ok installed\n(?:.+\n){0,20}?Version: (?:\d+:)?(.+)`,
+  ],
   ['/installed-debs', (names) => String.raw`^[ih]i +(?:${names}) +(?:\d+:)?(\S+)`],
   ['/installed-rpms', (names) => String.raw`^(?:${names})-(\d\S+)`],
 ];
@@ -22,7 +25,9 @@ const LISTINGS: readonly [path: string, entry: (names: string) => string][] = [
 const packageVersion: Digest<VersionedProgram, string | null> = {
   id: 'package-version',
   compute(files, name) {
-    const found = LISTINGS.map(([path, entry]) => new RegExp(entry(PACKAGES[name]), 'm').exec(ifCaptured(() => files.read(path).text) ?? ''));
+    const found = LISTINGS.map(([path, entry]) =>
+      new RegExp(entry(PACKAGES[name]), 'm').exec(ifCaptured(() => files.read(path).text) ?? ''),
+    );
     return found.find(Boolean)?.[1] ?? null;
   },
 };

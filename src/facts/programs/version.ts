@@ -30,10 +30,8 @@ export async function versionOf(
     throw new Broken('binaries', `${program.name} cannot run`);
   const printed = program && (await askVersion(context, program));
   const version = context.host.live
- ? parseVersion(
-    /^.*(?:version|kubernetes|containerd|cri-dockerd).*\d\.\d.*$/im.exec(printed ?? '')?.[0] ?? '',
-  )
- : packagedVersion(context.host, name, program?.path);
+    ? parseVersion(/^.*(?:version|kubernetes|containerd|cri-dockerd).*\d\.\d.*$/im.exec(printed ?? '')?.[0] ?? '')
+    : packagedVersion(context.host, name, program?.path);
   if (!version) throw new CannotLook(`the version of ${name} is not known: give it with --assume ${name}=VERSION`);
   return version;
 }

@@ -6,7 +6,12 @@ import type { Answer, Answers } from '../remembering.ts';
 import { SNAPSHOT_FORMAT_VERSION, SNAPSHOT_KIND, type Snapshot, type StoredAnswer } from './format.ts';
 
 /** Every answer that the host gave, redacted, one to a line so that a reader can look it over before sharing it. */
-export async function snapshotText(host: Host, answers: Answers, settings: Settings, agentVersion: string): Promise<string> {
+export async function snapshotText(
+  host: Host,
+  answers: Answers,
+  settings: Settings,
+  agentVersion: string,
+): Promise<string> {
   const { assume, binDir, apiServer, skip, warnOnly, extraPrograms, extraDnsNames, timeouts } = settings;
   const versions = Object.fromEntries(Object.entries(assume).map(([name, version]) => [name, version.text]));
   const head: Omit<Snapshot, 'answers'> = redactAll({
@@ -15,10 +20,21 @@ export async function snapshotText(host: Host, answers: Answers, settings: Setti
     agentVersion,
     time: host.now().toISOString(),
     live: host.live,
-    settings: { assume: versions, binDir, apiServer, skip: [...skip], warnOnly: [...warnOnly], extraPrograms: [...extraPrograms], extraDnsNames: [...extraDnsNames], dnsTimeoutMs: timeouts.dns },
+    settings: {
+      assume: versions,
+      binDir,
+      apiServer,
+      skip: [...skip],
+      warnOnly: [...warnOnly],
+      extraPrograms: [...extraPrograms],
+      extraDnsNames: [...extraDnsNames],
+      dnsTimeoutMs: timeouts.dns,
+    },
   });
   const lines = await Promise.all(
-    [...answers].map(async ([key, answer]) => `${JSON.stringify(redact(key))}:${JSON.stringify(redactAll(await stored(answer)))}`),
+    [...answers].map(
+      async ([key, answer]) => `${JSON.stringify(redact(key))}:${JSON.stringify(redactAll(await stored(answer)))}`,
+    ),
   );
   return `${JSON.stringify(head).slice(0, -1)},"answers":{\n${lines.sort().join(',\n')}\n}}\n`;
 }
@@ -30,7 +46,8 @@ async function stored(answer: Answer): Promise<StoredAnswer> {
     const unfinished = new Promise((_, reject) => setImmediate(reject, new Error('it did not finish in time')));
     return { value: await Promise.race([answer.value, unfinished]) };
   } catch (error) {
-    const gap = error instanceof NotApplicable ? 'not-applicable' : error instanceof NotCaptured ? 'not-captured' : 'cannot-look';
+    const gap =
+      error instanceof NotApplicable ? 'not-applicable' : error instanceof NotCaptured ? 'not-captured' : 'cannot-look';
     return { gap, reason: messageOf(error) };
   }
 }

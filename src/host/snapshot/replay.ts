@@ -35,5 +35,10 @@ export function snapshotHost({ live, time, answers }: Snapshot): Host {
 /** The settings with which the snapshot was taken. */
 export function snapshotSettings({ settings: { assume, dnsTimeoutMs, ...rest } }: Snapshot): Settings {
   const versions = Object.fromEntries(Object.entries(assume).map(([name, text]) => [name, parseVersion(text)]));
-  return { ...DEFAULT_SETTINGS, ...rest, assume: versions, timeouts: { ...DEFAULT_SETTINGS.timeouts, dns: dnsTimeoutMs } };
+  return {
+    ...DEFAULT_SETTINGS,
+    ...rest,
+    assume: versions,
+    timeouts: { ...DEFAULT_SETTINGS.timeouts, dns: dnsTimeoutMs },
+  };
 }

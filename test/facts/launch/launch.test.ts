@@ -11,19 +11,28 @@ import { factOf } from '../../support/inspect.ts';
 const DROP_IN = '/etc/systemd/system/kubelet.service.d/20-site.conf';
 const WRAPPER = '/usr/local/bin/kubelet.sh';
 const launched = (service, files = {}) =>
-  factOf(kubeletLaunch, { base: 'kubeadm-containerd-1.7', files: { [DROP_IN]: `[Service]\nExecStart=\n${service}\n`, ...files } });
+  factOf(kubeletLaunch, {
+    base: 'kubeadm-containerd-1.7',
+    files: { [DROP_IN]: `[Service]\nExecStart=\n${service}\n`, ...files },
+  });
 const behind = (script, files = {}) =>
-  launched(`Environment=LEVEL=4\nExecStart=${WRAPPER} --given`, { [WRAPPER]: { text: `#!/bin/bash\n${script}\n`, mode: '0755' }, ...files });
+  launched(`Environment=LEVEL=4\nExecStart=${WRAPPER} --given`, {
+    [WRAPPER]: { text: `#!/bin/bash\n${script}\n`, mode: '0755' },
+    ...files,
+  });
 const argsOf = async (launch) => (await launch).args.map(({ value }) => shown(value));
 
 const followed = {
   'exec with the arguments passed on': ['exec /usr/bin/kubelet "$@" --v="$LEVEL"', ['--given', '--v=4']],
   'a plain name on the PATH': ['kubelet --a', ['--a']],
   'variables, split or not': ['A="--x --y"\nB=\'--z=1 2\'\nexec kubelet $A "$B" $UNSET', ['--x', '--y', '--z=1 2']],
-  'defaults': ['exec kubelet --v=${OTHER:-2} --w=${LEVEL:-2}', ['--v=2', '--w=4']],
+  defaults: ['exec kubelet --v=${OTHER:-2} --w=${LEVEL:-2}', ['--v=2', '--w=4']],
   'an array': ['ARGS=(--a "--b=c d")\nARGS+=(--e)\nexec kubelet "${ARGS[@]}"', ['--a', '--b=c d', '--e']],
   'a function': ['main() { exec kubelet "$@"; }\nmain --inner', ['--inner']],
-  'a test of a file': ['if [ -f /etc/hosts ]; then A=--yes; else A=--no; fi\n[[ -e /nowhere ]] && A=--wrong\nexec kubelet $A', ['--yes']],
+  'a test of a file': [
+    'if [ -f /etc/hosts ]; then A=--yes; else A=--no; fi\n[[ -e /nowhere ]] && A=--wrong\nexec kubelet $A',
+    ['--yes'],
+  ],
   'a case': ['case $1 in --other) A=--no;; --giv*) A=--yes;; esac\nexec kubelet $A', ['--yes']],
   'a value that is only known at run time': ['exec kubelet --node-ip=$(hostname -i)', ['--node-ip=<set at run time>']],
   'a pass-through program': ['exec /usr/bin/env A=1 kubelet --a', ['--a']],
@@ -57,8 +66,14 @@ t.test('gives each argument the line that it comes from', async (t) => {
 });
 
 t.test('follows sh -c, and takes the PATH that a wrapper exports', async (t) => {
-  t.same(await argsOf(launched('ExecStart=/bin/sh -c "exec kubelet --a $$KUBELET_CONFIG_ARGS"')), ['--a', '--config=/var/lib/kubelet/config.yaml']);
-  t.match((await behind('export PATH=/opt/x:$PATH\nexec kubelet')).path, { value: ['/opt/x', '/usr/local/sbin'], source: { line: 2 } });
+  t.same(await argsOf(launched('ExecStart=/bin/sh -c "exec kubelet --a $$KUBELET_CONFIG_ARGS"')), [
+    '--a',
+    '--config=/var/lib/kubelet/config.yaml',
+  ]);
+  t.match((await behind('export PATH=/opt/x:$PATH\nexec kubelet')).path, {
+    value: ['/opt/x', '/usr/local/sbin'],
+    source: { line: 2 },
+  });
 });
 
 t.test('knows what the unit mends first', async (t) => {
@@ -74,14 +89,49 @@ t.test('knows what the unit mends first', async (t) => {
 });
 
 t.test('expands generated words as bash does', async (t) => {
-  const piece = fc.constantFrom('a', '--x=', '$A', '${B}', '"$A"', '"$E"', '$E', "'q r'", '"s t"', '\\ ', '"$@"', '$@', '$1', '${E:-d e}', '"${U-f}"', '${A:+g}', '""');
-  const lines = fc.sample(fc.array(fc.array(piece, { minLength: 1, maxLength: 3 }), { maxLength: 4 }), { seed: 7, numRuns: 200 });
+  const piece = fc.constantFrom(
+    'a',
+    '--x=',
+    '$A',
+    '${B}',
+    '"$A"',
+    '"$E"',
+    '$E',
+    "'q r'",
+    '"s t"',
+    '\\ ',
+    '"$@"',
+    '$@',
+    '$1',
+    '${E:-d e}',
+    '"${U-f}"',
+    '${A:+g}',
+    '""',
+  );
+  const lines = fc.sample(fc.array(fc.array(piece, { minLength: 1, maxLength: 3 }), { maxLength: 4 }), {
+    seed: 7,
+    numRuns: 200,
+  });
   const text = `A=' one two '\nB=three\nE=\n${lines.map((words) => `show ${words.map((word) => word.join('')).join(' ')}`).join('\n')}\n`;
   const parameters = ['p 1', 'p2'];
-  const real = await execa('bash', ['-c', `show() { for w; do printf '[%s]' "$w"; done; echo .; }\n${text}`, 'sh', ...parameters]);
+  const real = await execa('bash', [
+    '-c',
+    `show() { for w; do printf '[%s]' "$w"; done; echo .; }\n${text}`,
+    'sh',
+    ...parameters,
+  ]);
   const ours = [];
-  const call = ({ command }) => !ours.push(`${command.slice(1).map(({ value }) => `[${value}]`).join('')}.`);
+  const call = ({ command }) =>
+    !ours.push(
+      `${command
+        .slice(1)
+        .map(({ value }) => `[${value}]`)
+        .join('')}.`,
+    );
   const origin = { path: '/s' };
-  readScript({ text, origin, parameters: parameters.map((value) => ({ value, source: origin })), environment: new Map() }, { call });
+  readScript(
+    { text, origin, parameters: parameters.map((value) => ({ value, source: origin })), environment: new Map() },
+    { call },
+  );
   t.same(ours, real.stdout.split('\n'));
 });

@@ -8,7 +8,11 @@ const fresh = { '/var/lib/kubelet': null, '/etc/kubernetes/kubelet.conf': null }
 
 const hosts = [
   ['none', 'no-kubelet', { base: 'linux' }],
-  ['none', 'no-kubelet', { base: 'linux', files: { '/etc/systemd/system/kubelet.service.d/10-kubeadm.conf': '[Service]\n' } }],
+  [
+    'none',
+    'no-kubelet',
+    { base: 'linux', files: { '/etc/systemd/system/kubelet.service.d/10-kubeadm.conf': '[Service]\n' } },
+  ],
   ['k3s', 'unmodelled', { base: 'linux', files: k3s }],
   ['kubeadm', 'joined', { base: KUBEADM, files: k3s }],
   ['kubeadm', 'joined', 'kubelet/kubeconfig-and-bootstrap-missing'],

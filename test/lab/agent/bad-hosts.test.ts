@@ -8,12 +8,18 @@ const notPassed = (report) => JSON.stringify(report.checks.filter(({ status }) =
 
 t.test('a hung mount is named, and the other checks still report', async (t) => {
   // A FUSE mount whose daemon never answers.
-  await guest.write('/root/hang.sh', 'exec 3<>/dev/fuse\nmount -i -t fuse -o fd=3,rootmode=40000,user_id=0,group_id=0 hung /var/lib/kubelet\nexec sleep infinity\n');
+  await guest.write(
+    '/root/hang.sh',
+    'exec 3<>/dev/fuse\nmount -i -t fuse -o fd=3,rootmode=40000,user_id=0,group_id=0 hung /var/lib/kubelet\nexec sleep infinity\n',
+  );
   await guest.run('[ -e /dev/fuse ] || mknod /dev/fuse c 10 229; systemd-run --unit hang sh -e /root/hang.sh');
   await guest.until('grep -q "^hung " /proc/mounts', 60);
   const report = await guest.report();
   t.match(notPassed(report), 'the mount at /var/lib/kubelet did not answer');
-  t.match(report.checks.find(({ id }) => id === 'binaries'), { status: 'pass' });
+  t.match(
+    report.checks.find(({ id }) => id === 'binaries'),
+    { status: 'pass' },
+  );
   t.notOk(await guest.succeeds('pgrep -r D,S,R -x "stat|df"'), 'no child is left');
   await guest.run('systemctl stop hang; umount -l /var/lib/kubelet');
 });

@@ -15,10 +15,20 @@ t.test("a sosreport gives the node's cause", async (t) => {
   await guest.write('/etc/default/kubelet', FAULT);
   await guest.run('systemctl start kubelet');
   await guest.until('journalctl -u kubelet | grep -q "unknown flag"', 120);
-  await guest.run('mkdir /srv/sos; sos report --batch --tmp-dir /srv/sos; cd /srv/sos; tar xf sosreport-*.tar.xz', { seconds: 900 });
+  await guest.run('mkdir /srv/sos; sos report --batch --tmp-dir /srv/sos; cd /srv/sos; tar xf sosreport-*.tar.xz', {
+    seconds: 900,
+  });
 
-  const report = JSON.parse((await guest.attempt(`${AGENT} --root /srv/sos/sosreport-*/ --assume kubelet=1.34.3 --format json`)).stdout);
-  t.match(failures(report), [{ id: 'kubelet-flags', summary: /--network-plugin/, findings: [{ evidence: [{ path: '/etc/default/kubelet', line: 1 }] }] }]);
+  const report = JSON.parse(
+    (await guest.attempt(`${AGENT} --root /srv/sos/sosreport-*/ --assume kubelet=1.34.3 --format json`)).stdout,
+  );
+  t.match(failures(report), [
+    {
+      id: 'kubelet-flags',
+      summary: /--network-plugin/,
+      findings: [{ evidence: [{ path: '/etc/default/kubelet', line: 1 }] }],
+    },
+  ]);
   t.equal(failures(report).length, 1, 'what sos leaves out fails nothing');
   t.equal(statuses(report).binaries, 'unknown');
 });
