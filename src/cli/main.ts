@@ -41,8 +41,9 @@ function statusOf(error: unknown): number {
   return EXIT.trouble;
 }
 
-/** A plugin's timer or a stuck child must not keep the process alive. */
+/** Stops any child that is left. Neither one that is stuck nor a plugin's timer may keep the process alive. */
 function leave(status: number): void {
+  interruption.abort();
   process.stdout.write('', () => process.exit(status));
 }
 

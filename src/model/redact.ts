@@ -30,6 +30,10 @@ const BLOCK = new RegExp(
   'gim',
 );
 const TRIPLE_QUOTED = new RegExp(String.raw`(${SECRET_NAME} ?= ?("""|'''))([^]{0,65536}?)(?=\2)`, 'gi');
+/** A quote that is never closed, in a file that does not parse. */
+const OPEN_QUOTE = new RegExp(String.raw`(${SECRET_NAME}[ \t]{0,40}[:=][ \t]{0,40}["'])[^"'\n]+$`, 'gim');
+/** HTTP headers carry credentials under any name. */
+const HEADERS = /^(staticPodURLHeader:[ \t]*\r?\n)((?:[ \t].*\r?\n?)+)/gm;
 /** The whole value of a setting whose name tells nothing. */
 const LONG_VALUE = /((?:=|: ) ?["']?)([A-Za-z0-9][\w+/-]{19,}={0,2})(?=["'\s]|$)/g;
 
@@ -42,6 +46,8 @@ export function redact(text: string): string {
   if (/"""|'''/.test(clean)) clean = clean.replace(TRIPLE_QUOTED, hideBody);
   for (const [pattern, replacement] of WHOLE_SECRETS) clean = clean.replace(pattern, replacement);
   return clean
+    .replace(HEADERS, (_, head: string, body: string) => head + body.replace(/(- |\[)[^\]\r\n]+/g, `$1${HIDDEN}`))
+    .replace(OPEN_QUOTE, `$1${HIDDEN}`)
     .replace(ASSIGNMENT, hideValue)
     .replace(FLAG, hideValue)
     .replace(LONG_VALUE, (match, head: string, value: string) => (looksRandom(value) ? head + HIDDEN : match));

@@ -3,6 +3,9 @@ import t from 'tap';
 import { redact } from '../../src/model/redact.ts';
 
 const hidden = {
+  'password = "never closed': 'password = "REDACTED',
+  'staticPodURLHeader:\n  A:\n  - x\n  B: [y]\nnext: [1]':
+    'staticPodURLHeader:\n  A:\n  - REDACTED\n  B: [REDACTED]\nnext: [1]',
   'HTTPS_PROXY=http://alice:p@ss/w0rd@proxy:3128': 'HTTPS_PROXY=http://REDACTED@proxy:3128',
   'Environment="http_proxy=alice:pw@proxy:3128" "A=b"': 'Environment="http_proxy=REDACTED@proxy:3128" "A=b"',
   'endpoint = ["https://bob:pw@mirror.example.test"]': 'endpoint = ["https://REDACTED@mirror.example.test"]',
