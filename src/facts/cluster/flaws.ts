@@ -13,6 +13,8 @@ export interface Flaw {
   fix?: string;
   /** The certificate, where its dates are the fault. */
   dated?: Certificate;
+  /** The file is not there, so something that runs first may yet write it. */
+  missing?: boolean;
 }
 
 function flawOf({ label, path, source }: Material, subject: Flaw['subject'], problem: string): Flaw {
@@ -20,7 +22,8 @@ function flawOf({ label, path, source }: Material, subject: Flaw['subject'], pro
 }
 
 function unreadable(material: Material | undefined, subject: Flaw['subject']): Flaw | undefined {
-  return material?.pem?.problem === undefined ? undefined : flawOf(material, subject, material.pem.problem);
+  if (material?.pem?.problem === undefined) return undefined;
+  return { ...flawOf(material, subject, material.pem.problem), missing: material.pem.missing };
 }
 
 export function contentOf(material: Material | undefined): Pem | undefined {
@@ -33,9 +36,16 @@ function lacks(material: Material, subject: Flaw['subject'], what: string): Flaw
 }
 
 /** What client-go refuses as it loads a kubeconfig. */
-export function loadFlaw({ path, fault, authority, certificate, key }: Kubeconfig): Flaw | undefined {
+export function loadFlaw({ path, missing, fault, authority, certificate, key }: Kubeconfig): Flaw | undefined {
   if (fault)
-    return { text: `${path} ${fault.problem}`, evidence: [fault.source], subject: 'kubeconfig', path, fix: fault.fix };
+    return {
+      text: `${path} ${fault.problem}`,
+      evidence: [fault.source],
+      subject: 'kubeconfig',
+      path,
+      missing,
+      fix: fault.fix,
+    };
   return (
     unreadable(authority, 'authority') ?? (certificate && (unreadable(certificate, 'pair') ?? unreadable(key, 'pair')))
   );
@@ -45,7 +55,6 @@ export function usesTls({ server }: Kubeconfig): boolean {
   return !/^http:/i.test(server?.value ?? '');
 }
 
-/** An empty file is no flaw here: it makes the client trust the system's authorities. */
 export function trustFlaw(kubeconfig: Kubeconfig): Flaw | undefined {
   const { path, authority, insecure } = kubeconfig;
   if (!authority || !usesTls(kubeconfig)) return undefined;
@@ -99,10 +108,16 @@ export function clientPairFlaw(kubeconfig: Kubeconfig): Flaw | undefined {
   return certificate && key && usesTls(kubeconfig) ? pairFlaw(certificate, key) : undefined;
 }
 
+/** A pair that lies wholly in files is only loaded at each handshake. */
+export function pairLoadsAtStart({ certificate, key }: Kubeconfig): boolean {
+  return !certificate?.path || !key?.path;
+}
+
 /** Why a kubelet with --bootstrap-kubeconfig sets its own kubeconfig aside, and turns to that one. */
 export function reasonToBootstrap(own: Kubeconfig, now: Date): Flaw | undefined {
   const { path, certificate, user } = own;
-  const flaw = loadFlaw(own) ?? trustFlaw(own) ?? clientPairFlaw(own);
+  const noticed = pairLoadsAtStart(own) || contentOf(certificate)?.certificates.length === 0;
+  const flaw = loadFlaw(own) ?? trustFlaw(own) ?? (noticed ? clientPairFlaw(own) : undefined);
   if (flaw) return flaw;
   if (!certificate || !usesTls(own)) {
     const undefinedUser = user?.value && !user.defined;

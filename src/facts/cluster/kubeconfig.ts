@@ -32,6 +32,8 @@ export interface Kubeconfig {
   missing?: boolean;
   /** Why the file itself is refused. The faults of the files that it names are in their `pem`. */
   fault?: Fault;
+  /** Its certificate and key do not each stand on one plain line, where sed could replace them. */
+  flow?: boolean;
   server?: Sourced<string>;
   serverName?: string;
   proxyUrl?: Sourced<string>;
@@ -98,6 +100,7 @@ function readKubeconfig(files: Files, path: string): Kubeconfig {
     path,
     ...describeCluster(files, path, cluster),
     ...(user && describeUser(files, path, user)),
+    flow: file.text.match(/^ +client-(?:certificate|key)(?:-data)?: +[\w/"']/gm)?.length !== 2,
     user: { value: userName, source: context?.at('user', userName), defined: user !== undefined },
     fault: clusterFault(cluster) ?? (user && userFault(files, path, user)),
   };

@@ -23,6 +23,8 @@ export interface ApiRoute {
   noProxy?: ProxyVariable;
   /** A lower-case no_proxy that Go ignores, since NO_PROXY is set too. */
   shadowed?: ProxyVariable;
+  /** The line that sets NO_PROXY, even if to nothing. */
+  assignment?: Evidence;
   /** `chosen` is the kubeconfig's own proxy-url. */
   way: 'direct' | 'proxied' | 'chosen';
 }
@@ -44,7 +46,14 @@ export const apiRoute: Fact<ApiRoute> = async ({ get }) => {
   const direct = bypassesProxy(noProxy?.value ?? '', endpoint.host, endpoint.port);
   const hidden = [proxy, noProxy].find((variable) => variable && isOpaque(variable.value));
   if (hidden && !direct) throw new CannotLook(`the kubelet's ${hidden.name} is only known at run time`);
-  return { endpoint, proxy, noProxy, shadowed, way: direct ? 'direct' : 'proxied' };
+  return {
+    endpoint,
+    proxy,
+    noProxy,
+    shadowed,
+    assignment: environment.get('NO_PROXY')?.lines[0],
+    way: direct ? 'direct' : 'proxied',
+  };
 };
 
 /** Go takes the upper-case name, and the lower-case one only where that is empty. */

@@ -1,0 +1,82 @@
+import { defineCheck } from '../src/facts/check.ts';
+import { ownApiPod, tunnelContact } from '../src/facts/cluster/api-server.ts';
+import { type ApiRoute, apiRoute } from '../src/facts/cluster/proxy.ts';
+import { OUTCOME_TEXT } from '../src/facts/cluster/visit.ts';
+import { hostAndPort, isAddress } from '../src/facts/dns/names.ts';
+import { editCommand } from '../src/facts/dns/trouble.ts';
+import { optional } from '../src/facts/fact.ts';
+import { type Layout, layout } from '../src/facts/node/layout.ts';
+import { place } from '../src/model/evidence.ts';
+import { fail, type Problem, pass, warn } from '../src/model/finding.ts';
+
+const DROP_IN = '/etc/systemd/system/kubelet.service.d/90-no-proxy.conf';
+const RESTART = ['systemctl daemon-reload', 'systemctl restart kubelet'];
+const LASTING: Partial<Record<Layout, string>> = {
+  kubespray: ' To keep it, add the host to additional_no_proxy in the kubespray inventory.',
+  okd: " To keep it, add the host to noProxy in install-config.yaml, or in the cluster's Proxy resource.",
+};
+
+const needs = { route: apiRoute, tunnel: optional(tunnelContact), pod: optional(ownApiPod), layout };
+
+export default defineCheck({
+  id: 'proxy',
+  title: "No proxy in the kubelet's environment swallows its API traffic",
+  needs,
+  judge({ route, tunnel, pod, layout }) {
+    const { endpoint, proxy, noProxy, way } = route;
+    const where = hostAndPort(endpoint.host, endpoint.port);
+    const chosen = endpoint.kubeconfig?.proxyUrl;
+    if (chosen) return pass(`the kubeconfig itself sends ${where} through a proxy`, { evidence: [chosen.source] });
+    if (!proxy) return pass("the kubelet's environment names no proxy for its API server");
+    const evidence = [proxy.source, noProxy?.source];
+    if (way === 'direct') return pass(`${where} bypasses ${proxy.name}`, { evidence });
+
+    const { fix, commands } = remedy(route);
+    const lead = `The kubelet will send its API traffic for ${where} to ${proxy.name}=${proxy.value}, because ${whyProxied(route)}.`;
+    const problem: Problem = {
+      summary: `${proxy.name} takes the kubelet's API traffic`,
+      message: `${lead} Unless that proxy can reach the API server, the node cannot join.`,
+      evidence: [...evidence, endpoint.source],
+      fix: fix + (LASTING[layout] ?? ''),
+      commands,
+    };
+    if (!tunnel || (pod && pod.phase !== 'due')) return warn(problem);
+    if (tunnel.status === 200)
+      return warn({ ...problem, message: `${lead} The proxy passes it on, so the node depends on it.` });
+    const answer = tunnel.status ? `answers ${tunnel.status} to a tunnel there` : OUTCOME_TEXT[tunnel.outcome];
+    return fail({ ...problem, effect: 'cluster', message: `${lead} The proxy ${answer}.` });
+  },
+});
+
+function whyProxied({ endpoint: { host }, noProxy, shadowed }: ApiRoute): string {
+  if (!noProxy) return 'NO_PROXY is not set';
+  const hints = [
+    shadowed && shadowed.value !== noProxy.value && 'Go ignores no_proxy where NO_PROXY is set',
+    /[^,\s][\s;]+[^,\s]/.test(noProxy.value) && 'only commas separate its entries',
+    /[^,\s]\*|\*[^.]/.test(noProxy.value) && 'a * works only as in *.example.com, so write a network as 10.0.0.0/8',
+    noProxy.value.includes('://') && 'its entries have no scheme',
+    noProxy.value.includes('$') && 'systemd expands no variable or command in it',
+    !isAddress(host) && /\/\d/.test(noProxy.value) && 'a network in it does not cover a name',
+  ].filter(Boolean);
+  return `${noProxy.name} does not cover ${host}${hints.length > 0 ? ` (${hints.join('; ')})` : ''}`;
+}
+
+function remedy({ endpoint: { host }, noProxy, assignment }: ApiRoute): Pick<Problem, 'fix' | 'commands'> {
+  const [name, source] = noProxy ? [noProxy.name, noProxy.source] : ['NO_PROXY', assignment];
+  const inert = /^[\w.:-]+$/.test(host);
+  if (!source) {
+    const write = [
+      `mkdir -p ${DROP_IN.slice(0, DROP_IN.lastIndexOf('/'))}`,
+      `printf '[Service]\\nEnvironment=NO_PROXY=${host}\\n' > ${DROP_IN}`,
+    ];
+    return {
+      fix: `Set NO_PROXY=${host} for the kubelet, then reload systemd and restart the kubelet.`,
+      commands: inert ? [...write, ...RESTART] : undefined,
+    };
+  }
+  const edit = editCommand(source.path, `${source.line}s/\\b${name}=["']\\?/&${host},/`);
+  return {
+    fix: `Add ${host} to ${name} in ${place(source)}, then reload systemd and restart the kubelet.`,
+    commands: inert && source.text?.includes(`${name}=`) ? [edit, ...RESTART] : undefined,
+  };
+}
