@@ -15,16 +15,13 @@ const daysFromNow = (days) =>
   der(UTC_TIME, Buffer.from(`${new Date(Date.now() + days * DAY_MS).toISOString().replace(/\D/g, '').slice(2, 14)}Z`));
 
 /** A self-signed certificate that is valid for the 400 days up to `days` from now, and then its key, as PEM. */
-export function certificate(days) {
+export function certificate(days, subject = 'system:node:node1', issuer = subject) {
   const { publicKey, privateKey } = generateKeyPairSync('ec', { namedCurve: 'P-256' });
   const ecdsaWithSha256 = der(SEQUENCE, hex('06082a8648ce3d040302'));
-  const name = der(
-    SEQUENCE,
-    der(SET, der(SEQUENCE, hex('0603550403'), der(UTF8_STRING, Buffer.from('system:node:node1')))),
-  );
+  const name = (text) => der(SEQUENCE, der(SET, der(SEQUENCE, hex('0603550403'), der(UTF8_STRING, Buffer.from(text)))));
   const validity = der(SEQUENCE, daysFromNow(days - 400), daysFromNow(days));
   const key = publicKey.export({ type: 'spki', format: 'der' });
-  const signed = der(SEQUENCE, hex('a003020102020101'), ecdsaWithSha256, name, validity, name, key);
+  const signed = der(SEQUENCE, hex('a003020102020101'), ecdsaWithSha256, name(issuer), validity, name(subject), key);
   const whole = der(SEQUENCE, signed, ecdsaWithSha256, der(BIT_STRING, hex('00'), sign('sha256', signed, privateKey)));
   return new X509Certificate(whole).toString() + privateKey.export({ type: 'sec1', format: 'pem' });
 }

@@ -15,6 +15,8 @@ export interface CgroupLayout {
   hierarchies: { point: string; controllers: string[] }[];
   /** False where a tree shows the version, but not the controllers. */
   controllersKnown: boolean;
+  /** Only for v2: on v1 the folder that holds the hierarchies is read-only by design. */
+  readOnly?: boolean;
   /** What shows the version. */
   source: Evidence;
 }
@@ -36,6 +38,7 @@ export const cgroupLayout: Fact<CgroupLayout> = async ({ host, get }) => {
       controllers,
       hierarchies: [{ point: CGROUP_ROOT, controllers }],
       controllersKnown: offered !== undefined,
+      readOnly: root?.options.includes('ro'),
       source: root?.source ?? { path: ROOT_CONTROLLERS },
     };
   }

@@ -1,0 +1,116 @@
+import { defineCheck, orElse } from '../src/facts/check.ts';
+import { type BootArguments, bootArguments } from '../src/facts/system/boot-arguments.ts';
+import { type CgroupLayout, cgroupLayout, ROOT_CONTROLLERS } from '../src/facts/system/cgroups.ts';
+import { forStage, type Node, thisNode } from '../src/facts/system/node.ts';
+import { type Finding, fail, pass, unknown, warn } from '../src/model/finding.ts';
+import { listed } from '../src/model/text.ts';
+import { atLeast } from '../src/model/version.ts';
+
+interface Facts {
+  node: Node;
+  cgroups: CgroupLayout;
+  boot: BootArguments;
+}
+
+export default defineCheck({
+  id: 'cgroups',
+  title: 'The host has a cgroup version and the controllers that this kubelet needs',
+  needs: { node: thisNode, cgroups: cgroupLayout, boot: bootArguments },
+  judge(facts) {
+    const { node, cgroups } = facts;
+    const findings = [...(cgroups.version === 1 ? refusedV1(facts) : refusedV2(facts)), ...missingControllers(facts)];
+    const controllers = listed(cgroups.controllers) || 'no controllers, and cgroupsPerQOS is false';
+    const fine = pass(`cgroup v${cgroups.version}, with ${controllers}`, { evidence: [cgroups.source] });
+    return forStage(node, orElse(findings, fine));
+  },
+});
+
+function refusedV1({ node: { kubelet }, cgroups, boot }: Facts): Finding[] {
+  const refusing = [
+    { key: 'failCgroupV1', refuses: true },
+    { key: 'singleProcessOOMKill', refuses: false },
+  ].filter(({ key, refuses }) => kubelet.get(key).value === refuses);
+  if (refusing.length === 0 && !kubelet.version && !kubelet.get('failCgroupV1').source) {
+    return [unknown('from 1.35 the kubelet refuses cgroup v1, and its version is not known: give it with --assume')];
+  }
+  return refusing.map(({ key, refuses }) => {
+    const { source } = kubelet.get(key);
+    const remedy = kubelet.howToSet(key, !refuses);
+    return fail({
+      effect: 'kubelet',
+      summary: `the host uses cgroup v1, which ${key}: ${refuses} refuses`,
+      message: `The kubelet will exit at start, because this host uses cgroup v1 and ${key} is ${refuses}${source ? '' : ', as it is by default from 1.35'}.`,
+      evidence: [source, cgroups.source, ...boot.cgroups],
+      fix: `Move to cgroup v2: set systemd.unified_cgroup_hierarchy=1 ${boot.where}, and reboot. To stay on v1: ${remedy.fix}`,
+      commands: remedy.commands,
+    });
+  });
+}
+
+function refusedV2({ node: { kubelet }, cgroups, boot }: Facts): Finding[] {
+  if (kubelet.version && !atLeast(kubelet.version, '1.19')) {
+    return [
+      fail({
+        effect: 'kubelet',
+        summary: 'the host uses cgroup v2, which this kubelet does not know',
+        message: `Kubelet ${kubelet.version.text} will exit at start, because this host uses cgroup v2, which needs 1.19 or later.`,
+        evidence: [cgroups.source, ...boot.cgroups],
+        fix: `Upgrade the kubelet. Or set systemd.unified_cgroup_hierarchy=0 ${boot.where}, and reboot.`,
+      }),
+    ];
+  }
+  if (!cgroups.readOnly || !kubelet.get('cgroupsPerQOS').value) return [];
+  return [
+    fail({
+      effect: 'kubelet',
+      summary: '/sys/fs/cgroup is read-only',
+      message: 'The kubelet will exit at start, because it cannot make the kubepods cgroup on a read-only mount.',
+      evidence: [cgroups.source],
+      fix: 'Mount /sys/fs/cgroup read-write. In a container, its manager must allow that (for LXC, lxc.mount.auto = cgroup:rw).',
+      commands: ['mount -o remount,rw /sys/fs/cgroup'],
+    }),
+  ];
+}
+
+/** Without a `required` controller the kubelet exits. Without a `wanted` one it cannot enforce some limits. */
+function demands({ node: { kubelet }, cgroups }: Facts): { required: string[]; wanted: string[] } {
+  const perQos = kubelet.get<boolean>('cgroupsPerQOS').value;
+  if (cgroups.version === 2) {
+    return perQos ? { required: ['cpu', 'memory'], wanted: ['cpuset', 'pids'] } : { required: [], wanted: [] };
+  }
+  const limitsPids = ['SupportPodPidsLimit', 'SupportNodePidsLimit'].some(
+    (gate) => kubelet.gate(gate)?.value !== false,
+  );
+  const needsPids = perQos && limitsPids && kubelet.version && !atLeast(kubelet.version, '1.22');
+  const required = ['cpu', 'cpuacct', 'cpuset', 'memory', ...(needsPids ? ['pids'] : [])];
+  return { required, wanted: perQos && limitsPids ? ['pids'] : [] };
+}
+
+function missingControllers(facts: Facts): Finding[] {
+  const { cgroups, boot } = facts;
+  if (!cgroups.controllersKnown) return [unknown(`the controllers of cgroup v${cgroups.version} were not captured`)];
+  const { required, wanted } = demands(facts);
+  const missing = [...new Set([...required, ...wanted])].filter((name) => !cgroups.controllers.includes(name));
+  if (missing.length === 0) return [];
+
+  const disabling = boot.cgroups.filter(({ text = '' }) => {
+    const [key, names = ''] = text.split('=');
+    return (
+      ['cgroup_disable', 'cgroup_no_v1'].includes(key ?? '') &&
+      [...missing, 'all'].some((name) => names.split(',').includes(name))
+    );
+  });
+  const enabling = missing.map((name) => `cgroup_enable=${name}`).join(' ');
+  const removal = disabling.length > 0 ? `Remove ${listed(disabling.map(({ text }) => text ?? ''))}, or add` : 'Add';
+  const offered =
+    cgroups.version === 2 ? { path: ROOT_CONTROLLERS, text: cgroups.controllers.join(' ') } : cgroups.source;
+  const lack = `cgroup v${cgroups.version} lacks the ${listed(missing)} controller${missing.length > 1 ? 's' : ''}`;
+  const problem = {
+    summary: lack,
+    evidence: [...disabling, offered],
+    fix: `${removal} ${enabling} ${boot.where}, and reboot. If that does not help, the kernel was built without it, or this is a container whose manager must delegate it.`,
+  };
+  return missing.some((name) => required.includes(name))
+    ? [fail({ ...problem, effect: 'kubelet', message: `The kubelet will exit at start, because ${lack}.` })]
+    : [warn({ ...problem, message: `Containers that need such limits will not start, because ${lack}.` })];
+}

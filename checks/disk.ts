@@ -1,0 +1,149 @@
+import { defineCheck, findingForGap, orElse } from '../src/facts/check.ts';
+import { attempt, optional } from '../src/facts/fact.ts';
+import { evictionThreshold } from '../src/facts/system/eviction.ts';
+import { type FileSystem, nodeFileSystems, type Space, watchedSpace } from '../src/facts/system/file-systems.ts';
+import { type FolderReview, folderReviews, kmsgProblem } from '../src/facts/system/folders.ts';
+import { forStage, type Node, thisNode } from '../src/facts/system/node.ts';
+import { NotApplicable } from '../src/model/errors.ts';
+import { type Finding, fail, pass, unknown, warn } from '../src/model/finding.ts';
+import { sizeText } from '../src/model/limits.ts';
+import { listed, shellQuote } from '../src/model/text.ts';
+
+/** A warning comes when what is free is less than this many times the hard threshold. */
+const MARGIN = 1.2;
+
+const needs = {
+  node: thisNode,
+  folders: folderReviews,
+  fileSystems: nodeFileSystems,
+  space: attempt(watchedSpace),
+  kmsg: optional(kmsgProblem),
+};
+
+export default defineCheck({
+  id: 'disk',
+  title: "The node's folders can be written, and have space and inodes left",
+  needs,
+  judge({ node, folders, fileSystems, space, kmsg }) {
+    const findings = distinct([
+      ...folders.flatMap(({ value, gap }) => (gap ? [findingForGap(gap)] : blocked(value))),
+      ...fileSystems.flatMap(unwritable),
+      ...(kmsg ? [missingKmsg(kmsg)] : []),
+      ...(space.value ?? []).flatMap((one) => [...shortage(node, one, 'bytes'), ...shortage(node, one, 'inodes')]),
+      ...(space.gap && !(space.gap instanceof NotApplicable) ? [findingForGap(space.gap)] : []),
+    ]);
+    if (findings.length === 0 && fileSystems.length === 0) return unknown('/proc/mounts was not captured');
+    const free = new Set(space.value?.map(({ mount, bytes }) => `${sizeText(bytes.free)} free on ${mount.point}`));
+    return forStage(node, orElse(findings, pass(listed([...free]) || "the node's folders lie on writable mounts")));
+  },
+});
+
+/** Several folders often share one cause. Of findings with one summary, the first of the worst stays. */
+function distinct(findings: readonly Finding[]): Finding[] {
+  const worst = (one: Finding): Finding | undefined =>
+    findings.find(({ summary, status }) => summary === one.summary && status === 'fail') ??
+    findings.find(({ summary }) => summary === one.summary);
+  return findings.filter((one) => worst(one) === one);
+}
+
+function consequence({ user, effect }: FolderReview): string {
+  if (effect === 'pods') return 'No pod can start';
+  return user === 'the kubelet'
+    ? 'The kubelet will exit at start'
+    : 'The runtime will not start, and so the kubelet will exit';
+}
+
+function blocked(folder: FolderReview): Finding[] {
+  if (!folder.obstacle) return [];
+  const { path, target } = folder.obstacle;
+  const what = target ? `is a link to ${target}, which does not exist` : 'is not a folder';
+  const quoted = shellQuote(path);
+  return [
+    fail({
+      effect: folder.effect,
+      summary: `${path} ${target ? 'is a link to nothing' : what}`,
+      message: `${consequence(folder)}, because ${folder.user} needs the folder ${folder.path}, and ${path} ${what}.`,
+      evidence: [folder.source, { path, text: target && `-> ${target}` }],
+      fix: target
+        ? `Mount the disk that should hold ${target}. If there is none, make that folder.`
+        : `Move ${path} away.`,
+      commands: [target ? `mkdir -p "$(readlink -m ${quoted})"` : `mv ${quoted} ${shellQuote(`${path}.old`)}`],
+    }),
+  ];
+}
+
+function unwritable({ mount, folders, readOnly, errors }: FileSystem): Finding[] {
+  const { device, point, source, options } = mount;
+  const repair = `Read the kernel's log (dmesg), then run fsck on ${device} while it is not mounted, or reboot with fsck.mode=force.`;
+  const [worst] = [...folders.filter(({ effect }) => effect === 'kubelet'), ...folders];
+  if (!readOnly || !worst) {
+    const message = `${device}, which holds ${worst?.path}, has had errors since its last fsck, and may turn read-only.`;
+    return errors
+      ? [warn({ summary: `the file system at ${point} has errors`, message, evidence: [errors], fix: repair })]
+      : [];
+  }
+  const paths = folders.map(({ path }) => path);
+  const outermost = paths.filter((path) => !paths.some((other) => path.startsWith(`${other}/`)));
+  const damaged = readOnly === 'aborted' || errors;
+  const cause =
+    readOnly === 'aborted' ? 'refuses writes after an error, although it is listed as rw' : 'is mounted read-only';
+  const mayBeDamaged = options.includes('errors=remount-ro')
+    ? `A disk error can do this. ${repair} If there was none, remount`
+    : 'Remount';
+  return [
+    fail({
+      effect: worst.effect,
+      summary: `the file system at ${point} is read-only`,
+      message: `${consequence(worst)}, because ${device} at ${point} ${cause}. It holds ${listed(outermost)}.`,
+      evidence: [source, errors],
+      fix: damaged ? repair : `${mayBeDamaged} ${point} read-write, and see that /etc/fstab does not say ro.`,
+      commands: damaged ? undefined : [`mount -o remount,rw ${shellQuote(point)}`],
+    }),
+  ];
+}
+
+function missingKmsg(problem: string): Finding {
+  return fail({
+    effect: 'kubelet',
+    summary: '/dev/kmsg is missing',
+    message: `The kubelet will exit at start, because it watches /dev/kmsg for out-of-memory kills, and that ${problem}.`,
+    evidence: [{ path: '/dev/kmsg' }],
+    fix: 'This is usual in a container. Pass the device in, or link it to the console at each boot.',
+    commands: [
+      "echo 'L+ /dev/kmsg - - - - /dev/console' > /etc/tmpfiles.d/kmsg.conf",
+      'systemd-tmpfiles --create kmsg.conf',
+    ],
+  });
+}
+
+function shortage(node: Node, { mount, folder, ...figures }: Space, resource: 'bytes' | 'inodes'): Finding[] {
+  const { total, free } = figures[resource];
+  const signal = `${folder.watchedAs}.${resource === 'bytes' ? 'available' : 'inodesFree'}`;
+  const hard = evictionThreshold(node.kubelet, 'evictionHard', signal, total);
+  const soft = evictionThreshold(node.kubelet, 'evictionSoft', signal, total);
+  const near = hard && free < hard.amount * MARGIN ? hard : soft && free < soft.amount ? soft : undefined;
+  if (total === 0 || (free > 0 && !near)) return [];
+
+  const [noun, show] = resource === 'bytes' ? ['space', sizeText] : ['inodes', String];
+  const problem = {
+    summary: `the file system at ${mount.point} is short of ${noun}`,
+    evidence: [near?.source, mount.source],
+    observed: `${show(free)} of ${show(total)} free (${((free / total) * 100).toFixed(1)}%), for ${folder.path}`,
+    expected: near && `at least ${show(Math.ceil(near.amount))} (${near.text})`,
+    fix: `Free ${noun} on ${mount.point}, or enlarge it. du -x ${resource === 'bytes' ? '-h' : '--inodes'} -d2 ${shellQuote(mount.point)} shows what holds it. crictl rmi --prune and journalctl --vacuum-size=200M often help.`,
+  };
+  // Static pods, which are all that a kubelet without a cluster runs, are admitted under pressure too.
+  if (free > 0 && !(hard && free < hard.amount && node.clustered)) {
+    return [
+      warn({
+        ...problem,
+        message: `${mount.point} is near or past the level at which the kubelet evicts pods (DiskPressure).`,
+      }),
+    ];
+  }
+  const message =
+    free === 0
+      ? `Pods cannot start, because ${mount.point} has no ${noun} left.`
+      : `The kubelet will report DiskPressure, evict pods and admit no new ones, because ${mount.point} is below its threshold.`;
+  return [fail({ ...problem, effect: 'pods', message, neverHolds: 'a running kubelet frees space by itself' })];
+}

@@ -1,0 +1,40 @@
+import { defineCheck, findingForGap, orElse } from '../src/facts/check.ts';
+import type { FactContext } from '../src/facts/fact.ts';
+import type { Program } from '../src/facts/programs/finder.ts';
+import { forStage, type Node, thisNode } from '../src/facts/system/node.ts';
+import { readOsRelease } from '../src/facts/system/os-release.ts';
+import { hostTools, type Tool } from '../src/facts/system/tools.ts';
+import { type Finding, fail, pass, warn } from '../src/model/finding.ts';
+import { listed } from '../src/model/text.ts';
+
+const needs = { node: thisNode, tools: hostTools, os: ({ host }: FactContext) => readOsRelease(host) };
+
+export default defineCheck({
+  id: 'host-tools',
+  title: 'The system tools that this kubelet runs are on its PATH',
+  needs,
+  judge({ node, tools, os }) {
+    const gap = tools.find(({ program }) => program.gap)?.program.gap;
+    const isDebian = /debian|ubuntu/.test(`${os.ID} ${os.ID_LIKE}`);
+    const findings = tools.flatMap((tool) => judgeTool(node, tool, isDebian ? tool.debian : tool.fedora));
+    const fine = gap ? findingForGap(gap) : pass(`the kubelet finds ${listed(tools.map(({ name }) => name))}`);
+    return forStage(node, orElse(findings, fine));
+  },
+});
+
+function judgeTool({ kubelet, clustered }: Node, tool: Tool & { program: Program }, packageName: string): Finding[] {
+  const { name, loss, vital, program } = tool;
+  if (!program.fault) return [];
+  const { source } = kubelet.launch.path;
+  const orPath = source
+    ? ` If it is installed, add its folder to the PATH in ${source.path}, where $PATH is not expanded.`
+    : '';
+  const problem = {
+    summary: program.fault.kind === 'missing' ? `${name} is not on the kubelet's PATH` : `${name} cannot run`,
+    message: `${program.path ?? name} ${program.fault.problem}. Without it, ${loss}.`,
+    evidence: [source, program.path ? { path: program.path } : undefined],
+    fix: program.fault.fix ?? `Install the package ${packageName}.${orPath}`,
+    commands: program.fault.commands,
+  };
+  return [vital && clustered ? fail({ ...problem, effect: 'pods' }) : warn(problem)];
+}

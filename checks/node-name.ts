@@ -1,0 +1,124 @@
+import { defineCheck } from '../src/facts/check.ts';
+import { optional } from '../src/facts/fact.ts';
+import { lastingFix } from '../src/facts/node/installer.ts';
+import { forStage, type Node, thisNode } from '../src/facts/system/node.ts';
+import { certifiedName, type Name, type NodeName, nodeName } from '../src/facts/system/node-name.ts';
+import { place } from '../src/model/evidence.ts';
+import { type Finding, fail, pass, warn } from '../src/model/finding.ts';
+import { shellQuote } from '../src/model/text.ts';
+
+/** What a machine is called when nobody has named it. */
+const FALLBACK_NAME = /^(?:localhost\d?|fedora|ubuntu|debian|raspberrypi|archlinux|linux|coreos)(?:\.localdomain\d?)?$/;
+const LONGEST_LABEL = 63;
+const LONGEST_NAME = 253;
+
+const needs = { node: thisNode, name: nodeName, certified: optional(certifiedName) };
+
+export default defineCheck({
+  id: 'node-name',
+  title: 'The node has a valid name of its own, and the one that it joined with',
+  needs,
+  judge: ({ node, name, certified }) =>
+    forStage(node, [
+      invalid(node, name) ??
+        renamed(node, name, certified) ??
+        doubtful(node, name) ??
+        pass(`the node is named ${name.name}`, { evidence: [name.source] }),
+    ]),
+});
+
+function renaming(
+  { kubelet }: Node,
+  { overridden, source }: NodeName,
+  to?: string,
+): { fix: string; commands?: string[] } {
+  if (overridden) {
+    const lasting = lastingFix(kubelet.layout, source?.path, { kubespray: 'kube_override_hostname' });
+    const where = source ? ` in ${place(source)}` : '';
+    return { fix: `Set --hostname-override${where} to ${to ?? 'a unique name'}, then restart the kubelet.${lasting}` };
+  }
+  const lasting = kubelet.openshift
+    ? ' To name new hosts, use DHCP, a reverse DNS record, or /etc/hostname in Ignition.'
+    : '';
+  return {
+    fix: `Set the host name to ${to ?? 'a unique one'} with hostnamectl set-hostname, then restart the kubelet.${lasting}`,
+    commands: to ? [`hostnamectl set-hostname ${shellQuote(to)}`, 'systemctl restart kubelet'] : undefined,
+  };
+}
+
+function invalid(node: Node, current: NodeName): Finding | undefined {
+  const { name, source } = current;
+  const evidence = [source];
+  if (name === '') {
+    const message = 'The kubelet will exit at start, because --hostname-override holds only white space.';
+    return fail({
+      effect: 'kubelet',
+      summary: 'the node name is blank',
+      message,
+      evidence,
+      ...renaming(node, current),
+    });
+  }
+  const isValid =
+    name.length <= LONGEST_NAME && name.split('.').every((label) => /^(?!-)[a-z0-9-]+(?<!-)$/.test(label));
+  if (!isValid) {
+    const mended = (name.slice(0, LONGEST_LABEL).match(/[a-z0-9]+[._]?/g) ?? [])
+      .join('-')
+      .replace(/_-/g, '-')
+      .replace(/\.-/g, '.')
+      .replace(/[._]$/, '');
+    return fail({
+      effect: 'pods',
+      summary: 'the node name is not valid',
+      message: `The node cannot register and no pod is valid on it, because its name "${name}" is not a DNS subdomain.`,
+      evidence,
+      expected: 'letters, digits, "-" and ".", with a letter or digit at each end',
+      ...renaming(node, current, /[$%{]/.test(name) ? undefined : mended || undefined),
+    });
+  }
+  if (name.length <= LONGEST_LABEL || !node.clustered) return undefined;
+  const relabelled = node.kubelet.flag('node-labels')?.value.includes('kubernetes.io/hostname=');
+  if (relabelled) return undefined;
+  return fail({
+    effect: 'cluster',
+    summary: `the node name is longer than ${LONGEST_LABEL} characters`,
+    message: `The API server will refuse the node, because its name ${name} has ${name.length} characters and is the value of the label kubernetes.io/hostname.`,
+    evidence,
+    ...renaming(node, current, name.split('.')[0]?.slice(0, LONGEST_LABEL).replace(/-$/, '')),
+  });
+}
+
+function renamed(node: Node, current: NodeName, certified: Name | undefined): Finding | undefined {
+  if (!certified || certified.name === current.name) return undefined;
+  const { fix, commands } = renaming(node, current, certified.name);
+  return fail({
+    effect: 'cluster',
+    summary: 'the node name is not the one that it joined with',
+    message: `The API server will refuse this kubelet, because it acts as ${current.name} and its certificate is for ${certified.name}.`,
+    evidence: [current.source, certified.source],
+    fix: `${fix} To keep the new name, delete the old node and join again.`,
+    commands,
+  });
+}
+
+function doubtful(node: Node, current: NodeName): Finding | undefined {
+  const { name, source, atBoot } = current;
+  if (!node.clustered) return undefined;
+  if (FALLBACK_NAME.test(name)) {
+    return warn({
+      summary: `the host name is the default, ${name}`,
+      message: `The node takes the name ${name}, like every other host that was given none. Two such hosts fight over one node, and the certificate request may never be approved.`,
+      evidence: [source],
+      ...renaming(node, current),
+      transient: !current.overridden,
+    });
+  }
+  if (!atBoot) return undefined;
+  return warn({
+    summary: 'the host name will change at the next boot',
+    message: `The node is named ${name}, and after the next boot it will be ${atBoot.name}, which its credentials do not cover.`,
+    evidence: [source, atBoot.source],
+    fix: `Save the present name in /etc/hostname, or give the kubelet --hostname-override=${name}.`,
+    commands: [`hostnamectl set-hostname ${shellQuote(name)}`],
+  });
+}

@@ -1,0 +1,88 @@
+import { defineCheck, orElse } from '../src/facts/check.ts';
+import { optional } from '../src/facts/fact.ts';
+import type { Listener } from '../src/facts/system/listeners.ts';
+import { forStage, type Node, thisNode } from '../src/facts/system/node.ts';
+import { addressIsForeign, overlap, type PortReview, portReviews } from '../src/facts/system/ports.ts';
+import { type Finding, fail, pass, unknown, warn } from '../src/model/finding.ts';
+import { listed, shellQuote } from '../src/model/text.ts';
+
+const needs = { node: thisNode, reviews: portReviews, foreign: optional(addressIsForeign) };
+
+export default defineCheck({
+  id: 'ports',
+  title: "The kubelet's ports are free, or its own",
+  needs,
+  judge({ node, reviews, foreign }) {
+    const findings = [
+      ...(foreign ? [foreignAddress(node)] : []),
+      ...sharedPort(node, reviews),
+      ...reviews.flatMap((review) => review.rivals.slice(0, 1).map((rival) => taken(review, rival))),
+    ];
+    const ports = (held: boolean): string =>
+      listed([...new Set(reviews.filter((review) => review.held === held).map(({ port }) => String(port)))]);
+    const seen = [ports(false) && `free: ${ports(false)}`, ports(true) && `held by the node itself: ${ports(true)}`];
+    return forStage(node, orElse(findings, pass(seen.filter(Boolean).join('; ') || 'the kubelet opens no port')));
+  },
+});
+
+function foreignAddress({ kubelet }: Node): Finding {
+  const { value, source } = kubelet.get<string>('address');
+  const remedy = kubelet.howToSet('address', '0.0.0.0');
+  return fail({
+    effect: 'kubelet',
+    summary: "the kubelet's address is on no interface of this host",
+    message: `The kubelet will exit at start with "cannot assign requested address", because its address is ${value}, which this host does not have.`,
+    evidence: [source],
+    fix: `Bring ${value} up. Or listen on every address: ${remedy.fix}`,
+    commands: remedy.commands,
+    transient: true,
+  });
+}
+
+function sharedPort({ kubelet }: Node, reviews: readonly PortReview[]): Finding[] {
+  const [main, readOnly] = ['port', 'readOnlyPort'].map((key) => reviews.find(({ name }) => name === key));
+  if (!main || main.port !== readOnly?.port) return [];
+  return [
+    fail({
+      effect: 'kubelet',
+      summary: 'port and readOnlyPort are the same',
+      message: `The kubelet will exit at start, because it cannot open port ${main.port} twice.`,
+      evidence: [main.source, readOnly.source],
+      ...kubelet.howToSet('readOnlyPort', 0),
+    }),
+  ];
+}
+
+function taken({ name, ofKubelet, port, address, source }: PortReview, rival: Listener): Finding {
+  const { owner, uid } = rival;
+  // The node's own programs run as root, except for a control plane that is set up not to.
+  if (!owner && (uid === 0 || !ofKubelet)) {
+    return unknown(`port ${port} is in use, and its owner cannot be seen: it may be the node's own`, {
+      evidence: [rival.source],
+    });
+  }
+  const who = owner
+    ? `${owner.name} (process ${owner.pid}${owner.unit ? `, in ${owner.unit}` : ''})`
+    : `a program of user ${uid}`;
+  // Stopping the runtime or the session manager that merely holds the owner would do far more harm.
+  const service = /^(?!user@|ssh|cron|docker|containerd|crio).*\.service$/.exec(owner?.unit ?? '')?.[0];
+  const problem = {
+    summary: `port ${port} is taken${owner ? ` by ${owner.name}` : ''}`,
+    evidence: [source, rival.source, owner && { path: `/proc/${owner.pid}`, text: owner.name }],
+    fix: `Stop ${who}, or move it to another port.`,
+    commands: service ? [`systemctl disable --now ${shellQuote(service)}`] : undefined,
+  };
+  if (!ofKubelet)
+    return warn({
+      ...problem,
+      message: `The static pod ${name} cannot start, because ${who} listens on port ${port}.`,
+    });
+  if (name === 'healthzPort') {
+    const message = `The kubelet runs without its health endpoint, because ${who} listens on its healthzPort, ${port}. kubeadm and monitoring ask that endpoint.`;
+    return warn({ ...problem, message });
+  }
+  const message = `The kubelet will exit at start with "address already in use", because ${who} listens on its ${name}, ${port}`;
+  return overlap(address, rival.address) === 'yes'
+    ? fail({ ...problem, effect: 'kubelet', message: `${message}.` })
+    : warn({ ...problem, message: `${message}, unless that socket is for IPv6 only.` });
+}

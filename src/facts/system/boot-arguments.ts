@@ -1,0 +1,31 @@
+import { exists, ifCaptured } from '../../host/host.ts';
+import type { Evidence } from '../../model/evidence.ts';
+import type { Fact } from '../fact.ts';
+import { layout } from '../node/layout.ts';
+import { kernelArguments } from './kernel-files.ts';
+
+export interface BootArguments {
+  /** The running kernel's arguments about cgroups. */
+  cgroups: Evidence[];
+  /** Completes "Add X ...", for this host's boot loader. */
+  where: string;
+}
+
+const BOOT_LOADERS: readonly [sign: string, where: string][] = [
+  ['/boot/firmware/cmdline.txt', 'in /boot/firmware/cmdline.txt'],
+  ['/boot/cmdline.txt', 'in /boot/cmdline.txt'],
+  ['/run/ostree-booted', 'with rpm-ostree kargs'],
+  ['/usr/sbin/grubby', 'with grubby --update-kernel=ALL'],
+  ['/usr/sbin/update-grub', 'in GRUB_CMDLINE_LINUX of /etc/default/grub, run update-grub'],
+];
+
+export const bootArguments: Fact<BootArguments> = async ({ host, get }) => {
+  const loader = BOOT_LOADERS.find(([sign]) => ifCaptured(() => exists(host, sign)))?.[1];
+  return {
+    cgroups: kernelArguments(host, /cgroup/),
+    where:
+      (await get(layout)) === 'okd'
+        ? 'in the kernelArguments of a MachineConfig'
+        : (loader ?? "in the boot loader's config"),
+  };
+};

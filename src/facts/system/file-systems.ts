@@ -1,0 +1,71 @@
+import { posix } from 'node:path';
+import { type Host, ifCaptured } from '../../host/host.ts';
+import { type Figures, fileSystemFigures, refusesWrites } from '../../host/probes/file-systems.ts';
+import { NotApplicable } from '../../model/errors.ts';
+import type { Evidence } from '../../model/evidence.ts';
+import { type Fact, optional } from '../fact.ts';
+import { runsFirst } from '../launch/preparations.ts';
+import { type FolderReview, folderReviews } from './folders.ts';
+import type { Mount } from './mounts.ts';
+import { thisNode } from './node.ts';
+
+/** A mount, with the folders of the node that lie on it. */
+export interface FileSystem {
+  mount: Mount;
+  folders: FolderReview[];
+  /** `mounted`: the mount table says so. `aborted`: it says rw, and the kernel refuses writes after an error. */
+  readOnly?: 'mounted' | 'aborted';
+  /** ext4's count of errors since its last fsck. */
+  errors?: Evidence;
+}
+
+export const nodeFileSystems: Fact<FileSystem[]> = async ({ host, get }) => {
+  const [{ kubelet }, reviews] = await Promise.all([get(thisNode), get(folderReviews)]);
+  const byMount = new Map<Mount, FolderReview[]>();
+  for (const { value: folder } of reviews) {
+    if (folder?.mount && !folder.obstacle) byMount.set(folder.mount, [...(byMount.get(folder.mount) ?? []), folder]);
+  }
+  const remounts = runsFirst(kubelet.launch, 'mount', /remount|^--?(?:r?bind|a|t)$/);
+  return Promise.all(
+    [...byMount].map(async ([mount, folders]): Promise<FileSystem> => {
+      const errors = await get(optional(() => ext4Errors(host, mount)));
+      const writeFails = (): Promise<boolean> => host.probe(refusesWrites, folders[0]?.base ?? mount.point);
+      if (mount.options.includes('ro')) return { mount, folders, errors, readOnly: remounts ? undefined : 'mounted' };
+      const aborted =
+        mount.options.some((option) => option === 'emergency_ro' || option === 'shutdown') ||
+        (errors && (await get(optional(writeFails))));
+      return { mount, folders, errors, readOnly: aborted ? 'aborted' : undefined };
+    }),
+  );
+};
+
+function ext4Errors(host: Host, { type, device }: Mount): Evidence | undefined {
+  if (!/^ext[234]$/.test(type)) return undefined;
+  // /dev/root is only a name that the kernel gives to the device that it booted from.
+  const names =
+    device === '/dev/root'
+      ? host.list('/sys/fs/ext4').filter((name) => name !== 'features')
+      : [posix.basename(ifCaptured(() => host.stat(device).realPath) ?? device)];
+  return names
+    .map((name) => `/sys/fs/ext4/${name}/errors_count`)
+    .map((path) => ({ path, text: host.read(path).text?.trim() }))
+    .find(({ text }) => Number(text) > 0);
+}
+
+export interface Space extends Figures {
+  mount: Mount;
+  folder: FolderReview;
+}
+
+/** One for each file system that the kubelet watches, under each of its names. */
+export const watchedSpace: Fact<Space[]> = async ({ host, get }) => {
+  if (!host.live) throw new NotApplicable('needs a running host');
+  const watched = (await get(nodeFileSystems)).flatMap(({ mount, folders, readOnly }) =>
+    readOnly ? [] : folders.filter(({ watchedAs }) => watchedAs).map((folder) => ({ mount, folder })),
+  );
+  const figures = await host.probe(
+    fileSystemFigures,
+    watched.map(({ mount, folder }) => ({ point: folder.base, device: mount.device })),
+  );
+  return watched.flatMap((one, index) => (figures[index] ? [{ ...one, ...figures[index] }] : []));
+};

@@ -1,0 +1,37 @@
+import { type Files, ifCaptured } from '../../host/host.ts';
+import type { Finding } from '../../model/finding.ts';
+import type { Fact } from '../fact.ts';
+import { type KubeletSettings, kubeletSettings, loadableSettings } from '../kubelet/settings.ts';
+import { type Stage, stage } from '../node/stage.ts';
+
+/** The kubelet whose demands the host must meet. */
+export interface Node {
+  /** Before kubeadm has written the config, the defaults stand in for it. */
+  kubelet: KubeletSettings;
+  stage: Stage;
+  /** It belongs to a cluster, or is meant to. */
+  clustered: boolean;
+}
+
+export const thisNode: Fact<Node> = async ({ get }) => {
+  const loadable = await get(loadableSettings);
+  const kubelet = loadable.awaited ? loadable : await get(kubeletSettings);
+  const current = await get(stage);
+  return { kubelet, stage: current, clustered: current !== 'standalone' && current !== 'bootstrap' };
+};
+
+/** Until a node has joined, its installer may still prepare the host or choose other settings. So nothing fails. */
+export function forStage(node: Node, findings: readonly Finding[]): readonly Finding[] {
+  if (node.stage !== 'not-joined') return findings;
+  return findings.map((finding) =>
+    finding.status === 'fail'
+      ? { ...finding, status: 'warn', effect: undefined, message: `${finding.message} The node has not joined yet.` }
+      : finding,
+  );
+}
+
+/** As in an unprivileged LXC container, whose root is not the kernel's. */
+export function inUserNamespace(files: Files): boolean {
+  const map = ifCaptured(() => files.read('/proc/1/uid_map').text);
+  return Boolean(map) && !/^\s*0\s+0\s+4294967295\s*$/.test(map ?? '');
+}

@@ -1,0 +1,68 @@
+import { posix } from 'node:path';
+import { exists, ifCaptured } from '../../host/host.ts';
+import { NotApplicable } from '../../model/errors.ts';
+import type { Evidence } from '../../model/evidence.ts';
+import { type Fact, type FactContext, optional } from '../fact.ts';
+import { requireNoWriter } from '../kubelet/inputs.ts';
+import { unitState } from '../systemd/state.ts';
+import { enabledUnits } from '../systemd/unit.ts';
+import { type Line, linesOf } from './kernel-files.ts';
+import { thisNode } from './node.ts';
+
+export const RESOLVED_LIST = '/run/systemd/resolve/resolv.conf';
+
+/** The file from which the kubelet makes each pod's resolv.conf, as the kubelet reads it. */
+export interface PodResolver {
+  path: string;
+  /** Where `resolvConf` is set. */
+  source?: Evidence;
+  /** Completes "PATH ...", if it cannot be read. */
+  problem?: string;
+  /** An enabled service that has yet to write it. */
+  awaits?: string;
+  /** `address` is absent on a line that names none. */
+  nameservers: { address?: string; source: Line }[];
+  search?: { domains: string[]; source: Line };
+  /** Another file on this host that lists name servers. */
+  alternative?: string;
+}
+
+const WRITERS: readonly [RegExp, string][] = [
+  [/^\/run\/systemd\/resolve\//, 'systemd-resolved.service'],
+  [/^\/run\/resolvconf\//, 'resolvconf.service'],
+  [/^\/run\/NetworkManager\/|^\/etc\/resolv\.conf$/, 'NetworkManager.service'],
+];
+
+export const podResolver: Fact<PodResolver> = async (context) => {
+  const { host, get } = context;
+  const { kubelet } = await get(thisNode);
+  const { value, source } = kubelet.get<string>('resolvConf');
+  if (!value) throw new NotApplicable('resolvConf is empty, so pods get no settings from the host');
+  const path = posix.resolve(kubelet.launch.workingDirectory, value);
+  const alternative = [RESOLVED_LIST, '/etc/resolv.conf'].find(
+    (other) => other !== path && ifCaptured(() => exists(host, other)),
+  );
+  const file = host.read(path);
+  if (file.text === undefined) {
+    if (file.missing) await requireNoWriter(context, kubelet.launch, path);
+    const awaits = file.missing ? await pendingWriter(context, host.stat(path).realPath) : undefined;
+    return { path, source, problem: file.problem, awaits, nameservers: [], alternative };
+  }
+  const entries = linesOf(path, file.text).map((line) => ({ source: line, words: line.text.split(/\s+/) }));
+  const search = entries.findLast(({ words }) => words[0] === 'search');
+  return {
+    path,
+    source,
+    alternative,
+    nameservers: entries.flatMap((one) =>
+      one.words[0] === 'nameserver' ? [{ address: one.words[1], source: one.source }] : [],
+    ),
+    search: search && { domains: search.words.slice(1), source: search.source },
+  };
+};
+
+async function pendingWriter({ get }: FactContext, realPath: string): Promise<string | undefined> {
+  const unit = WRITERS.find(([pattern]) => pattern.test(realPath))?.[1];
+  if (!unit || !(await get(enabledUnits)).has(unit)) return undefined;
+  return (await get(optional(unitState(unit))))?.active === 'failed' ? undefined : unit;
+}

@@ -1,0 +1,34 @@
+import t from 'tap';
+import resolvConf from '../../checks/resolv-conf.ts';
+import { config, judging, kubelet, live } from '../support/system.ts';
+
+const judged = judging(resolvConf);
+
+t.test('the fix names the file that the host has', async (t) => {
+  t.match((await judged({}, { base: 'kubelet/resolv-conf-path-missing' })).findings[0], {
+    effect: 'pods',
+    fix: /resolvConf: \/etc\/resolv.conf/,
+  });
+});
+
+t.test('an enabled systemd-resolved will write its file, unless it has failed', async (t) => {
+  const files = {
+    ...config('resolvConf: /run/systemd/resolve/resolv.conf'),
+    '/etc/systemd/system/sysinit.target.wants/systemd-resolved.service': { link: '/dev/null' },
+  };
+  t.match(await judged(files), { status: 'warn', findings: [{ transient: true }] });
+  t.equal((await judged(files, live({ 'systemd-resolved.service': { ActiveState: 'failed' } }))).status, 'fail');
+});
+
+t.test('a folder is no resolver file', async (t) => {
+  t.match(await judged(config('resolvConf: /etc/kubernetes')), {
+    status: 'fail',
+    findings: [{ message: /is a folder/ }],
+  });
+});
+
+t.test('the limit on search domains follows the version', async (t) => {
+  const files = { '/etc/resolv.conf': { append: 'search a.test b.test c.test d.test\r\n' } };
+  t.equal((await judged(files, kubelet('1.25.3'))).status, 'warn');
+  t.equal((await judged(files, kubelet('1.26.0'))).status, 'pass');
+});
