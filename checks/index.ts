@@ -5,19 +5,35 @@ import binaries from './binaries.ts';
 import bootImage from './boot-image.ts';
 import bootstrapProgress from './bootstrap-progress.ts';
 import cgroupDriver from './cgroup-driver.ts';
+import cgroups from './cgroups.ts';
 import checkpoints from './checkpoints.ts';
 import clock from './clock.ts';
 import containerdOptPath from './containerd-opt-path.ts';
 import credentials from './credentials.ts';
+import disk from './disk.ts';
 import featureGates from './feature-gates.ts';
+import firewall from './firewall.ts';
+import forwarding from './forwarding.ts';
+import hostResources from './host-resources.ts';
+import hostTools from './host-tools.ts';
 import ignitionCertificates from './ignition-certificates.ts';
+import inotify from './inotify.ts';
+import kernel from './kernel.ts';
+import kernelDefaults from './kernel-defaults.ts';
 import kubeletConfig from './kubelet-config.ts';
 import kubeletFlags from './kubelet-flags.ts';
+import kubeletHealth from './kubelet-health.ts';
+import nodeIp from './node-ip.ts';
 import nodeLabels from './node-labels.ts';
+import nodeName from './node-name.ts';
+import pendingRestart from './pending-restart.ts';
+import ports from './ports.ts';
 import proxy from './proxy.ts';
 import pullSecret from './pull-secret.ts';
 import releasePivot from './release-pivot.ts';
 import reservations from './reservations.ts';
+import resolvConf from './resolv-conf.ts';
+import swap from './swap.ts';
 import units from './units.ts';
 
 /** In the order of a report: from the OS image, through the units and the runtime, to the cluster. */
@@ -32,14 +48,30 @@ export const builtInChecks: readonly Check[] = [
   featureGates,
   nodeLabels,
   credentials,
+  swap,
+  cgroups,
+  kernelDefaults,
   reservations,
   checkpoints,
+  resolvConf,
+  nodeName,
+  nodeIp,
+  ports,
+  disk,
+  inotify,
+  hostTools,
+  hostResources,
+  forwarding,
   clock,
   proxy,
   apiDns,
   apiServer,
+  pendingRestart,
+  kubeletHealth,
   pullSecret,
   bootImage,
   ignitionCertificates,
   bootstrapProgress,
+  firewall,
+  kernel,
 ];

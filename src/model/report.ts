@@ -11,6 +11,9 @@ export interface CheckResult {
   plugin?: boolean;
 }
 
+/** What the kubelet is doing now. Findings are about its next start. */
+export type KubeletActivity = 'running' | 'failing' | 'stopped';
+
 export interface HostIdentity {
   name: string;
   layout: string;
@@ -19,6 +22,8 @@ export interface HostIdentity {
   productUuid?: string;
   /** Absent where it could not be seen. */
   podsRunning?: boolean;
+  /** Absent where it could not be seen. */
+  kubelet?: KubeletActivity;
   /** The kubelet starts through a wrapper whose work could not be followed, and which may mend any fault. */
   wrapperUnfollowed?: true;
 }

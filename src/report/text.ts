@@ -1,6 +1,6 @@
 import { type Evidence, place } from '../model/evidence.ts';
 import { type Finding, STATUSES, type Status, worstFirst } from '../model/finding.ts';
-import type { CheckResult, Report } from '../model/report.ts';
+import type { CheckResult, HostIdentity, Report } from '../model/report.ts';
 import { clipped, listed, printable } from '../model/text.ts';
 
 export interface Presentation {
@@ -103,6 +103,7 @@ function closing({ verdict, host, checks, gate }: Report, paint: (status: Status
   const who = printable(about.length > 0 ? `${host.name} (${about.join(', ')})` : host.name);
   const lines = [
     `${paint(verdict, verdict.toUpperCase())} ${who}: ${counts.filter((count) => !count.startsWith('0')).join(', ')}`,
+    ...nowAndNext(host, checks),
   ];
   if (verdict === 'fail' && gate) {
     lines.push(
@@ -112,4 +113,15 @@ function closing({ verdict, host, checks, gate }: Report, paint: (status: Status
     );
   }
   return lines;
+}
+
+/** Findings are about the next start, which can go otherwise than the last. */
+function nowAndNext({ kubelet }: HostIdentity, checks: readonly CheckResult[]): string[] {
+  const failures = checks.flatMap(({ findings }) => findings).filter(({ status }) => status === 'fail');
+  if (kubelet === 'running' && failures.some(({ effect }) => effect === 'kubelet')) {
+    return ['The kubelet is running, but will fail at its next start. Fix this before a restart or a reboot.'];
+  }
+  return kubelet === 'failing' && failures.length === 0
+    ? ['The kubelet last failed, but no check does. If you have fixed the cause, reload systemd and restart it.']
+    : [];
 }

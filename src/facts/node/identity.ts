@@ -4,6 +4,7 @@ import type { HostIdentity } from '../../model/report.ts';
 import { type Fact, optional } from '../fact.ts';
 import { launchOf } from '../launch/launch.ts';
 import { startupOf } from '../launch/startup.ts';
+import { kubeletActivity } from '../system/running.ts';
 import { layout } from './layout.ts';
 import { stage } from './stage.ts';
 
@@ -56,5 +57,6 @@ export const identity: Fact<HostIdentity> = async ({ host, get }) => ({
   machineId: await get(firstLine('/etc/machine-id')),
   productUuid: await get(firstLine('/sys/class/dmi/id/product_uuid')),
   podsRunning: host.live ? await get(optional(() => host.digest(anyPodRuns, undefined))) : undefined,
+  kubelet: await get(optional(kubeletActivity)),
   wrapperUnfollowed: await get(wrapperUnfollowed),
 });

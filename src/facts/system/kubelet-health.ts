@@ -1,0 +1,41 @@
+import { exists } from '../../host/host.ts';
+import { type Health, healthz } from '../../host/probes/healthz.ts';
+import { lastError } from '../../host/probes/last-error.ts';
+import { NotApplicable } from '../../model/errors.ts';
+import { type Fact, optional } from '../fact.ts';
+import { KUBELET_UNIT, kubeletInstalled } from '../kubelet/launch.ts';
+import { loadableSettings } from '../kubelet/settings.ts';
+import { stage } from '../node/stage.ts';
+import { addressesLike, canonicalAddress, isLoopback, isV6, isWildcard } from './addresses.ts';
+import { hasCrashed, type Run, runOf } from './running.ts';
+
+const HELD_BY_GATE = '/run/kubelet-preflight/held';
+
+export interface KubeletHealth {
+  run: Run;
+  /** Absent when the kubelet does not run, or has no such endpoint. */
+  endpoint?: { url: string; health: Health };
+  /** From the journal, for a kubelet that has exited. */
+  lastError?: string;
+}
+
+export const kubeletHealth: Fact<KubeletHealth> = async ({ host, get }) => {
+  await get(kubeletInstalled);
+  const run = await get(runOf(KUBELET_UNIT));
+  if (!run.since) {
+    if ((await get(optional(stage))) === 'not-joined')
+      throw new NotApplicable('the kubelet cannot run until the node has joined');
+    if (exists(host, HELD_BY_GATE)) throw new NotApplicable('the gate holds the kubelet');
+    const line = hasCrashed(run) ? await get(optional(() => host.probe(lastError, KUBELET_UNIT))) : undefined;
+    return { run, lastError: line ?? undefined };
+  }
+  // The config on disk may be broken by now, and the running kubelet is worth asking all the same.
+  const kubelet = await get(loadableSettings);
+  const port = kubelet.get<number>('healthzPort').value;
+  const bound = canonicalAddress(kubelet.get<string>('healthzBindAddress').value);
+  if (!port || !bound) return { run };
+  const address = isWildcard(bound) ? '127.0.0.1' : bound;
+  if (!isLoopback(address) && !(await get(addressesLike(address))).includes(address)) return { run };
+  const url = `http://${isV6(address) ? `[${address}]` : address}:${port}/healthz`;
+  return { run, endpoint: { url, health: await host.probe(healthz, { address, port }) } };
+};
