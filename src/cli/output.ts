@@ -27,7 +27,7 @@ export function presentationFor(output: string | undefined): Presentation {
 
 /** Writes the report, and returns the exit status that goes with it. */
 export async function deliverReport(report: Report, { format, output, strict }: OutputOptions): Promise<number> {
-  await deliver((await FORMATS[format]())(report, presentationFor(output)), output);
+  await deliver((await FORMATS[format]())(report, presentationFor(output), strict), output);
   return exitStatus(report, strict);
 }
 

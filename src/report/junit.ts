@@ -30,7 +30,7 @@ export function junitReport({ host, time, checks }: Report, _?: Presentation, st
 function testCase({ id, status, summary, findings }: CheckResult, hostName: string, outcome?: Outcome): string[] {
   const text = findings.map((finding) => description(finding).map(escaped).join('\n')).join('\n\n');
   const message = status === 'unknown' ? `unknown: ${summary}` : summary;
-  const details = outcome === 'skipped' ? { message } : { message, type: status };
+  const details = { message, ...(outcome !== 'skipped' && { type: status }) };
   return [
     `    <testcase${attributes({ name: id, classname: `kubelet-preflight.${hostName}` })}>`,
     outcome ? `      <${outcome}${attributes(details)}>${text}</${outcome}>` : `      <system-out>${text}</system-out>`,

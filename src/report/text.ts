@@ -22,9 +22,19 @@ const STAGES: Readonly<Record<string, string>> = {
   bootstrap: 'the bootstrap host',
 };
 
+/** The report's colours and labelled prose, for other text that should look like it. */
+export function typesetter({ colour, width }: Presentation): {
+  paint(status: Status, text: string): string;
+  field(label: string, text: string | undefined): string[];
+} {
+  return {
+    paint: (status, text) => (colour ? `\x1b[${COLOURS[status]}m${text}\x1b[0m` : text),
+    field: (label, text) => field(label, text ? wrapped(printable(text), width && width - LABEL_WIDTH, 0) : []),
+  };
+}
+
 export function textReport(report: Report, presentation: Presentation = { colour: false }): string {
-  const paint = (status: Status, text: string): string =>
-    presentation.colour ? `\x1b[${COLOURS[status]}m${text}\x1b[0m` : text;
+  const { paint } = typesetter(presentation);
   const headline = (status: Status, id: string, summary: string): string =>
     `${paint(status, `${status}[${printable(id)}]`)}: ${printable(summary)}`;
 

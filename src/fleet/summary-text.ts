@@ -1,0 +1,75 @@
+import { place } from '../model/evidence.ts';
+import { STATUSES, type Status, worstFirst } from '../model/finding.ts';
+import { clipped, counted, listed, printable } from '../model/text.ts';
+import { groupedBy } from './grouped.ts';
+import type { Cause, Summary } from './summary.ts';
+
+/** How the report's own text is coloured and laid out, so that the two look alike. */
+export interface Typesetter {
+  paint(status: Status, text: string): string;
+  field(label: string, text: string | undefined): string[];
+}
+
+export function summaryText(summary: Summary, { paint, field }: Typesetter): string {
+  const headline = (status: Status, tag: string, hosts: readonly string[], text: string): string[] => [
+    `${paint(status, printable(tag))} ${counted(hosts.length, 'host')}: ${printable(text)}`,
+    ...field('hosts', hosts.join(', ')),
+  ];
+  const details = ({ hosts, example: { evidence, fix } }: Cause): string[] => {
+    const where =
+      evidence[0] && `${place(evidence[0])}${evidence[0].text ? `: ${clipped(evidence[0].text, 240)}` : ''}`;
+    const whose = hosts.length > 1 ? `(on ${hosts[0]}) ` : '';
+    return [...field('at', where && whose + where), ...field('fix', fix && whose + fix)];
+  };
+  const problems = [
+    ...summary.causes.map((cause) => ({
+      status: cause.status,
+      lines: [
+        ...headline(cause.status, `${cause.status}[${cause.check}]`, cause.hosts, cause.summary),
+        ...details(cause),
+      ],
+    })),
+    ...summary.duplicates.map(({ status, hosts, summary: text, message, fix }) => ({
+      status,
+      lines: [...headline(status, `${status}[fleet]`, hosts, text), ...field('what', message), ...field('fix', fix)],
+    })),
+  ].sort(worstFirst);
+  const withoutRoot = groupedBy(
+    summary.hosts.filter((host) => host.withoutRoot !== undefined),
+    (host) => host.withoutRoot ?? '',
+  ).map((group) =>
+    headline(
+      'unknown',
+      'without root',
+      group.map(({ host }) => host),
+      group[0].withoutRoot ?? '',
+    ),
+  );
+  const unchecked = summary.unchecked.map(
+    ({ host, reason }) => `${paint('fail', 'not checked')} ${printable(`${host}: ${reason}`)}`,
+  );
+  const blocks = [...problems.map(({ lines }) => lines), ...withoutRoot, unchecked, closing(summary, { paint, field })];
+  return `${blocks
+    .filter((block) => block.length > 0)
+    .map((block) => block.join('\n'))
+    .join('\n\n')}\n`;
+}
+
+function closing({ verdict, hosts, unchecked, wouldHold }: Summary, { paint, field }: Typesetter): string[] {
+  const named = (status: Status): string[] => hosts.filter((host) => host.verdict === status).map(({ host }) => host);
+  const counts = [...STATUSES.map((status) => `${named(status).length} ${status}`), `${unchecked.length} not checked`];
+  const total = counted(hosts.length + unchecked.length, 'host');
+  const lines = [
+    `${paint(verdict, verdict.toUpperCase())} ${total}: ${counts.filter((count) => !count.startsWith('0')).join(', ')}`,
+    ...field('pass', named('pass').join(', ')),
+  ];
+  if (hosts.length === 0) return lines;
+  if (wouldHold.length === 0) return [...lines, 'In enforce mode the gate would hold none of the hosts checked.'];
+  return [
+    ...lines,
+    `In enforce mode the gate would hold ${counted(wouldHold.length, 'host')}:`,
+    ...groupedBy(wouldHold, ({ checks }) => checks.join()).map((group) =>
+      printable(`  for ${listed(group[0].checks)}: ${group.map(({ host }) => host).join(', ')}`),
+    ),
+  ];
+}

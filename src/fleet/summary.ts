@@ -1,0 +1,103 @@
+import { type Finding, worstFirst } from '../model/finding.ts';
+import { EXIT, type HostIdentity, type Report } from '../model/report.ts';
+import { type Duplicate, findDuplicates } from './duplicates.ts';
+import { groupedBy } from './grouped.ts';
+
+export const SUMMARY_FORMAT_VERSION = 1;
+
+/** `host` is what the summary calls it, and is unique. */
+export interface CheckedHost {
+  host: string;
+  report: Report;
+  /** Why the agent ran without root, if it did. */
+  withoutRoot?: string;
+}
+
+export interface UncheckedHost {
+  host: string;
+  reason: string;
+}
+
+export type HostResult = CheckedHost | UncheckedHost;
+
+export interface Cause extends Pick<Finding, 'status' | 'summary'> {
+  check: string;
+  hosts: string[];
+  /** The first host's finding. Paths and fixes may differ on the others. */
+  example: Finding;
+}
+
+export interface Summary {
+  formatVersion: number;
+  verdict: Report['verdict'];
+  hosts: (HostIdentity & Pick<Report, 'verdict' | 'time'> & Omit<CheckedHost, 'report'>)[];
+  unchecked: UncheckedHost[];
+  causes: Cause[];
+  duplicates: Duplicate[];
+  wouldHold: { host: string; checks: string[] }[];
+}
+
+export function isChecked(result: HostResult): result is CheckedHost {
+  return 'report' in result;
+}
+
+export function summarise(results: readonly HostResult[]): Summary {
+  const checked = results.filter(isChecked);
+  const unchecked = results.flatMap((result) => (isChecked(result) ? [] : [result]));
+  const causes = findCauses(checked);
+  const duplicates = findDuplicates(checked.map(({ host, report }) => ({ host, identity: report.host })));
+  const statuses = new Set([
+    ...checked.map(({ report }) => report.verdict),
+    ...[...causes, ...duplicates].map(({ status }) => status),
+    ...unchecked.map(() => 'unknown'),
+  ]);
+  return {
+    formatVersion: SUMMARY_FORMAT_VERSION,
+    verdict: (['fail', 'warn', 'unknown'] as const).find((status) => statuses.has(status)) ?? 'pass',
+    hosts: checked.map(({ host, report, withoutRoot }) => {
+      const { name, layout, stage, machineId, productUuid } = report.host;
+      return {
+        host,
+        name,
+        verdict: report.verdict,
+        time: report.time,
+        layout,
+        stage,
+        machineId,
+        productUuid,
+        withoutRoot,
+      };
+    }),
+    unchecked,
+    causes,
+    duplicates,
+    wouldHold: checked.flatMap(({ host, report: { gate } }) =>
+      gate?.wouldHold ? [{ host, checks: gate.holdingChecks }] : [],
+    ),
+  };
+}
+
+export function summaryStatus({ verdict, unchecked }: Summary, strict = false): number {
+  if (unchecked.length > 0) return EXIT.trouble;
+  return verdict === 'fail' || (strict && verdict !== 'pass') ? EXIT.failed : EXIT.ok;
+}
+
+/** Worst first, then the most widespread. */
+function findCauses(hosts: readonly CheckedHost[]): Cause[] {
+  const problems = hosts.flatMap(({ host, report }) =>
+    report.checks.flatMap(({ id, status, summary, findings }) =>
+      (findings.length > 0 ? findings : [{ status, summary, message: summary, evidence: [] }])
+        .filter((finding) => finding.status !== 'pass' && finding.status !== 'skip')
+        .map((finding) => ({ host, check: id, finding })),
+    ),
+  );
+  return groupedBy(problems, ({ check, finding }) => JSON.stringify([check, finding.status, finding.summary]))
+    .map((group): Cause => {
+      const [{ check, finding }] = group;
+      const { status, summary, effect, message, evidence, observed, expected, fix, commands } = finding;
+      const places = evidence.map(({ path, line, text }) => ({ path, line, text }));
+      const example = { status, summary, effect, message, evidence: places, observed, expected, fix, commands };
+      return { check, status, summary, hosts: [...new Set(group.map(({ host }) => host))], example };
+    })
+    .sort((a, b) => worstFirst(a, b) || b.hosts.length - a.hosts.length);
+}
