@@ -33,6 +33,14 @@ export const commands: Readonly<Record<string, CommandEntry>> = {
     summary: 'print an Ignition config or MachineConfig that sets the agent up',
     load: () => import('./ignition.ts'),
   },
+  ssh: {
+    summary: 'check hosts that have nothing installed',
+    load: () => import('./ssh.ts'),
+  },
+  summary: {
+    summary: 'merge JSON reports, grouped by cause',
+    load: () => import('./summary.ts'),
+  },
   snapshot: {
     summary: 'record what the checks observe, without secrets',
     load: () => import('./snapshot.ts'),
