@@ -7,10 +7,12 @@ import { adviceFor } from '../src/facts/okd/pivot-advice.ts';
 import { pullSecretPath } from '../src/facts/okd/release.ts';
 import { type Finding, fail, pass, skip, warn } from '../src/model/finding.ts';
 
+const [image, drift] = [optional(bootImage), optional(osDrift)];
+
 export default defineCheck({
   id: 'release-pivot',
   title: "an OKD host has moved from its boot image to the release's OS image, which brings the kubelet",
-  needs: { pivot, pullSecret: pullSecretPath, image: optional(bootImage), drift: optional(osDrift) },
+  needs: { pivot, pullSecret: pullSecretPath, image, drift },
   judge({ pivot, pullSecret, image, drift }) {
     if (pivot.state !== 'done' && pivot.state !== 'not-needed') return unfinished(pivot, pullSecret, image);
     if (!drift) return finished(pivot);

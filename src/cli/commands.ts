@@ -45,4 +45,8 @@ export const commands: Readonly<Record<string, CommandEntry>> = {
     summary: 'record what the checks observe, without secrets',
     load: () => import('./snapshot.ts'),
   },
+  diagnose: {
+    summary: 'name the root causes in a log or a bootstrap bundle',
+    load: () => import('./diagnose.ts'),
+  },
 };

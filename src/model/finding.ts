@@ -21,6 +21,8 @@ export interface Finding {
   fix?: string;
   /** Shell commands that carry out the fix on this host, as root, in this order. */
   commands?: string[];
+  /** From `diagnose`: how many lines of the log show it. */
+  count?: number;
   /** It may come right by itself, so `--wait` tries again. */
   transient?: boolean;
   /** Why this failure must not hold the kubelet, whatever its effect. */

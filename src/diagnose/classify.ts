@@ -1,0 +1,68 @@
+import { stripVTControlCharacters } from 'node:util';
+import { type ImageError, imageErrorIn } from '../model/image-errors.ts';
+import { phraseFinder } from './phrases.ts';
+import type { Signature } from './signature.ts';
+import { SIGNATURES } from './signatures/index.ts';
+
+export interface Match {
+  signature: Signature;
+  /** The line as a person would read it. */
+  text: string;
+  /** What the signature's pattern captured. */
+  subject?: string;
+  reason?: ImageError;
+}
+
+/** The rest of a longer line is not read. */
+export const LINE_BYTES = 16 * 1024;
+
+/** Colour codes may split a phrase, and the journal's JSON gives such a message as a list of bytes. */
+const ENCODED = -1;
+const finder = phraseFinder([
+  ['\x1b', ENCODED],
+  ['"MESSAGE":[', ENCODED],
+  ['"MESSAGE" : [', ENCODED],
+  ...SIGNATURES.flatMap(({ says }, index) => says.map((phrase) => [phrase, index] as const)),
+]);
+
+/** Most lines hold no phrase, and are never decoded. */
+export function classify(bytes: Buffer, start: number, end: number): Match | undefined {
+  let candidates = finder.find(bytes, start, end);
+  if (!candidates) return undefined;
+  const raw = bytes.toString('utf8', start, end);
+  const text = readable(raw);
+  if (text !== raw) {
+    const plain = Buffer.from(text);
+    candidates = finder.find(plain, 0, plain.length) ?? [];
+  }
+  const bare = text.replaceAll('\\', '');
+  for (const index of candidates) {
+    const signature = SIGNATURES[index];
+    const also = signature?.also?.exec(bare);
+    if (!signature || also === null || signature.unless?.test(bare)) continue;
+    const subject = also?.slice(1).find(Boolean);
+    if (signature.kind !== 'fault' || !signature.withImageError) return { signature, text, subject };
+    const reason = imageErrorIn(bare);
+    if (reason) return { signature, text, subject, reason };
+  }
+  return undefined;
+}
+
+function readable(raw: string): string {
+  const line = raw.includes('"MESSAGE"') ? (journalEntry(raw) ?? raw) : raw;
+  const plain = line.includes('\x1b') ? stripVTControlCharacters(line) : line;
+  return plain.includes('\0') ? plain.replaceAll('\0', '') : plain;
+}
+
+/** A line of `journalctl -o json`, in the short form. Its other fields, such as the command line, must not match. */
+function journalEntry(raw: string): string | undefined {
+  try {
+    const entry = JSON.parse(raw.slice(raw.indexOf('{')));
+    const message = Array.isArray(entry.MESSAGE) ? Buffer.from(entry.MESSAGE).toString() : String(entry.MESSAGE);
+    const time = new Date(Number(entry.__REALTIME_TIMESTAMP) / 1000).toJSON();
+    const program = entry.SYSLOG_IDENTIFIER ?? entry._COMM;
+    return [time, entry._HOSTNAME, program && `${program}[${entry._PID ?? 0}]:`, message].filter(Boolean).join(' ');
+  } catch {
+    return undefined;
+  }
+}

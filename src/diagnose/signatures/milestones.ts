@@ -1,0 +1,143 @@
+import type { Milestone } from '../signature.ts';
+
+const IMAGE = ['ignition', 'image'] as const;
+const RUNTIME = [...IMAGE, 'runtime'] as const;
+const KUBELET = [...RUNTIME, 'cri', 'program', 'kubelet'] as const;
+const SETTLED = [...KUBELET, 'settled'] as const;
+
+/** From the furthest to the earliest. The first that a log has reached sums it up. */
+const ROWS: readonly Omit<Milestone, 'kind'>[] = [
+  {
+    says: [
+      'bootkube.service complete',
+      'Sending bootstrap-finished event',
+      'It is now safe to remove the bootstrap resources',
+      'Finished bootkube.service',
+    ],
+    shows: [...SETTLED, 'pods', 'api', 'network', 'bootkube'],
+    summary: 'the bootstrap is complete',
+    next: 'Take the bootstrap host out of the load balancer, then run openshift-install wait-for install-complete.',
+  },
+  {
+    says: [
+      'Starting temporary bootstrap control plane',
+      'error while checking pod status',
+      'Tearing down temporary bootstrap control plane',
+      'as it already exists',
+      'Pod Status:openshift-',
+      'bootkube.service is at stage cb-bootstrap',
+      'bootkube.service failed at stage cb-bootstrap',
+      'Created "',
+    ],
+    also: /bootstrap|bootkube|pod status|(?:Skipped|Created) "\S+\.ya?ml"/i,
+    // bootkube says most of this with a dead kubelet too.
+    shows: ['ignition', 'bootkube'],
+    summary: 'the bootstrap is healthy, waiting for masters',
+    next: 'Boot the masters. If they are on, read their consoles: they must resolve api-int and reach it on port 22623. Until they come, bootkube times out and restarts about every 20 minutes.',
+  },
+  {
+    says: ['event="NodeReady"', 'Recording NodeReady event', 'just became ready', 'status is now: NodeReady'],
+    shows: [...SETTLED, 'api', 'network'],
+    summary: 'the node became ready',
+  },
+  {
+    says: ['Successfully registered node', 'was previously registered'],
+    shows: [...SETTLED, 'api'],
+    summary: 'the kubelet started and registered its node',
+  },
+  {
+    says: [
+      'Observed pod startup duration',
+      '"Type":"ContainerStarted"',
+      'Type:ContainerStarted',
+      'Type:"ContainerStarted"',
+      'returns sandbox id',
+      'Ran pod sandbox',
+      'msg="Started container',
+    ],
+    shows: [...SETTLED, 'pods'],
+    summary: 'pods start',
+  },
+  {
+    says: ['Starting Kubelet Plugin Manager', 'eviction manager: starting control loop'],
+    shows: SETTLED,
+    summary: 'the kubelet started',
+  },
+  {
+    says: ['] "Started kubelet"', '] Started kubelet', '"msg":"Started kubelet"', 'Starting kubelet main sync loop'],
+    shows: KUBELET,
+    summary: 'the kubelet started',
+  },
+  // OKD's unit is of Type=notify. Others with this description say it before every crash.
+  {
+    says: ['Started Kubernetes Kubelet.', 'Started kubelet.service - Kubernetes Kubelet.'],
+    shows: [...IMAGE, 'program'],
+  },
+  {
+    says: [
+      'msg="Start streaming server',
+      'msg="Start recovering state',
+      'Started Container Runtime Interface for OCI',
+      'Started crio.service',
+      'Started CRI-O',
+    ],
+    shows: [...RUNTIME, 'cri'],
+    summary: 'the container runtime started',
+  },
+  {
+    says: [
+      'containerd successfully booted',
+      'Daemon has completed initialization',
+      'API listen on',
+      'Started Docker Application',
+      'Started docker.service',
+    ],
+    // Fedora CoreOS has both before its pivot.
+    shows: ['ignition', 'runtime'],
+    summary: 'the container runtime started',
+  },
+  { says: ['Successfully resolved API_INT_URL'], shows: ['ignition', 'api'] },
+  { says: ['NetworkReady=true', 'Found CNI network'], shows: ['network'] },
+  {
+    says: [
+      'Finished Download the OpenShift Release',
+      'Started Download the OpenShift Release',
+      'Finished release-image',
+      'Finished Pivot bootstrap',
+      'Finished node-image-',
+      'Finished Node Image',
+      'Node image overlay complete',
+      'Finished Machine Config Daemon',
+      'Started Machine Config Daemon',
+      'Finished machine-config-daemon',
+      'Started Bootstrap a Kubernetes cluster',
+      'Started bootkube.service',
+      'Rendering ',
+    ],
+    unless: /^(?!.*manifests).*Rendering /,
+    shows: IMAGE,
+    summary: "the release's image arrived",
+  },
+  {
+    says: [
+      'Starting Pivot bootstrap',
+      'Starting release-image-pivot',
+      'txn Rebase',
+      'Staging deployment',
+      'Rebasing to',
+      'Starting Node Image Pull',
+      'Starting node-image-pull',
+      'Checking out node image content',
+      'release-image-pivot.service is at stage',
+      'bootstrap-pivot.sh[',
+    ],
+    shows: ['ignition', 'pivoting'],
+  },
+  {
+    says: ['GET result: OK', 'Ignition finished successfully', 'fetch: fetch passed'],
+    shows: ['ignition'],
+    summary: 'Ignition fetched its config',
+  },
+];
+
+export const MILESTONES: readonly Milestone[] = ROWS.map((row) => ({ kind: 'milestone', ...row }));
