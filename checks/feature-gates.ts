@@ -2,6 +2,7 @@ import { defineCheck, orElse } from '../src/facts/check.ts';
 import { firstFew, kubeletName, lasting, refusal, releaseText, versionNeeded } from '../src/facts/kubelet/findings.ts';
 import { gateDefault, gateState, isLocked } from '../src/facts/kubelet/gates.ts';
 import { type KubeletSettings, loadableSettings } from '../src/facts/kubelet/settings.ts';
+import { gateSupport } from '../src/facts/kubelet/support.ts';
 import { GATE_DEPENDENCIES } from '../src/facts/kubelet/tables/gate-dependencies.ts';
 import { GATES, type GateSpec } from '../src/facts/kubelet/tables/gates.ts';
 import { certainIn, existsIn, NEWEST_RELEASE, possibleIn, SINCE } from '../src/facts/kubelet/tables/releases.ts';
@@ -23,13 +24,15 @@ const PATCHED_RELEASES = 4;
 export default defineCheck({
   id: 'feature-gates',
   title: 'The kubelet knows its feature gates, and accepts their values',
-  needs: { kubelet: loadableSettings },
-  judge({ kubelet }) {
+  needs: { kubelet: loadableSettings, support: gateSupport },
+  judge({ kubelet, support }) {
     const set = kubelet.map<boolean>('featureGates');
     const gates = [...set].flatMap(([name, { value, source }]) => (source ? [{ name, on: value, source }] : []));
-    const doubtful = [...gates, ...overriddenInFile(kubelet, set)].filter((gate) => !isAccepted(kubelet, gate));
+    const doubtful = [...gates, ...overriddenInFile(kubelet, set)].filter(
+      (gate) => !support.get(gate.name) && !isAccepted(kubelet, gate),
+    );
     const findings = [
-      ...firstFew(doubtful).map((gate) => judgeGate(kubelet, gate)),
+      ...firstFew(doubtful).map((gate) => judgeGate(kubelet, gate, support.has(gate.name))),
       ...unmetDependencies(kubelet, set),
     ];
     const observed =
@@ -61,13 +64,14 @@ function isAccepted({ version, openshift }: KubeletSettings, { name, on }: Gate)
   return !isLocked(spec, version.minor) || on === gateDefault(spec, version.minor);
 }
 
-function judgeGate(kubelet: KubeletSettings, gate: Gate): Finding {
+/** `refused` means that the installed kubelet itself said so. */
+function judgeGate(kubelet: KubeletSettings, gate: Gate, refused: boolean): Finding {
   const spec = GATES.get(gate.name);
-  if (!spec) return unlisted(kubelet, gate);
+  if (!spec) return unlisted(kubelet, gate, refused);
   if (!kubelet.version) return versionNeeded(`the feature gate ${gate.name}`, gate.source);
   return existsIn(spec, kubelet.version.minor)
     ? locked(kubelet, gate, spec)
-    : absent(kubelet, gate, spec, kubelet.version.minor);
+    : absent(kubelet, gate, refused ? { ...spec, backportable: undefined } : spec, kubelet.version.minor);
 }
 
 function removal({ name, source }: Gate): { evidence: Evidence[]; fix: string; variable: string; byRelease: true } {
@@ -113,16 +117,22 @@ function absent(
   });
 }
 
-function unlisted(kubelet: KubeletSettings, { name, source }: Gate): Finding {
+function unlisted(kubelet: KubeletSettings, { name, source }: Gate, refused: boolean): Finding {
   const current = [...GATES].flatMap(([known, spec]) => (possibleIn(spec, kubelet.version?.minor) ? [known] : []));
   const [meant, shortName] = [likelyMeant(name, current), clipped(name, 80)];
   const fix = meant
     ? `In ${place(source)}, write ${meant} in place of ${shortName}.`
     : `Remove ${shortName} from ${place(source)}.`;
+  const problem = { summary: `unknown feature gate ${shortName}`, evidence: [source], fix };
+  if (refused)
+    return refusal(kubelet, {
+      ...problem,
+      because: `${kubeletName(kubelet)} has no feature gate ${shortName}`,
+      variable,
+    });
   return warn({
-    summary: `unknown feature gate ${shortName}`,
+    ...problem,
     message: `No kubelet that the agent knows has the feature gate ${shortName}. Unless this build adds it, the kubelet will exit at start.`,
-    evidence: [source],
     fix: lasting(kubelet, fix, source, variable),
   });
 }

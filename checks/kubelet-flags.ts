@@ -14,11 +14,11 @@ import {
   violationFinding,
 } from '../src/facts/kubelet/findings.ts';
 import { type MissingFile, missingFlagFiles } from '../src/facts/kubelet/flag-files.ts';
-import { flagSupport } from '../src/facts/kubelet/flag-support.ts';
 import { type KubeletCommand, kubeletCommand } from '../src/facts/kubelet/inputs.ts';
 import { FLAG_RULES } from '../src/facts/kubelet/rules/flag-rules.ts';
 import { violations } from '../src/facts/kubelet/rules/rule.ts';
 import { loadableSettings } from '../src/facts/kubelet/settings.ts';
+import { flagSupport } from '../src/facts/kubelet/support.ts';
 import { type Flag, isMalformed, type StrayWord } from '../src/facts/kubelet/syntax/command-line.ts';
 import { VALUE_SYNTAX } from '../src/facts/kubelet/syntax/flag-values.ts';
 import { parseBool } from '../src/facts/kubelet/syntax/go-values.ts';

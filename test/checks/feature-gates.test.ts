@@ -13,7 +13,7 @@ const outcomes = [
   [null, 'RotateKubeletServerCertificate: true', 'pass'],
   ['1.24.0', 'DynamicKubeletConfig: true', 'fail', /locked to false/],
   ['1.30.0', 'ImageVolume: true', 'fail', /came in 1.31/],
-  ['1.24.0', 'UnauthenticatedHTTP2DOSMitigation: true', 'warn', /patch release/],
+  ['1.27.0', 'UnauthenticatedHTTP2DOSMitigation: true', 'warn', /patch release/],
   ['1.34.0', 'constructor: true', 'warn', /Unless this build adds it/],
   ['1.34.0', 'GracefulNodeShutdown: false', 'pass'],
   [
@@ -57,4 +57,23 @@ t.test("OpenShift's kubelet passes over unknown and removed gates, but not over 
     status: 'fail',
     findings: [{ fix: /KubeletConfig resource/ }],
   });
+});
+
+t.test('on a live host the kubelet settles a doubtful gate', async (t) => {
+  const program = ({ args: [config, gates] }) => {
+    if (!gates) return { exitCode: 0, stdout: 'Kubernetes v1.34.3', stderr: '' };
+    return {
+      exitCode: 1,
+      stdout: '',
+      stderr: gates.includes('Typo') ? 'unrecognized feature gate: Typo' : `failed to load ${config}`,
+    };
+  };
+  const { findings } = await resultOf(
+    check,
+    node({ version: null, config: 'featureGates: {Vendor: true, Typo: true}', probes: { program } }),
+  );
+  t.strictSame(
+    findings.map(({ status, summary }) => `${status}: ${summary}`),
+    ['fail: unknown feature gate Typo'],
+  );
 });

@@ -1,10 +1,11 @@
+import type { Taint } from '../syntax/names.ts';
 import { CLOUD_PROVIDERS } from '../tables/choices.ts';
 import { existsIn } from '../tables/releases.ts';
 import { lasts, needsGate, oneOf, type Rule } from './rule.ts';
 
 const USE_EXTERNAL = "Use --cloud-provider=external with your cloud's controller manager, or remove the flag.";
 
-/** For the flags that have no config field. */
+/** What only flags can get wrong. */
 export const FLAG_RULES: readonly Rule[] = [
   {
     ...oneOf('--container-runtime', ['docker', 'remote']),
@@ -41,6 +42,13 @@ export const FLAG_RULES: readonly Rule[] = [
     key: '--exit-on-lock-contention',
     must: 'come with --lock-file',
     holds: (on: boolean, { flag }) => !on || Boolean(flag('lock-file')?.value),
+  },
+  {
+    key: '--register-with-taints',
+    since: 23,
+    whole: true,
+    must: 'not give one key the same effect twice',
+    holds: (taints: Taint[]) => new Set(taints.map(({ key, effect }) => `${key}:${effect}`)).size === taints.length,
   },
   { key: '--root-dir', must: 'name a folder', holds: (path: string) => path !== '' },
   { ...lasts('--log-flush-frequency', 'be more than zero', (ms) => ms > 0), since: 24 },

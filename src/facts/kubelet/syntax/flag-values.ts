@@ -49,15 +49,15 @@ function list(text: string): string[] | undefined {
 }
 
 function taints(text: string): Taint[] | undefined {
-  const added = new Map<string, Taint>();
+  const added: Taint[] = [];
   for (const item of text === '' ? [] : text.split(',')) {
     const [, key, value, effect] = /^([^=:]*)(?:(?:=([^=:]*))?:([^:]+))?$/.exec(item.replace(/-$/, '')) ?? [];
     if (!isTaint({ key, value, effect })) return undefined;
     if (item.endsWith('-')) continue;
-    if (!effect || added.has(`${key}:${effect}`)) return undefined;
-    added.set(`${key}:${effect}`, { key, value, effect });
+    if (!effect) return undefined;
+    added.push({ key, value, effect });
   }
-  return [...added.values()];
+  return added;
 }
 
 export function isMemoryResource(name: string): boolean {
@@ -127,7 +127,7 @@ export const VALUE_SYNTAX: Readonly<Record<FlagType, ValueSyntax>> = {
     read: (text) => pairs(commaSeparated(text), '=', parseBool),
   },
   taints: {
-    takes: `distinct taints of the form key=value:effect, where the effect is one of ${TAINT_EFFECTS.join(', ')}`,
+    takes: `taints of the form key=value:effect, where the effect is one of ${TAINT_EFFECTS.join(', ')}`,
     read: taints,
   },
   memory: { takes: 'reservations such as 0:memory=1Gi', read: memory },

@@ -496,7 +496,7 @@ export const GATES = table<GateSpec>({
   TopologyManagerPolicyBetaOptions: { since: 26, backportable: true, flips: [28] },
   TopologyManagerPolicyOptions: { since: 26, flips: [28], locked: 36 },
   TranslateStreamCloseWebsocketRequests: { since: 29, flips: [30] },
-  UnauthenticatedHTTP2DOSMitigation: { since: 25, backportable: true, flips: [29] },
+  UnauthenticatedHTTP2DOSMitigation: { since: 29, backportable: true, flips: [29] },
   UnknownVersionInteroperabilityProxy: { since: 28, flips: [36] },
   UnlockWhileProcessingFIFO: { since: 36, backportable: true, flips: [36] },
   UserNamespacesHostNetworkSupport: { since: 35 },
