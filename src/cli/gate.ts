@@ -21,7 +21,7 @@ import { addSettingsOptions } from './settings.ts';
 const DEADLINE_MS = 17_000;
 
 /** What can be judged before OKD has pulled its release image. */
-const EARLY_CHECKS = ['api-dns', 'resolv-conf', 'clock', 'proxy', 'pull-secret', 'ignition-certificates', 'boot-image'];
+const EARLY_CHECKS = ['api-dns', 'clock', 'proxy', 'pull-secret', 'ignition-certificates', 'boot-image'];
 
 interface GateOptions extends InspectionOptions {
   early?: boolean;

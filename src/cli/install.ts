@@ -1,9 +1,8 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { isSea } from 'node:sea';
+import { existsSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import { findingLine } from '../gate/messages.ts';
 import { failuresOf, gateReport } from '../gate/outcome.ts';
-import { messageOf, UsageError } from '../model/errors.ts';
+import { messageOf } from '../model/errors.ts';
 import { redact } from '../model/redact.ts';
 import { EXIT } from '../model/report.ts';
 import { MODES, type Mode } from '../model/settings.ts';
@@ -12,13 +11,13 @@ import { type Change, install } from '../provision/install.ts';
 import { RECORD_FILE } from '../provision/install-record.ts';
 import type { Target } from '../provision/install-target.ts';
 import { CONFIG_FILE } from '../provision/layout.ts';
+import { loadBuild, ownBinary } from './builds.ts';
 import { addExamples } from './command.ts';
 import { readInput } from './input.ts';
 import { inspect, prepareRun } from './inspection.ts';
 import { changeLines, changing, openTarget, runTool, systemdRuns } from './installing.ts';
 import { deliver } from './output.ts';
 
-const BINARY_BYTES = 512 * 1024 * 1024;
 const OFF_SWITCH = '/etc/kubelet-preflight/off';
 
 interface InstallOptions {
@@ -59,15 +58,10 @@ function say(lines: readonly string[]): Promise<void> {
   return deliver(lines.map((line) => `${line}\n`).join(''));
 }
 
-function binaryToInstall(file: string | undefined): Buffer {
-  if (file === undefined) {
-    if (!isSea()) throw new UsageError('this is the script, which needs Node; name the binary with --binary FILE');
-    return readFileSync(process.execPath);
-  }
-  const bytes = readInput(file, BINARY_BYTES);
-  if (bytes.toString('latin1', 0, 4) !== '\x7fELF')
-    throw new UsageError(`${file} is no Linux program; if it is gzipped, unpack it first`);
-  return bytes;
+function binaryToInstall(file = ownBinary()): Buffer {
+  // This refuses a gzip, a saved error page, a download that was cut short, and the script that needs Node.
+  const { size } = loadBuild(file);
+  return readInput(file ?? '', size);
 }
 
 /** systemd cannot run a binary, or read a unit, with the wrong SELinux label. */

@@ -17,7 +17,7 @@ import {
   wasStarted,
 } from './node.ts';
 
-t.jobs = 3;
+t.jobs = 5;
 
 const OVERRIDE = '/etc/systemd/system/kubelet.service.d/50-test.conf';
 

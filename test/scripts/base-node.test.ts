@@ -1,0 +1,32 @@
+import { writeFileSync } from 'node:fs';
+import t from 'tap';
+import { baseNode, FUSE } from '../../scripts/base-node.ts';
+import { build } from '../../scripts/build.ts';
+import { elfProgram, scratchFolder } from '../support/tree.ts';
+
+function fileOf(...parts) {
+  const path = `${scratchFolder()}/node`;
+  writeFileSync(path, Buffer.concat(parts.map((part) => Buffer.from(part))));
+  return path;
+}
+
+const official = `\0node.js/v99.1.2\0${FUSE}:0\0GLIBC_2.17\0GLIBC_2.28\0GLIBC_2.2.5\0libatomic.so.1\0`;
+
+t.test('what is read from a Node is what it says of itself', async (t) => {
+  t.match(baseNode(process.execPath), { version: process.versions.node, architecture: { node: process.arch } });
+});
+
+t.test('a Node for another architecture is read without running it', async (t) => {
+  const expected = { version: '99.1.2', architecture: { rpm: 'aarch64' }, glibc: '2.28', needsLibatomic: true };
+  t.match(baseNode(fileOf(elfProgram('aarch64'), official)), expected);
+});
+
+t.test('what cannot be a base is refused', async (t) => {
+  t.throws(() => baseNode(fileOf('#!/bin/sh\n')), /is no Linux program/);
+  t.throws(() => baseNode(fileOf(elfProgram('x86_64'), 'libnode.so.127')), /no self-contained Node/);
+});
+
+t.test('a foreign Node needs a native one of its own version', async (t) => {
+  const node = fileOf(elfProgram(process.arch === 'x64' ? 'aarch64' : 'x86_64'), official);
+  await t.rejects(build({ node }, `${scratchFolder()}/out`), /only Node 99\.1\.2 .* --native-node/);
+});
