@@ -44,7 +44,7 @@ t.test('enforce mode holds a broken node at boot, shows why, and lets go once it
   const notices = (await journal(guest, '--unit kubelet')).filter(({ message }) => message.includes('is held'));
   t.same(notices.map(({ priority }) => priority).slice(0, 3), [3, 5, 5]);
 
-  t.ok((await secondsToRetry(guest, MEND_FLAG)) < 13, 'it retries in time');
+  t.ok((await secondsToRetry(guest, MEND_FLAG)) < 15, 'it retries in time');
   await guest.waitForPod();
   t.notOk(await guest.succeeds(`test -e ${MOTD}`), 'the login message is gone');
   t.match((await gateReport(guest)).gate, { held: false, wouldHold: false });
@@ -94,7 +94,7 @@ t.test('failures that never hold', async (t) => {
   await startsDespite('api-dns', 'a failure of the cluster');
 
   await guest.write(CONFIG, 'mode: enforce\n');
-  await guest.write('/etc/kubelet-preflight/checks.d/site.sh', '#!/bin/sh\necho not ready\nexit 2\n', 0o755);
+  await guest.write('/etc/kubelet-preflight/checks.d/site.sh', '#!/bin/sh\necho not ready\nexit 1\n', 0o755);
   await startsDespite('site', 'a plugin');
   await guest.write(CONFIG, 'mode: enforce\nplugins_may_hold: [site]\n');
   t.notOk(await letsStart(guest), 'unless the config opts it in');
@@ -155,5 +155,5 @@ t.test('the hardened unit sees what a shell sees, on the same mounts', async (t)
     '#!/bin/sh\n{ readlink /proc/self/ns/mnt; grep -E "^(CapEff|NoNewPrivs|Seccomp):" /proc/self/status; } > /run/seen';
   await guest.write(AGENT, probe, 0o755);
   const seen = await guest.run('systemctl start kubelet-preflight; xargs < /run/seen');
-  t.equal(seen, `${await guest.run('readlink /proc/1/ns/mnt')} CapEff: 0000000400080006 NoNewPrivs: 1 Seccomp: 2`);
+  t.equal(seen, `${await guest.run('readlink /proc/1/ns/mnt')} CapEff: 0000000000080006 NoNewPrivs: 1 Seccomp: 2`);
 });

@@ -56,9 +56,10 @@ export async function journal(guest, filter) {
  * systemd's own clock. The checks' own time is left out, as it depends on the load of this machine.
  */
 export async function secondsToRetry(guest, mend) {
-  await guest.until(IS_HELD);
-  const refused = await guest.run(`systemctl show --property=StateChangeTimestampMonotonic --value kubelet; ${mend}`);
+  await guest.run(mend);
   await guest.until(KUBELET_RUNS);
+  const refused = await guest.run(`journalctl --sync; journalctl --boot --unit kubelet --output short-monotonic |
+    grep 'is held' | tail -n 1`);
   const retried = await property(guest, 'InactiveExitTimestampMonotonic', 'kubelet-preflight');
-  return (Number(retried) - Number(refused)) / 1e6;
+  return Number(retried) / 1e6 - Number(/[\d.]+/.exec(refused)[0]);
 }

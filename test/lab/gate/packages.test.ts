@@ -1,6 +1,8 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { execa } from 'execa';
 import t from 'tap';
+import { baseNode } from '../../../scripts/base-node.ts';
+import { makeDeb } from '../../../scripts/release/deb.ts';
 import { agentVersion } from '../../../src/assets.ts';
 import { scratchFolder } from '../../support/tree.ts';
 import { bootContainer } from '../harness/index.ts';
@@ -39,7 +41,12 @@ t.test('rpm accepts the .rpm, installs it and removes it', async (t) => {
 
 t.test('the .deb installs, upgrades and goes without disturbing the kubelet', async (t) => {
   const guest = await bootContainer(t);
-  await release('--revision', '2');
+  const again = { version: agentVersion, revision: '2', maintainer: 'The lab', fast: true };
+  await makeDeb(
+    { ...again, binary: `${folder}/${binary}`, base: baseNode(process.execPath) },
+    `${scratchFolder()}/deb`,
+    folder,
+  );
   for (const revision of [1, 2]) await guest.put(`${folder}/${deb(revision)}`, `/root/${revision}.deb`);
   await guest.startNode();
   const pid = await property(guest, 'MainPID');
@@ -68,9 +75,9 @@ t.test('a build for another architecture is named for it, and says that it was n
   node.writeUInt16LE(183, 18);
   mkdirSync(`${folder}/arm64`);
   writeFileSync(`${folder}/arm64/node`, node);
-  t.match((await release('--node', `${folder}/arm64/node`)).stdout, 'for arm64. IT WAS NOT RUN');
+  t.match((await release('--node', `${folder}/arm64/node`, '--revision', '3')).stdout, 'for arm64. IT WAS NOT RUN');
   t.equal(readFileSync(`${folder}/kubelet-preflight-${agentVersion}-linux-arm64`).readUInt16LE(18), 183);
-  t.equal(await shell(`dpkg-deb --field ${deb(1, 'arm64')} Architecture`), 'arm64');
+  t.equal(await shell(`dpkg-deb --field ${deb(3, 'arm64')} Architecture`), 'arm64');
   t.equal(await shell(`rpm --root ${scratchFolder()} -qp --queryformat '%{ARCH}' *.aarch64.rpm`), 'aarch64');
   t.match(await shell('cat SHA256SUMS'), /linux-amd64\n[\s\S]*linux-arm64\n/);
 });

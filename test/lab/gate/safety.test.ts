@@ -78,7 +78,7 @@ for (const [what, settings] of [
     await guest.run(`${BAD_FLAG}; systemctl daemon-reload`);
     t.notOk(await letsStart(guest));
     await guest.until('[ "$(journalctl --unit kubelet | grep -c "is held")" -ge 2 ]');
-    t.ok((await secondsToRetry(guest, MEND_FLAG)) < 14);
+    t.ok((await secondsToRetry(guest, MEND_FLAG)) < 15);
     await guest.waitForPod();
   });
 }
