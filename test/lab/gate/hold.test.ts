@@ -14,6 +14,7 @@ import {
   property,
   STATE,
   secondsToRetry,
+  statusShows,
   wasStarted,
 } from './node.ts';
 
@@ -30,18 +31,18 @@ t.test('enforce mode holds a broken node at boot, shows why, and lets go once it
   t.equal(await guest.run('systemctl is-active multi-user.target ssh'), 'active\nactive', 'the boot did not wait');
 
   const time = String.raw`kubelet-preflight, \d{4}-\d\d-\d\dT[\d:]{8}Z: `;
-  await guest.until(
-    `systemctl status --full kubelet | grep -P '${time}fail.kubelet-flags.*/etc/default/kubelet:1.* is held'`,
-  );
+  await guest.until(statusShows(`${time}fail.kubelet-flags.*/etc/default/kubelet:1.* is held`));
   t.match(await guest.run(LOGIN), new RegExp(`${time}the kubelet is held.*\\s+fail.kubelet-flags.*network-plugin`));
   t.match((await gateReport(guest)).gate, { mode: 'enforce', held: true, holdingChecks: ['kubelet-flags'] });
   t.notOk(await guest.succeeds(`runuser -u nobody cat ${STATE}/report.json`), 'only root reads the report');
 
-  await guest.until('[ "$(journalctl --boot --unit kubelet | grep -c "is held")" -ge 3 ]');
+  await guest.until('[ "$(journalctl --boot _SYSTEMD_UNIT=kubelet.service | grep -c "is held")" -ge 3 ]');
   const errors = await journal(guest, '--unit kubelet-preflight --priority err');
   t.match(errors, [{ message: /^fail.kubelet-flags.* Fix: / }, { message: /^the kubelet is held/ }]);
   t.equal(errors.length, 2, 'three attempts logged the fault once');
-  const notices = (await journal(guest, '--unit kubelet')).filter(({ message }) => message.includes('is held'));
+  const notices = (await journal(guest, '_SYSTEMD_UNIT=kubelet.service')).filter(({ message }) =>
+    message.includes('is held'),
+  );
   t.same(notices.map(({ priority }) => priority).slice(0, 3), [3, 5, 5]);
 
   t.ok((await secondsToRetry(guest, MEND_FLAG)) < 15, 'it retries in time');
@@ -67,6 +68,7 @@ t.test('report mode runs before every start, and only says what enforce would do
   t.match((await gateReport(guest)).gate, { mode: 'report', wouldHold: true, held: false });
   t.match(await guest.run(`cat ${MOTD}`), 'enforce mode would hold it');
   await guest.until('journalctl --unit kubelet | grep "unknown flag: --network-plugin"');
+  await guest.until(statusShows('fail.kubelet-flags.*enforce mode would hold it'));
 });
 
 t.test('a fault of the pods holds an empty node, and never one that serves', async (t) => {

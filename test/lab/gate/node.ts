@@ -12,6 +12,10 @@ export const MEND_FLAG = 'rm /etc/default/kubelet';
 export const KUBELET_RUNS = '[ "$(systemctl show --property=MainPID --value kubelet)" != 0 ]';
 export const IS_HELD = `test -e ${STATE}/held && systemctl show --property=SubState kubelet | grep -E 'failed|auto-restart'`;
 
+/** Succeeds if one and the same `systemctl status` shows a kubelet that waits to restart, and `pattern`. */
+export const statusShows = (pattern) =>
+  `systemctl status --full kubelet | tr '\\n' ' ' | grep -P '\\(auto-restart\\).*${pattern}'`;
+
 export async function gatedNode(t, mode) {
   const guest = await createContainer(t);
   await guest.installAgent('/root/kubelet-preflight');
@@ -58,7 +62,8 @@ export async function journal(guest, filter) {
 export async function secondsToRetry(guest, mend) {
   await guest.run(mend);
   await guest.until(KUBELET_RUNS);
-  const refused = await guest.run(`journalctl --sync; journalctl --boot --unit kubelet --output short-monotonic |
+  const refused =
+    await guest.run(`journalctl --sync; journalctl --boot _SYSTEMD_UNIT=kubelet.service --output short-monotonic |
     grep 'is held' | tail -n 1`);
   const retried = await property(guest, 'InactiveExitTimestampMonotonic', 'kubelet-preflight');
   return Number(retried) / 1e6 - Number(/[\d.]+/.exec(refused)[0]);

@@ -35,7 +35,7 @@ t.test('a broken agent lets a held kubelet start, and says so', async (t) => {
     await guest.run(damage);
     t.ok(await letsStart(guest), what);
     await guest.run('systemctl stop kubelet');
-    const said = await journal(guest, '--unit kubelet');
+    const said = await journal(guest, '_SYSTEMD_UNIT=kubelet.service');
     t.match(
       said.findLast(({ message }) => message.startsWith('kubelet-preflight')),
       { priority: 4, message: words },
@@ -77,7 +77,7 @@ for (const [what, settings] of [
     await guest.write(OVERRIDE, settings);
     await guest.run(`${BAD_FLAG}; systemctl daemon-reload`);
     t.notOk(await letsStart(guest));
-    await guest.until('[ "$(journalctl --unit kubelet | grep -c "is held")" -ge 2 ]');
+    await guest.until('[ "$(journalctl _SYSTEMD_UNIT=kubelet.service | grep -c "is held")" -ge 2 ]');
     t.ok((await secondsToRetry(guest, MEND_FLAG)) < 15);
     await guest.waitForPod();
   });
