@@ -1,20 +1,32 @@
 import { defineCheck, findingForGap } from '../src/facts/check.ts';
 import { type ApiName, apiName, extraNames } from '../src/facts/dns/api-name.ts';
 import type { Lookup } from '../src/facts/dns/lookup.ts';
+import { releaseRegistry } from '../src/facts/dns/release-registry.ts';
 import type { Trouble } from '../src/facts/dns/trouble.ts';
-import { attempt } from '../src/facts/fact.ts';
+import { attempt, optional } from '../src/facts/fact.ts';
 import type { Evidence } from '../src/model/evidence.ts';
 import { type Finding, fail, type Problem, pass, warn } from '../src/model/finding.ts';
 
-const needs = { api: attempt(apiName), extras: extraNames };
+const needs = { api: attempt(apiName), extras: extraNames, registry: optional(releaseRegistry) };
 
 export default defineCheck({
   id: 'api-dns',
   title: "This host can resolve its API server's name",
   needs,
-  judge: ({ api, extras }) => [
+  judge: ({ api, extras, registry }) => [
     api.gap ? findingForGap(api.gap) : judgeApiName(api.value),
     ...extras.map((extra) => (extra.gap ? findingForGap(extra.gap) : judgeExtraName(extra.value))),
+    ...(registry?.trouble?.fatal
+      ? [
+          warn(
+            problemOf(
+              registry.trouble,
+              `This host cannot resolve ${registry.name}, from which it pulls its release.`,
+              registry.source,
+            ),
+          ),
+        ]
+      : []),
   ],
 });
 

@@ -27,6 +27,11 @@ import nodeIp from './node-ip.ts';
 import nodeLabels from './node-labels.ts';
 import nodeName from './node-name.ts';
 import pendingRestart from './pending-restart.ts';
+import planDns from './plan-dns.ts';
+import planMirrors from './plan-mirrors.ts';
+import planPorts from './plan-ports.ts';
+import planReverseDns from './plan-reverse-dns.ts';
+import planWildcard from './plan-wildcard.ts';
 import ports from './ports.ts';
 import proxy from './proxy.ts';
 import pullSecret from './pull-secret.ts';
@@ -74,4 +79,9 @@ export const builtInChecks: readonly Check[] = [
   bootstrapProgress,
   firewall,
   kernel,
+  planDns,
+  planMirrors,
+  planPorts,
+  planReverseDns,
+  planWildcard,
 ];

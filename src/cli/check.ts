@@ -3,6 +3,7 @@ import type { Patience } from '../engine/wait.ts';
 import { printable } from '../model/text.ts';
 import { addExamples } from './command.ts';
 import { type InspectionOptions, inspect, prepareRun, ROOT_HELP } from './inspection.ts';
+import { requirePlan } from './install-config.ts';
 import { addOutputOptions, deliverReport, type OutputOptions } from './output.ts';
 import { addSettingsOptions, CHECKS_DIR_HELP, durationArgument, idList } from './settings.ts';
 
@@ -27,6 +28,7 @@ export function configure(command: Command): void {
     ['sudo kubelet-preflight', 'Will this node start?'],
     ['sudo kubelet-preflight --assume kubelet=1.35.0 --assume containerd=2.1.0', 'What would this upgrade break?'],
     ['kubelet-preflight --root /mnt/node --assume kubelet=1.29.4 --format json', 'Check a disk that does not boot.'],
+    ['kubelet-preflight --install-config install-config.yaml', 'Is the network ready for this OKD cluster?'],
     [
       'kubelet-preflight --only api-dns --api-server https://api.example.com:6443 --wait 2m',
       'Wait for a name to resolve.',
@@ -39,6 +41,8 @@ export async function run(command: Command, signal: AbortSignal): Promise<number
   const options = command.opts<InspectionOptions & OutputOptions & { wait?: number }>();
   const waitMs = options.snapshot === undefined ? (options.wait ?? 0) : 0;
   const prepared = await prepareRun(options, signal);
+  const { installConfig } = prepared.settings;
+  if (installConfig !== undefined) requirePlan(installConfig);
   const report = await inspect(prepared, { waitMs, onWait: progress() });
   prepared.log.info({ verdict: report.verdict, host: report.host.name }, 'checked');
   return deliverReport(report, options);

@@ -161,3 +161,12 @@ t.test('a node that serves api-int itself never fails for it', async (t) => {
   t.equal((await onOkd(files, denied('active'))).status, 'warn');
   t.equal((await onOkd({}, denied('inactive'))).status, 'fail');
 });
+
+t.test('warns when a bootstrap host cannot resolve the registry of its release, unless it has a mirror', async (t) => {
+  const files = { '/etc/hosts': `192.0.2.5 ${API_INT}\n`, '/run/systemd/system': { dir: true } };
+  const probes = network('not-found', { [A]: 'no-such-name' });
+  const judged = (more) =>
+    resultOf(apiDns, { base: 'okd-bootstrap-4.12-first-boot', files: { ...files, ...more }, probes });
+  t.match((await judged({})).findings[0], { status: 'warn', message: /pulls its release/ });
+  t.equal((await judged({ '/etc/containers/registries.conf': '[[registry]]\n[[registry.mirror]]\n' })).status, 'pass');
+});

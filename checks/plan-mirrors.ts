@@ -1,0 +1,99 @@
+import { defineCheck, orElse } from '../src/facts/check.ts';
+import { OUTCOME_TEXT } from '../src/facts/cluster/visit.ts';
+import { type Plan, plan } from '../src/facts/plan/plan.ts';
+import { type MirrorReview, mirrorReviews } from '../src/facts/plan/services.ts';
+import { type Finding, fail, type Problem, pass, warn } from '../src/model/finding.ts';
+import { counted } from '../src/model/text.ts';
+
+const NO_PULL = 'so the hosts cannot pull the release from it';
+
+export default defineCheck({
+  id: 'plan-mirrors',
+  title: 'Each mirror registry resolves, connects and is trusted by additionalTrustBundle',
+  scope: 'plan',
+  needs: { plan, mirrors: mirrorReviews },
+  judge({ plan, mirrors }) {
+    const { trustBundle: bundle } = plan;
+    if (bundle?.certificates.length !== 0) {
+      const held = `additionalTrustBundle holds ${counted(bundle?.certificates.length ?? 0, 'certificate')}`;
+      return orElse(
+        mirrors.map((mirror) => judgeMirror(mirror, plan)),
+        pass(held),
+      );
+    }
+    const broken = fail({
+      effect: 'cluster',
+      summary: 'additionalTrustBundle holds no certificate',
+      message: `additionalTrustBundle ${bundle.oddity ?? 'holds no certificate that can be parsed'}, so the installer will refuse it.`,
+      evidence: [bundle.source],
+      fix: 'Write it as a literal block (additionalTrustBundle: |), with every line of the PEM file indented alike.',
+      transient: false,
+    });
+    return [
+      broken,
+      ...mirrors.filter(({ distrust }) => distrust?.kind !== 'authority').map((one) => judgeMirror(one, plan)),
+    ];
+  },
+});
+
+function judgeMirror(mirror: MirrorReview, plan: Plan): Finding {
+  const { registry, source, lookup, contact, pinned, proxied, inPullSecret } = mirror;
+  const problem = unreachable(mirror) ?? untrusted(mirror, plan);
+  if (problem && proxied && !mirror.distrust)
+    return warn({ ...problem, message: `${problem.message} The cluster's proxy may reach it all the same.` });
+  if (problem) return fail({ ...problem, effect: 'cluster' });
+  if (pinned) {
+    return warn({
+      summary: `the mirror ${registry} is resolved by this machine's hosts file`,
+      message: `${lookup.name} ${lookup.outcome}, which the cluster's hosts do not have.`,
+      evidence: [source, ...lookup.evidence],
+      fix: `Make sure that DNS has a record for ${lookup.name}.`,
+    });
+  }
+  if (contact?.status === 401 && !inPullSecret) {
+    return warn({
+      summary: `pullSecret has no entry for ${registry}`,
+      message: `${registry} asks for a login, and pullSecret has none for it. Only public repositories can be pulled.`,
+      evidence: [source],
+      fix: `Add "${registry}", spelt just so, under auths in pullSecret.`,
+    });
+  }
+  const by = contact?.publiclyTrusted ? 'a public authority' : 'additionalTrustBundle';
+  return pass(`${registry} resolves, connects and is trusted through ${by}`, { evidence: [source] });
+}
+
+function unreachable({ registry, source, lookup: { trouble }, contact }: MirrorReview): Problem | undefined {
+  if (contact?.outcome === 'served') return undefined;
+  if (!contact) {
+    return {
+      summary: `the mirror ${registry} does not resolve`,
+      message: `${registry} does not resolve, ${NO_PULL}. ${trouble?.reason ?? ''}`,
+      evidence: [source, ...(trouble?.evidence ?? [])],
+      fix: trouble?.fix ?? 'Add a record for it.',
+    };
+  }
+  return {
+    summary: `the mirror ${registry} ${OUTCOME_TEXT[contact.outcome]}`,
+    message: `${registry} resolves to ${contact.address}, and ${OUTCOME_TEXT[contact.outcome]}, ${NO_PULL}.`,
+    evidence: [source],
+    fix: 'Start the registry with TLS, and open its port. A mirror without a port is asked on 443.',
+  };
+}
+
+function untrusted(
+  { registry, source, lookup, distrust }: MirrorReview,
+  { path, trustBundle }: Plan,
+): Problem | undefined {
+  if (!distrust) return undefined;
+  const fix =
+    distrust.kind === 'authority'
+      ? `Add the CA that signed it to additionalTrustBundle in ${path}.`
+      : `Give the registry a current certificate with ${lookup.name} among its subject alternative names.`;
+  return {
+    summary: `the mirror ${registry} is not trusted`,
+    message: `The certificate of ${registry} ${distrust.text}, ${NO_PULL}.`,
+    evidence: [source, trustBundle?.source],
+    fix,
+    transient: false,
+  };
+}

@@ -1,0 +1,64 @@
+import { defineCheck } from '../src/facts/check.ts';
+import type { Distrust } from '../src/facts/cluster/trust.ts';
+import { connects, OUTCOME_TEXT } from '../src/facts/cluster/visit.ts';
+import { hostAndPort } from '../src/facts/dns/names.ts';
+import { type Plan, plan } from '../src/facts/plan/plan.ts';
+import { API_PORT, type PlannedPort, plannedPorts } from '../src/facts/plan/services.ts';
+import { type Finding, fail, pass, skip, warn } from '../src/model/finding.ts';
+
+const PASS_THROUGH = 'Make the load balancer pass TCP through (in haproxy: mode tcp), without ending TLS.';
+const REGENERATE = 'create the Ignition configs again in an empty folder, and boot every host from that one set';
+
+export default defineCheck({
+  id: 'plan-ports',
+  title: "The planned cluster's ports 6443 and 22623 answer, as far as they can yet",
+  scope: 'plan',
+  needs: { plan, ports: plannedPorts },
+  judge: ({ plan, ports }) => ports.map((port) => judgePort(port, plan)),
+});
+
+function judgePort({ name, port, contact, distrust }: PlannedPort, plan: Plan): Finding {
+  const where = hostAndPort(name, port);
+  if (!contact) return skip(`${name} does not resolve (see plan-dns)`);
+  const { outcome, address, status = 200 } = contact;
+  const evidence = [plan.domain?.source ?? { path: plan.path }];
+  const seen = { evidence, observed: `${hostAndPort(address, port)} ${OUTCOME_TEXT[outcome]}` };
+  const lead = name === address ? where : `${where} resolves, and`;
+  if (!connects(contact)) {
+    if (!plan.needsLoadBalancer) return pass(`${lead} will connect once the cluster's first host has booted`, seen);
+    const users = port === API_PORT ? 'Nothing can reach the API' : 'Masters cannot fetch their config';
+    return fail({
+      ...seen,
+      effect: 'cluster',
+      summary: `${where} does not connect`,
+      message: `${lead} ${OUTCOME_TEXT[outcome]}. A load balancer should listen there even before the bootstrap boots. ${users} without it.`,
+      fix: `Make the load balancer at ${address} listen on TCP port ${port}, with the bootstrap and the masters as back ends, and open that port in its firewall. Under SELinux, haproxy needs setsebool -P haproxy_connect_any 1.`,
+    });
+  }
+  if (outcome === 'not-tls') {
+    const message = `${where} answers in plain text, where its clients speak TLS.`;
+    return fail({ ...seen, effect: 'cluster', summary: `${where} does not speak TLS`, message, fix: PASS_THROUGH });
+  }
+  if (outcome !== 'served')
+    return pass(`${lead} connects; nothing serves it yet, as is normal before the bootstrap is up`, seen);
+  if (distrust) {
+    const message = `${where} serves, but its certificate ${distrust.text}, so its clients will refuse it.`;
+    const summary = `${where} serves a certificate that will be refused`;
+    return fail({ ...seen, effect: 'cluster', summary, message, fix: remedy(distrust, plan), transient: false });
+  }
+  if (status < 500) return pass(`${name === address ? where : `${where} resolves,`} connects and serves`, seen);
+  return warn({
+    ...seen,
+    summary: `${where} serves, but is not healthy`,
+    message: `${where} answers ${status} to /healthz.`,
+    fix: 'Wait if the bootstrap has just started. Otherwise run kubelet-preflight on the bootstrap host.',
+    transient: true,
+  });
+}
+
+function remedy({ kind }: Distrust, { path }: Plan): string {
+  if (kind === 'name') return `${PASS_THROUGH} Make sure that its back ends are this cluster's hosts.`;
+  if (kind === 'authority')
+    return `${path} and the bootstrap come from different runs of the installer, or a host of an earlier cluster is still a back end. Remove it, or ${REGENERATE}.`;
+  return `Make sure that the clocks of this machine and the installer's are right. Then ${REGENERATE} within 24 hours.`;
+}

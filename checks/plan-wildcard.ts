@@ -1,0 +1,35 @@
+import { defineCheck } from '../src/facts/check.ts';
+import { addressesOf, repliesText } from '../src/facts/dns/replies.ts';
+import { wildcards } from '../src/facts/plan/records.ts';
+import { fail, pass, warn } from '../src/model/finding.ts';
+
+export default defineCheck({
+  id: 'plan-wildcard',
+  title: "No stray wildcard covers the planned cluster's domain",
+  scope: 'plan',
+  needs: { wildcards },
+  judge({ wildcards: [cluster, base] }) {
+    const stray = [cluster, base].find((one) => one?.answering.length);
+    if (!stray) return pass(`no wildcard covers *.${cluster?.domain} or *.${base?.domain}`);
+    const { domain, answering } = stray;
+    const harm = `Pods try search domains first, so they take quay.io.${domain} for quay.io`;
+    const problem = {
+      summary: `a wildcard covers *.${domain}`,
+      evidence: answering.map(({ source }) => source),
+      observed: `for a made-up name, ${repliesText(answering)}`,
+    };
+    if (stray === cluster) {
+      return fail({
+        ...problem,
+        effect: 'cluster',
+        message: `${addressesOf(answering)} answers for any name under ${domain}. ${harm}, and the assisted and agent installers refuse such a host.`,
+        fix: `Keep the wildcard to *.apps.${domain}, and give api, api-int and each node a record of its own. In dnsmasq, address=/${domain}/ is such a wildcard: use host-record= lines.`,
+      });
+    }
+    return warn({
+      ...problem,
+      message: `${addressesOf(answering)} answers for any name under ${domain}. ${harm}, if the nodes have that search domain.`,
+      fix: `Remove the wildcard, or keep ${domain} out of the search list that DHCP gives the nodes.`,
+    });
+  },
+});
