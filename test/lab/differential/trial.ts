@@ -30,10 +30,7 @@ const VM_TIMES = { patience: 180, watch: 30 };
 const guestScript = (name: string): string => readFileSync(join(import.meta.dirname, 'guest', name), 'utf8');
 
 export async function tryInContainer(change: Change, kubelet: KubeletVersion, withKubeadm = false): Promise<Trial> {
-  const trial = await inNewContainer({ kubelet }, async (guest) => {
-    await guest.installAgent();
-    return runTrial(guest, change, kubelet, CONTAINER_TIMES, false);
-  });
+  const trial = await inNewContainer({ kubelet }, (guest) => runTrial(guest, change, kubelet, CONTAINER_TIMES, false));
   if (!withKubeadm) return trial;
   const kubeadm = await inNewContainer({ kubelet, cgroupV1: true }, async (guest) => {
     await apply(guest, change);
@@ -67,7 +64,9 @@ async function tidy(vm: Vm, kubelet: KubeletVersion): Promise<void> {
 async function inNewContainer<T>(options: ContainerOptions, use: (guest: Container) => Promise<T>): Promise<T> {
   const guest = await Container.create(options);
   try {
-    await guest.boot();
+    await guest.installAgent();
+    // Nothing of the node starts before the change is made.
+    await guest.boot({ kernelArgs: ['systemd.unit=basic.target'], until: 'systemctl is-active basic.target' });
     return await use(guest);
   } finally {
     await guest.destroy();
@@ -93,8 +92,7 @@ async function runTrial(
 }
 
 async function apply(guest: Guest, { script }: Change): Promise<void> {
-  await guest.run(['systemctl stop containerd', guestScript('vocabulary.sh'), script].join('\n'));
-  await guest.run('systemctl daemon-reload');
+  await guest.run([guestScript('vocabulary.sh'), script, 'systemctl daemon-reload'].join('\n'));
 }
 
 /** Whether it starts is part of the outcome. */

@@ -64,7 +64,8 @@ export class Container extends Guest {
   protected override inside(argv: string[]): [string, ...string[]] {
     // Once the guest is off, its process id may be another's.
     if (!this.sandbox.running || !this.#init) return ['sh', '-c', 'echo the guest is off >&2; exit 125'];
-    return ['nsenter', '--target', this.#init, '--all', ...argv];
+    // A session of its own, as a login or a unit has.
+    return ['nsenter', '--target', this.#init, '--all', 'setsid', '--wait', ...argv];
   }
 
   async #mount(image: string): Promise<void> {

@@ -20,7 +20,7 @@ attempt() {
     reason=$(complaint 'Error syncing pod|Failed to admit pod|Pod admission denied|Predicate failed on Pod')
     [ -z "$reason" ] || return 1
     [ $SECONDS -lt $deadline ] || { reason="no pod after $patience s: $(complaint '^E[0-9]{4}')"; return 2; }
-    sleep 0.4
+    sleep 0.7
   done
   sleep "$watch"
   kubelet_is_up || { exited; return 1; }
