@@ -31,7 +31,7 @@ for tool in find gzip sha256sum; do command -v $tool > /dev/null || give_up "the
 uid=$(id -u)
 umask 077
 holds() { [ -n "$(find "$@" 2> /dev/null)" ]; }
-private() { holds "$1" -prune -type "$2" -user "$uid" -perm 700; }
+private() { holds "$1" -prune -type "$2" -user "$uid" -perm -700 ! -perm -020 ! -perm -002; }
 # Nobody else can rename anything on the way to this folder.
 shielded() {
   holds "$1" -prune -type d \( -user 0 -o -user "$uid" \) \( -perm -1000 -o ! -perm -020 ! -perm -002 \) &&
@@ -49,7 +49,7 @@ for base in "$TMPDIR" /var/tmp /tmp "$HOME" /var/cache /usr/local/lib /run /dev/
   folder=$base/.kubelet-preflight-$uid
   agent=$folder/$sha256
   if ! shielded "$base"; then why='others can change it'
-  elif ! mkdir "$folder" 2> /dev/null && [ ! -e "$folder" ]; then why='cannot write'
+  elif ! mkdir -m 700 "$folder" 2> /dev/null && [ ! -e "$folder" ]; then why='cannot write'
   elif ! private "$folder" d; then why="$folder is not private"
   else
     draft=$folder/draft.$$
