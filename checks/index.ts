@@ -8,6 +8,7 @@ import cgroupDriver from './cgroup-driver.ts';
 import cgroups from './cgroups.ts';
 import checkpoints from './checkpoints.ts';
 import clock from './clock.ts';
+import cni from './cni.ts';
 import containerdOptPath from './containerd-opt-path.ts';
 import credentials from './credentials.ts';
 import disk from './disk.ts';
@@ -35,9 +36,14 @@ import planWildcard from './plan-wildcard.ts';
 import ports from './ports.ts';
 import proxy from './proxy.ts';
 import pullSecret from './pull-secret.ts';
+import registries from './registries.ts';
 import releasePivot from './release-pivot.ts';
 import reservations from './reservations.ts';
 import resolvConf from './resolv-conf.ts';
+import runtimeConfig from './runtime-config.ts';
+import runtimeEndpoint from './runtime-endpoint.ts';
+import runtimeHealth from './runtime-health.ts';
+import runtimeVersion from './runtime-version.ts';
 import swap from './swap.ts';
 import units from './units.ts';
 
@@ -48,6 +54,11 @@ export const builtInChecks: readonly Check[] = [
   binaries,
   containerdOptPath,
   cgroupDriver,
+  runtimeEndpoint,
+  runtimeConfig,
+  runtimeVersion,
+  runtimeHealth,
+  registries,
   kubeletFlags,
   kubeletConfig,
   featureGates,
@@ -67,6 +78,7 @@ export const builtInChecks: readonly Check[] = [
   hostTools,
   hostResources,
   forwarding,
+  cni,
   clock,
   proxy,
   apiDns,

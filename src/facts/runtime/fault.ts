@@ -1,6 +1,6 @@
-import type { Evidence } from '../../model/evidence.ts';
-import { place } from '../../model/evidence.ts';
+import { type Evidence, place, type Sourced } from '../../model/evidence.ts';
 import { type Finding, fail, type Problem, warn } from '../../model/finding.ts';
+import { listed, nearest } from '../../model/text.ts';
 import { type LastingFixes, lastingFix } from '../node/installer.ts';
 import type { Layout } from '../node/layout.ts';
 import { dotted, type SyntaxProblem } from './syntax/node.ts';
@@ -16,8 +16,9 @@ export interface Fault extends Problem {
 /** Of one kind of slip, such as unknown keys, in one config. */
 export const MOST_REPORTED = 20;
 
-export function findingOf({ stops, lasting, ...problem }: Fault, layout: Layout): Finding {
-  const fix = problem.fix + lastingFix(layout, problem.evidence?.find(Boolean)?.path, lasting);
+/** Given a layout, the fix also says how to make it last. */
+export function findingOf({ stops, lasting, ...problem }: Fault, layout?: Layout): Finding {
+  const fix = problem.fix + (layout ? lastingFix(layout, problem.evidence?.find(Boolean)?.path, lasting) : '');
   return stops ? fail({ ...problem, fix, effect: stops === 'pods' ? 'pods' : 'kubelet' }) : warn({ ...problem, fix });
 }
 
@@ -71,4 +72,23 @@ export function ignoredKeys(daemon: string, strays: readonly Stray[], above: rea
         : `Move it from ${place(source)} to stand ${tableOf(home)}.`,
     };
   });
+}
+
+export const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'warning', 'error', 'fatal', 'panic'];
+
+/** A setting that is written down, and is none of `choices`. */
+export function badChoice(
+  daemon: string,
+  key: string,
+  { value, source }: Sourced<string>,
+  choices: readonly string[],
+): Fault[] {
+  if (!source || choices.includes(key.includes('level') ? value.toLowerCase() : value)) return [];
+  return [
+    refusal(daemon, `${daemon}'s ${key} is not valid`, `it knows no ${key} "${value}"`, {
+      evidence: [source],
+      expected: listed(choices.filter(Boolean), 'or'),
+      fix: `Set ${key} to "${nearest(value, choices.filter(Boolean))}", or another valid value, in ${place(source)}. Then restart ${daemon}.`,
+    }),
+  ];
 }

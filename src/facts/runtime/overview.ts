@@ -6,7 +6,7 @@ import { crioFiles } from './crio/config.ts';
 import { defaultRuntime } from './crio/programs.ts';
 import { crioStorage } from './crio/storage.ts';
 import type { RuntimeKind } from './daemon.ts';
-import { dockerFiles } from './docker/config.ts';
+import { dataRoot, dockerFiles } from './docker/config.ts';
 import { runtimeDriver } from './drivers.ts';
 import { runtime } from './selection.ts';
 import { textOf } from './syntax/node.ts';
@@ -70,14 +70,14 @@ const ofCrio: Fact<RuntimeOverview> = async ({ get }) => {
 };
 
 const ofDocker: Fact<RuntimeOverview> = async ({ get }) => {
-  const { values, file, root } = await get(dockerFiles);
-  const dataRoot = values('data-root').at(-1) ?? values('graph').at(-1) ?? { value: '/var/lib/docker' };
+  const docker = await get(dockerFiles);
+  const { values, file, root } = docker;
   const settings = {
-    'data-root': dataRoot,
+    'data-root': dataRoot(docker),
     'storage-driver': values('storage-driver').at(-1),
     'default-runtime': values('default-runtime').at(-1) ?? { value: 'runc' },
   };
-  return { settings: present(settings), configFiles: root ? [file.value] : [], dataFolders: [dataRoot] };
+  return { settings: present(settings), configFiles: root ? [file.value] : [], dataFolders: [dataRoot(docker)] };
 };
 
 const OVERVIEWS: Readonly<Record<RuntimeKind, Fact<RuntimeOverview>>> = {

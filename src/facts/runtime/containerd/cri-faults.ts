@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { ifCaptured } from '../../../host/host.ts';
 import { place } from '../../../model/evidence.ts';
 import { listed } from '../../../model/text.ts';
+import { atLeast, parseVersion } from '../../../model/version.ts';
 import { parseDuration } from '../../kubelet/syntax/go-values.ts';
 import type { Fault } from '../fault.ts';
 import { parseJson } from '../syntax/json.ts';
@@ -20,9 +21,15 @@ export function withoutCri(summary: string, reason: string, rest: Omit<Fault, 's
 export function criFaults(containerd: Containerd): Fault[] {
   const disabled = disabledCri(containerd);
   if (disabled) return [disabled];
-  return [undefinedDefault, legacyKeys, registryConflict, binDirConflict, badDurations, badBaseSpecs].flatMap((rule) =>
-    rule(containerd),
-  );
+  return [
+    undefinedDefault,
+    legacyKeys,
+    registryConflict,
+    binDirConflict,
+    badDurations,
+    badBaseSpecs,
+    oldKernel,
+  ].flatMap((rule) => rule(containerd));
 }
 
 function disabledCri(containerd: Containerd): Fault | undefined {
@@ -147,8 +154,7 @@ function badBaseSpecs({ host, field, handlers }: Containerd): Fault[] {
     const path = posix.resolve('/', value);
     const file = source && ifCaptured(() => host.read(path));
     if (!file) return [];
-    // containerd stops reading after the first JSON value, so only a file that does not even begin one is surely bad.
-    const error = file.text !== undefined && !/^\s*\{.*\}/s.test(file.text) && parseJson(path, file.text).error;
+    const error = file.text === undefined ? undefined : parseJson(path, file.text, 'first').error;
     const problem = file.text === undefined ? file.problem : error && `is not JSON: ${error.reason}`;
     if (!problem) return [];
     return withoutCri(`the base_runtime_spec ${path} is unusable`, `its base_runtime_spec, ${path}, ${problem}`, {
@@ -156,4 +162,21 @@ function badBaseSpecs({ host, field, handlers }: Containerd): Fault[] {
       fix: `Write it again with "ctr oci spec > ${path}", or remove base_runtime_spec from ${place(source)}.`,
     });
   });
+}
+
+function oldKernel({ host, traits, field, runtime, main }: Containerd): Fault[] {
+  const keys = ['enable_unprivileged_ports', 'enable_unprivileged_icmp'];
+  if (!traits.secondGeneration || keys.every((key) => field(runtime, key)?.value === false)) return [];
+  const kernel = parseVersion(ifCaptured(() => host.read('/proc/sys/kernel/osrelease').text) ?? '');
+  if (!kernel || atLeast(kernel, '4.11')) return [];
+  return [
+    withoutCri(
+      'the kernel is too old for the defaults of containerd 2',
+      `${listed(keys)} need Linux 4.11, and this is ${kernel.text}`,
+      {
+        evidence: [{ path: main.value }],
+        fix: `Set both to false under [${dotted(['plugins', PLUGINS.runtime])}] in ${main.value}, or upgrade the kernel.`,
+      },
+    ),
+  ];
 }

@@ -9,12 +9,12 @@ import { descendants, dotted } from '../syntax/node.ts';
 import { type Containerd, placeOf, provenEdit } from './config.ts';
 import { criFaults } from './cri-faults.ts';
 import { DEFAULT_CONFIG } from './files.ts';
-import { type Handler, LINUX_V1, type Reading, RUNC_V2, systemdCgroup, usesRunc } from './reading.ts';
+import { type Handler, LINUX_V1, type Reading, RUNC_V2, systemdCgroup, typeProblem, usesRunc } from './reading.ts';
 import { whyUnread } from './unread.ts';
 
 export function containerdDriver(containerd: Containerd): RuntimeDriver {
   const { defaultHandler: handler, traits } = containerd;
-  if (!handler?.type.value || criFaults(containerd).length > 0) {
+  if (!handler || typeProblem(containerd, handler) || criFaults(containerd).length > 0) {
     throw new Broken('runtime-config', "containerd's CRI plugin cannot run pods");
   }
   if (!usesRunc(handler))

@@ -133,6 +133,16 @@ export function usesRunc({ type }: Handler): boolean {
   return type.value.startsWith('io.containerd.runc.') || type.value === LINUX_V1;
 }
 
+/** Why no container can be made with this handler. */
+export function typeProblem(
+  { traits }: Reading,
+  { type: { value } }: Handler,
+): 'empty' | 'malformed' | 'removed' | undefined {
+  if (value === '') return 'empty';
+  if (!/^\/|\./.test(value)) return 'malformed';
+  return traits.secondGeneration && [LINUX_V1, 'io.containerd.runc.v1'].includes(value) ? 'removed' : undefined;
+}
+
 export function disabledAt({ disabled }: Reading, ...ids: string[]): Evidence | undefined {
   return disabled.find(({ value }) => ids.includes(value))?.source;
 }

@@ -92,6 +92,7 @@ export const CRI_RUNTIME = fields(
     string: 'unset_seccomp_profile drain_exec_sync_io_timeout',
     integer: 'selinux_category_range max_container_log_line_size',
     strings: 'cdi_spec_dirs ignore_deprecation_warnings',
+    any: 'stats_collect_period',
   },
   {
     containerd: fields({ string: 'default_runtime_name', boolean: IGNORED_ERRORS }, { runtimes: each(handler) }),

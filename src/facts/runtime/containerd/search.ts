@@ -6,7 +6,7 @@ import { copiesOf } from '../../programs/copies.ts';
 import { type Program, type ProgramFinder, programFinder } from '../../programs/finder.ts';
 import { textOf } from '../syntax/node.ts';
 import { type Containerd, containerdReadings, whicheverRelease } from './config.ts';
-import { disabledAt, type Handler, LINUX_V1, type Reading, usesRunc } from './reading.ts';
+import { disabledAt, type Handler, LINUX_V1, type Reading, typeProblem, usesRunc } from './reading.ts';
 import { PLUGINS } from './releases.ts';
 
 /** A program that containerd runs for a pod, as its own search finds it. */
@@ -52,12 +52,13 @@ function isAbsent({ fault }: Program): boolean {
 
 function searchAs(containerd: Containerd, finder: ProgramFinder): Search {
   const { launch, handlers, defaultHandler } = containerd;
-  if (!defaultHandler?.type.value) throw new Broken('runtime-config', 'containerd has no usable default runtime');
+  if (!defaultHandler || typeProblem(containerd, defaultHandler))
+    throw new Broken('runtime-config', 'containerd has no usable default runtime');
   const opt = optFolder(containerd);
   const path = [...new Set([...(opt ? [opt] : []), ...launch.path.value])];
   const beside = posix.dirname(launch.program.realPath ?? launch.program.path ?? '/');
   const sought = [...handlers.values()]
-    .filter((handler) => handler.type.value && (handler.table || handler === defaultHandler))
+    .filter((handler) => !typeProblem(containerd, handler) && (handler.table || handler === defaultHandler))
     .flatMap((handler) =>
       programsOf(containerd, handler).map(({ role, name, setting }): Sought => {
         // Only the shim is also sought in containerd's own folder.

@@ -16,6 +16,9 @@ import { CRIO } from './schema.ts';
 
 export const CRIO_FILE = fields({}, { crio: CRIO });
 
+/** Names of files that nobody means to be read. */
+export const LEFTOVER = /(?:\.(?:bak|orig|old|swp|rpm\w+|dpkg-\w+|txt|md)|~|README)$/;
+
 /** The flag of each setting that is judged. Its variable is CONTAINER_ and the flag's name. */
 const FLAGS = {
   root: ['root', 'r'],
@@ -104,7 +107,7 @@ function load(host: Host, launch: Launch, main: Sourced<string>, folder: string)
     }
     const { root, error } = parseToml(path, file.text, 'lenient');
     if (error) {
-      const isStray = path !== main.value && /(?:\.(?:bak|orig|old|swp|rpm\w+|dpkg-\w+|txt|md)|~|README)$/.test(path);
+      const isStray = path !== main.value && LEFTOVER.test(path);
       const fix = isStray ? `Move it out of ${folder}: CRI-O reads every file there, whatever its name.` : error.fix;
       return { files, refusal: unparsable('CRI-O', { ...error, fix }) };
     }

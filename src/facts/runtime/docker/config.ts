@@ -6,7 +6,7 @@ import type { Launch } from '../../launch/launch.ts';
 import { daemonFlags, daemonLaunch, daemonPath, daemonVersion, requireSettled } from '../daemon.ts';
 import type { Fault } from '../fault.ts';
 import { parseJson } from '../syntax/json.ts';
-import { at, type Node, textOf, textsOf } from '../syntax/node.ts';
+import { at, type Node, type Parsed, textOf, textsOf } from '../syntax/node.ts';
 import { BOM } from '../syntax/toml.ts';
 import { FLAG_KEYS } from './options.ts';
 import { dockerRefusal } from './refusals.ts';
@@ -29,9 +29,7 @@ export const dockerFiles: Fact<Docker> = async ({ host, get }) => {
   const file = daemonPath(launch, 'config-file') ?? { value: '/etc/docker/daemon.json' };
   requireSettled(launch, file.value);
   const content = host.read(file.value);
-  // Docker 23 began to skip a byte order mark.
-  const text = (version?.major ?? 23) >= 23 && content.text?.startsWith(BOM) ? content.text.slice(1) : content.text;
-  const parsed = text?.trim() ? parseJson(file.value, text) : undefined;
+  const parsed = content.text === undefined ? undefined : parseDaemonJson(file.value, content.text, version);
   const values: Docker['values'] = (key) => {
     const node = at(parsed?.root, [key]);
     const { value, source } = textOf(node);
@@ -42,8 +40,19 @@ export const dockerFiles: Fact<Docker> = async ({ host, get }) => {
   return { ...docker, refusal: dockerRefusal(docker, content, parsed?.error) };
 };
 
+/** Docker 23 began to take an empty file and a byte order mark, and to refuse text after the closing brace. */
+function parseDaemonJson(path: string, text: string, version: Version | undefined): Parsed | undefined {
+  if (version && version.major < 23) return parseJson(path, text, 'first');
+  const body = text.startsWith(BOM) ? text.slice(1) : text;
+  return body.trim() ? parseJson(path, body, version ? 'whole' : 'first') : undefined;
+}
+
 export const dockerConfig: Fact<Docker> = async ({ get }) => {
   const docker = await get(dockerFiles);
   if (docker.refusal) throw new Broken('runtime-config', 'Docker cannot load its settings');
   return docker;
 };
+
+export function dataRoot({ values }: Docker): Sourced<string> {
+  return values('data-root').at(-1) ?? values('graph').at(-1) ?? { value: '/var/lib/docker' };
+}

@@ -1,3 +1,4 @@
+import type { VersionRange } from '../../../model/version.ts';
 import { each, fields } from '../syntax/schema.ts';
 
 /** The keys of daemon.json. Those that only some releases know have no type. */
@@ -16,7 +17,8 @@ export const DAEMON_JSON = fields(
       cpu-rt-period cpu-rt-runtime cri-containerd default-address-pools default-gateway default-gateway-v6
       default-network-opts default-shm-size default-ulimits disable-legacy-registry features graph host-gateway-ip
       host-gateway-ips http-proxy https-proxy no-proxy ip ip-forward-no-drop log-format network-control-plane-mtu
-      oom-score-adjust proxies rootless swarm-default-advertise-addr firewall-backend`,
+      oom-score-adjust proxies rootless swarm-default-advertise-addr firewall-backend deprecated-key-path
+      min-api-version`,
   },
   { 'log-opts': each('string'), runtimes: each(fields({ string: 'path', any: 'runtimeArgs runtimeType options' })) },
 );
@@ -40,8 +42,28 @@ export const FLAG_KEYS: ReadonlyMap<string, string> = new Map(
     'exec-opt': 'exec-opts',
     'insecure-registry': 'insecure-registries',
     label: 'labels',
+    'dns-opt': 'dns-opts',
+    feature: 'features',
+    'cdi-spec-dir': 'cdi-spec-dirs',
+    'default-network-opt': 'default-network-opts',
+    'node-generic-resource': 'node-generic-resources',
     'log-opt': 'log-opts',
     'registry-mirror': 'registry-mirrors',
     'storage-opt': 'storage-opts',
   }),
 );
+
+/** The releases whose keys are all listed above. */
+export const KEYS_KNOWN_FOR: VersionRange = { since: '18.09', before: '29.0' };
+
+/** What a release no longer takes: a key, a flag of the same name, or a value of storage-driver or storage-opts. */
+export const REMOVED: readonly { key: string; value?: string; since: string; fix: string }[] = [
+  { key: 'disable-legacy-registry', since: '20.10', fix: 'Remove it' },
+  { key: 'graph', since: '23.0', fix: 'Rename it to data-root' },
+  { key: 'cluster-store', since: '25.0', fix: 'Remove it' },
+  { key: 'oom-score-adjust', since: '25.0', fix: 'Set OOMScoreAdjust= in the unit, and remove it' },
+  { key: 'storage-opts', value: 'overlay2.override_kernel_check', since: '24.0', fix: 'Remove that option' },
+  { key: 'storage-driver', value: 'aufs', since: '24.0', fix: 'Use overlay2' },
+  { key: 'storage-driver', value: 'overlay', since: '24.0', fix: 'Use overlay2' },
+  { key: 'storage-driver', value: 'devicemapper', since: '25.0', fix: 'Use overlay2' },
+];

@@ -1,11 +1,12 @@
 import type { FileText } from '../../../host/host.ts';
-import { place } from '../../../model/evidence.ts';
+import { place, type Sourced } from '../../../model/evidence.ts';
 import { nearest } from '../../../model/text.ts';
+import { within } from '../../../model/version.ts';
 import { type Fault, refusal, unparsable, unreadable, wronglyTyped } from '../fault.ts';
 import { at, entriesOf, exactly, type SyntaxProblem } from '../syntax/node.ts';
-import { compare } from '../syntax/schema.ts';
+import { compare, type Stray } from '../syntax/schema.ts';
 import type { Docker } from './config.ts';
-import { DAEMON_JSON, FLAG_KEYS } from './options.ts';
+import { DAEMON_JSON, FLAG_KEYS, KEYS_KNOWN_FOR } from './options.ts';
 
 export function dockerRefusal(docker: Docker, content: FileText, error: SyntaxProblem | undefined): Fault | undefined {
   const { file, root } = docker;
@@ -18,18 +19,19 @@ export function dockerRefusal(docker: Docker, content: FileText, error: SyntaxPr
 }
 
 /** Docker checks the keys inside an unknown table, not the table's own name. */
-export function unknownKeys({ root }: Docker): ReturnType<typeof compare>['strays'] {
+export function unknownKeys({ root }: Docker): Stray[] {
   const strays = root ? compare(root, DAEMON_JSON, exactly).strays : [];
   return strays.filter(({ keys, node }) => keys.length === 1 && !node.entries);
 }
 
-/** No release has a key that differs from another by a slip, or that is spelt with capitals, underscores or dots. */
-export function isSurelyUnknown({ keys: [key = ''], meant }: ReturnType<typeof unknownKeys>[number]): boolean {
-  return !FLAG_KEYS.has(key) && key !== 'dns-opt' && (meant !== undefined || /[^a-z0-9-]|cgroup-?driver/.test(key));
+/** It also takes the name of any flag as a key. No release has one that differs from another by a mere slip. */
+function isRefused({ version }: Docker, { keys: [key = ''], meant }: Stray): boolean {
+  if (FLAG_KEYS.has(key)) return false;
+  return (version && within(version, KEYS_KNOWN_FOR)) || meant !== undefined || /[^a-z0-9-]|cgroup-?driver/.test(key);
 }
 
 function misspeltKey(docker: Docker): Fault | undefined {
-  const stray = unknownKeys(docker).find(isSurelyUnknown);
+  const stray = unknownKeys(docker).find((one) => isRefused(docker, one));
   if (!stray) return undefined;
   const [key = ''] = stray.keys;
   const instead = /cgroup.?driver/i.test(key)
@@ -59,7 +61,7 @@ function givenTwice({ launch, root, file }: Docker): Fault | undefined {
 }
 
 /** The last `native.cgroupdriver=` counts. */
-export function driverOption({ values }: Docker): ReturnType<Docker['values']>[number] | undefined {
+export function driverOption({ values }: Docker): Required<Sourced<string>> | undefined {
   const option = values('exec-opts').findLast(({ value }) => /^\s*native\.cgroupdriver\s*=/i.test(value));
   return option && { ...option, value: option.value.slice(option.value.indexOf('=') + 1).trim() };
 }

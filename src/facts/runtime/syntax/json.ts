@@ -8,14 +8,16 @@ import { BOM, byteOrderMark, requireSmall, tooDeep } from './toml.ts';
 /** The strings, brackets and bare words of a JSON text. */
 const TOKEN = /"(?:[^"\\\n]|\\.)*"?|[{}[\],]|[^\s"{}[\],:]+/g;
 
-/** Reads JSON as strictly as Go does: no comments, trailing commas or byte order mark. */
-export function parseJson(path: string, text: string): Parsed {
+/** Reads JSON as strictly as Go does: no comments, trailing commas or byte order mark. A Go stream decoder stops after the `first` value. */
+export function parseJson(path: string, text: string, extent: 'whole' | 'first' = 'whole'): Parsed {
   requireSmall(path, text);
   if (text.startsWith(BOM)) return { error: byteOrderMark(path) };
   const tokens = [...text.matchAll(TOKEN)];
   try {
     JSON.parse(text);
   } catch (error) {
+    const end = extent === 'first' ? /after JSON at position (\d+)/.exec(messageOf(error))?.[1] : undefined;
+    if (end) return parseJson(path, text.slice(0, Number(end)));
     return { error: syntaxProblem(path, text, tokens, messageOf(error)) };
   }
 

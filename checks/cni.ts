@@ -1,0 +1,112 @@
+import { posix } from 'node:path';
+import { defineCheck, findingForGap, orElse } from '../src/facts/check.ts';
+import { type CniPlugin, type PodNetwork, podNetwork } from '../src/facts/runtime/cni.ts';
+import { type Finding, pass, warn } from '../src/model/finding.ts';
+import { listed, shellQuote } from '../src/model/text.ts';
+
+// Nothing here fails: pods on the host's network start all the same, and add-ons install their files from such pods.
+const NO_NETWORK = "Pods that are not on the host's network will not start";
+
+/** Networks that come with a runtime's package, and serve one machine alone. */
+const STOCK_NETWORKS = ['crio', 'podman', 'containerd-net', 'crio-bridge'];
+
+export default defineCheck({
+  id: 'cni',
+  title: 'the pod network config can be loaded, and its plugins are installed',
+  needs: { network: podNetwork },
+  judge({ network }) {
+    const { chosen, folders, plugins } = network;
+    const findings = [
+      ...badFiles(network),
+      ...shadowing(network),
+      ...missingPlugins(network),
+      ...plugins.flatMap(brokenPlugin),
+    ];
+    if (!chosen)
+      return orElse(
+        findings,
+        pass(`${folders.configs.value} has no network yet; an add-on writes one once the kubelet runs`),
+      );
+    const names = listed(plugins.map(({ program }) => program.name));
+    return orElse(
+      findings,
+      pass(`${posix.basename(chosen.path)} has its plugins: ${names}`, { evidence: [{ path: chosen.path }] }),
+    );
+  },
+});
+
+function badFiles({ files, chosen, folders }: PodNetwork): Finding[] {
+  const tried = folders.skipsBadFiles ? files.filter(({ path }) => !chosen || path < chosen.path) : files.slice(0, 1);
+  return tried.flatMap((file) => {
+    if (file.problem === undefined) return [];
+    const consequence = chosen
+      ? `The runtime will use ${chosen.path} instead`
+      : `The node will stay NotReady. ${NO_NETWORK}`;
+    return warn({
+      summary: `the CNI config ${file.path} cannot be loaded`,
+      message: `${consequence}, because ${file.path} ${file.problem}.`,
+      evidence: [{ path: file.path, line: file.line }],
+      fix: 'Correct it. Or remove it, and restart the pod of the network add-on so that it writes the file again.',
+    });
+  });
+}
+
+function shadowing({ files, chosen, folders }: PodNetwork): Finding[] {
+  if (!chosen || folders.networkName || !STOCK_NETWORKS.includes(chosen.name)) return [];
+  const hidden = files.find(
+    (file) =>
+      file.path > chosen.path &&
+      file.plugins?.some(
+        ({ type }) => !['loopback', 'bridge', 'host-local', 'portmap', 'firewall', 'tuning'].includes(type),
+      ),
+  );
+  if (!hidden) return [];
+  return [
+    warn({
+      summary: `the stock network ${posix.basename(chosen.path)} hides the cluster's`,
+      message: `The runtime takes the first file by name. So pods get addresses that no other node can reach, and ${hidden.path} is not used.`,
+      evidence: [{ path: chosen.path }, { path: hidden.path }],
+      fix: `Move ${chosen.path} out of that folder, and make the pods again.`,
+    }),
+  ];
+}
+
+function missingPlugins({ plugins, folders }: PodNetwork): Finding[] {
+  const missing = plugins.filter(({ program }) => program.fault?.kind === 'missing');
+  if (missing.length === 0) return [];
+  const names = listed(missing.map(({ program }) => program.name));
+  const searched = listed(
+    folders.plugins.map(({ value }) => value),
+    'or',
+  );
+  const target = folders.plugins[0]?.value ?? '';
+  const elsewhere = missing.every((plugin) => plugin.elsewhere) ? missing[0]?.elsewhere : undefined;
+  const links = missing.map(
+    ({ program, elsewhere: from }) => `ln -s ${shellQuote(`${from}/${program.name}`)} ${shellQuote(`${target}/`)}`,
+  );
+  return [
+    warn({
+      summary: `the CNI ${missing.length > 1 ? `plugins ${names} are` : `plugin ${names} is`} missing`,
+      message: `${NO_NETWORK}: the runtime finds no ${names} in ${searched}.${elsewhere ? ` It does not search ${elsewhere}.` : ''}`,
+      evidence: [...missing.map(({ source }) => source), folders.plugins[0]?.source],
+      fix: elsewhere
+        ? `Set ${folders.pluginSetting} to ${elsewhere} and restart the runtime, or link the plugins into ${target}.`
+        : `Install ${names} in ${target}. The standard plugins come in the kubernetes-cni package; an add-on's own come from its pod.`,
+      commands: elsewhere ? [`mkdir -p ${shellQuote(target)}`, ...links] : undefined,
+    }),
+  ];
+}
+
+function brokenPlugin({ program: { name, path, fault, gap }, source }: CniPlugin): Finding[] {
+  if (gap) return [findingForGap(gap)];
+  if (!fault || fault.kind === 'missing') return [];
+  return [
+    warn({
+      summary: `the CNI plugin ${name} cannot run`,
+      message: `${NO_NETWORK}: ${path} ${fault.problem}.`,
+      evidence: [source, fault.evidence],
+      fix: fault.fix ?? `Install ${path} again.`,
+      commands: fault.commands,
+    }),
+  ];
+}

@@ -1,0 +1,165 @@
+import { posix } from 'node:path';
+import { place } from '../../../model/evidence.ts';
+import { listed, nearest } from '../../../model/text.ts';
+import type { MountTable } from '../../system/mounts.ts';
+import { containerdCni } from '../cni-folders.ts';
+import { folderObstacle, storageObstacle } from '../disk-faults.ts';
+import { badChoice, type Fault, LOG_LEVELS, refusal } from '../fault.ts';
+import { imageNameProblem } from '../image-name.ts';
+import { dotted, entriesOf, textOf } from '../syntax/node.ts';
+import { compare, describeWrongType } from '../syntax/schema.ts';
+import { type Containerd, placeOf, provenEdit } from './config.ts';
+import { criFaults, withoutCri } from './cri-faults.ts';
+import { spellingOf } from './files.ts';
+import { ignoredSettings } from './ignored.ts';
+import { disabledAt, type Handler, LINUX_V1, RUNC_V2, typeProblem, usesRunc } from './reading.ts';
+import { RUNC_OPTIONS } from './schema.ts';
+
+export function containerdFaults(containerd: Containerd, mounts?: MountTable): Fault[] {
+  if (containerd.refusal) return [containerd.refusal];
+  return [
+    ...serverFaults(containerd),
+    ...criFaults(containerd),
+    ...snapshotterFaults(containerd, mounts),
+    ...cniFolderFaults(containerd, mounts),
+    ...[...containerd.handlers.values()].flatMap((handler) => handlerFaults(containerd, handler)),
+    ...sandboxImageFaults(containerd),
+    ...ignoredSettings(containerd),
+  ];
+}
+
+function serverFaults({ files, field, root, state, launch }: Containerd): Fault[] {
+  const level = files.map((file) => textOf(field(file.root, 'debug', 'level'))).findLast(({ value }) => value);
+  const hasLevelFlag = launch.args.some(({ value }) => /^--?(?:l|log-level)(?:=|$)/.test(value));
+  const same = refusal(
+    'containerd',
+    "containerd's root and state are one folder",
+    `root and state are both ${root.value}`,
+    {
+      evidence: [state.source, root.source],
+      fix: 'Give state a folder of its own, such as /run/containerd.',
+    },
+  );
+  return [
+    ...(level && !hasLevelFlag ? badChoice('containerd', '[debug] level', level, LOG_LEVELS) : []),
+    ...(root.value === state.value ? [same] : []),
+  ];
+}
+
+const BUILT_IN_SNAPSHOTTERS = ['overlayfs', 'native', 'btrfs', 'zfs', 'devmapper', 'blockfile', 'erofs'];
+
+function snapshotterFaults(containerd: Containerd, mounts?: MountTable): Fault[] {
+  const { host, files, field, snapshotter, root, tables, traits } = containerd;
+  const { value: name, source } = snapshotter;
+  const id = `io.containerd.snapshotter.v1.${name}`;
+  const proxies = files.flatMap((file) => entriesOf(field(file.root, 'proxy_plugins')).map(([key]) => key));
+  if (name === '' || proxies.includes(name)) return [];
+  const unusable = (reason: string, rest: Omit<Fault, 'summary' | 'message'>): Fault[] => [
+    withoutCri(`containerd's snapshotter ${name} is unusable`, reason, rest),
+  ];
+  const known = [...BUILT_IN_SNAPSHOTTERS, ...(traits.secondGeneration ? [] : ['aufs']), ...proxies];
+  if (source && !known.includes(name)) {
+    return unusable(`it has no snapshotter "${name}", only ${listed(known)}`, {
+      evidence: [source],
+      fix: `Set snapshotter = "${name === 'aufs' ? 'overlayfs' : nearest(name, known)}" in ${place(source)}, or register ${name} under [proxy_plugins].`,
+    });
+  }
+  const off = disabledAt(containerd, id);
+  if (off)
+    return unusable(`its snapshotter, ${name}, is disabled`, {
+      evidence: [off, source],
+      fix: `Take it out of disabled_plugins in ${place(off)}.`,
+    });
+  if (name === 'devmapper' && !field(tables.get(id), 'pool_name')?.value) {
+    return unusable('the devmapper snapshotter has no pool_name', {
+      evidence: [source],
+      fix: `Name a thin pool under [${dotted(['plugins', id])}], or use overlayfs.`,
+    });
+  }
+  const own = textOf(field(tables.get(id), 'root_path'));
+  const obstacle = storageObstacle(
+    host,
+    snapshotter,
+    own.value ? own : { ...root, value: posix.join(root.value, id) },
+    mounts,
+  );
+  if (!obstacle) return [];
+  const { reason, ...rest } = obstacle;
+  if (name !== 'overlayfs') return unusable(reason, rest);
+  return [
+    {
+      stops: 'pods',
+      summary: "containerd's snapshotter overlayfs is unusable",
+      message: `No pod will start, because ${reason}.`,
+      ...rest,
+    },
+  ];
+}
+
+function cniFolderFaults(containerd: Containerd, mounts?: MountTable): Fault[] {
+  const { configs } = containerdCni(containerd);
+  const obstacle = folderObstacle(containerd.host, containerd.launch, configs, mounts);
+  if (!obstacle) return [];
+  const { reason, ...rest } = obstacle;
+  return [
+    withoutCri(
+      `containerd cannot make ${configs.value}`,
+      `it cannot make its CNI conf_dir, ${configs.value}: ${reason}`,
+      rest,
+    ),
+  ];
+}
+
+function handlerFaults(containerd: Containerd, handler: Handler): Fault[] {
+  const { name, type, table, options } = handler;
+  const isDefault = handler === containerd.defaultHandler;
+  const fault = (summary: string, reason: string, rest: Omit<Fault, 'summary' | 'message'>): Fault[] => {
+    const who = isDefault ? 'No pod' : `No pod of the runtime class ${name}`;
+    return [
+      { stops: isDefault ? 'pods' : undefined, summary, message: `${who} will start, because ${reason}.`, ...rest },
+    ];
+  };
+  const problem = typeProblem(containerd, handler);
+  if (problem && table) {
+    const keys = [...placeOf(containerd, 'runtime').keys, ...handler.keys];
+    const { path } = type.source ?? table.source;
+    const reason = {
+      empty: `the runtime ${name} has no runtime_type: a table for it, or just for its options, does not inherit one`,
+      malformed: `runtime_type "${type.value}" is neither a name such as ${RUNC_V2} nor a path`,
+      removed: `containerd 2 has dropped the runtime_type ${type.value}`,
+    }[problem];
+    return fault(`the runtime ${name} has no usable runtime_type`, reason, {
+      evidence: [type.source ?? table.source],
+      fix: `Set runtime_type = "${RUNC_V2}" under [${dotted(keys)}] in ${path}, then restart containerd.`,
+      commands: provenEdit(
+        containerd,
+        (draft) => draft.set(path, [...keys, 'runtime_type'], RUNC_V2),
+        (after) => after.handlers.get(name)?.type.value === RUNC_V2,
+      ),
+    });
+  }
+  const isRunc = options && usesRunc(handler) && type.value !== LINUX_V1;
+  const [wrong] = isRunc ? compare(options, RUNC_OPTIONS, spellingOf(containerd.traits)).wrong : [];
+  if (!wrong) return [];
+  return fault(`${wrong.keys[0]} has the wrong type in ${wrong.node.source.path}`, describeWrongType(wrong), {
+    evidence: [wrong.node.source],
+    fix: `Write ${wrong.keys[0]} in ${place(wrong.node.source)} as ${wrong.expected}. Then restart containerd.`,
+  });
+}
+
+function sandboxImageFaults({ sandboxImage, traits }: Containerd): Fault[] {
+  // containerd 2 falls back on its default for an empty name.
+  if (!sandboxImage || (traits.secondGeneration && sandboxImage.value === '')) return [];
+  const problem = imageNameProblem(String(sandboxImage.value));
+  if (!problem) return [];
+  return [
+    {
+      stops: 'pods',
+      summary: 'the sandbox image is not a valid image name',
+      message: `No pod will start, because the name of the sandbox image ${problem}.`,
+      evidence: [sandboxImage.source],
+      fix: `Write it in ${place(sandboxImage.source)} as HOST/PATH:TAG, such as registry.k8s.io/pause:3.10. Then restart containerd.`,
+      lasting: { kubespray: 'pod_infra_image_repo and pod_infra_image_tag' },
+    },
+  ];
+}

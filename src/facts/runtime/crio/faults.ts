@@ -1,0 +1,172 @@
+import { posix } from 'node:path';
+import { place, type Sourced } from '../../../model/evidence.ts';
+import { listed } from '../../../model/text.ts';
+import { type Fact, optional } from '../../fact.ts';
+import { type MountTable, mounts } from '../../system/mounts.ts';
+import { DEFAULT_CNI_CONFIGS } from '../cni-folders.ts';
+import { folderObstacle, storageObstacle } from '../disk-faults.ts';
+import { badChoice, type Fault, ignoredKeys, LOG_LEVELS, MOST_REPORTED, refusal } from '../fault.ts';
+import { imageNameProblem } from '../image-name.ts';
+import { type Node, textOf, textsOf } from '../syntax/node.ts';
+import { compare } from '../syntax/schema.ts';
+import { CRIO_FILE, type Crio, crioFiles, LEFTOVER } from './config.ts';
+import { cgroupManager } from './driver.ts';
+import { builtInRuntimes, defaultRuntime, handlerText, ociHandlers } from './programs.ts';
+import { crioHas } from './releases.ts';
+import { crioStorage, type Storage } from './storage.ts';
+
+export const crioFaults: Fact<Fault[]> = async ({ get }) => {
+  const crio = await get(crioFiles);
+  if (crio.refusal) return [crio.refusal];
+  const [storage, table] = await Promise.all([get(crioStorage), get(optional(mounts))]);
+  const chosen = crio.handlers.get(defaultRuntime(crio).value);
+  return [
+    ...badChoice('CRI-O', 'cgroup_manager', cgroupManager(crio), ['systemd', 'cgroupfs']),
+    ...badChoice('CRI-O', 'log_level', crio.setting('runtime.log_level'), LOG_LEVELS),
+    ...badChoice('CRI-O', 'image_volumes', crio.setting('image.image_volumes'), ['mkdir', 'bind', 'ignore']),
+    ...badChoice('CRI-O', 'runtime_type', handlerText(chosen, 'runtime_type'), ['oci', 'vm', 'pod']),
+    ...[undefinedDefault, conmonCgroup, badValues, pauseImage].flatMap((rule) => rule(crio)),
+    ...folders(crio, table),
+    ...storageFaults(crio, storage, table),
+    ...leftovers(crio),
+    ...crio.files.flatMap(({ root }) => ignoredKeys('CRI-O', compare(root, CRIO_FILE).strays)).slice(0, MOST_REPORTED),
+  ];
+};
+
+function undefinedDefault(crio: Crio): Fault[] {
+  const { value, source } = defaultRuntime(crio);
+  const defined = [...new Set([...builtInRuntimes(crio), ...crio.handlers.keys()])];
+  if (!source || defined.includes(value) || crio.option('runtimes')) return [];
+  const reason = `default_runtime is "${value}", and no [crio.runtime.runtimes.${value}] table defines it`;
+  return [
+    refusal('CRI-O', `CRI-O's default runtime "${value}" is not defined`, reason, {
+      evidence: [source],
+      fix: `Add [crio.runtime.runtimes.${value}] with its runtime_path to ${source.path}, or set default_runtime to ${listed(defined.slice(0, 10), 'or')}.`,
+    }),
+  ];
+}
+
+function conmonCgroup(crio: Crio): Fault[] {
+  const manager = cgroupManager(crio);
+  const shared = crio.setting('runtime.conmon_cgroup', 'system.slice');
+  const hasOwn = crioHas(crio, 'hasMonitorKeys') !== false;
+  const own = (table: Node | undefined): Sourced<string> => handlerText(table, 'monitor_cgroup', 'system.slice');
+  const isShared = !hasOwn || Boolean(shared.source && shared.value);
+  const bad = (isShared ? [shared] : ociHandlers(crio).map(([, table]) => own(table))).find(({ value }) => {
+    if (value === 'pod') return false;
+    if (manager.value !== 'cgroupfs') return manager.value === 'systemd' && !value.endsWith('.slice');
+    if (value === '' || crioHas(crio, 'refusesSliceUnderCgroupfs') === false) return false;
+    return value !== 'system.slice' || crioHas(crio, 'dropsDefaultSliceUnderCgroupfs') === false;
+  });
+  if (!bad) return [];
+  const key = isShared || !bad.source ? 'conmon_cgroup' : 'monitor_cgroup';
+  const wanted = manager.value === 'systemd' ? '"pod" or a systemd slice' : '"pod"';
+  const found = bad.source ? `it is "${bad.value}"` : 'unset or empty it becomes system.slice';
+  const where = bad.source ?? shared.source;
+  return [
+    refusal(
+      'CRI-O',
+      `CRI-O's ${key} does not fit ${manager.value}`,
+      `with cgroup_manager = "${manager.value}", ${key} must be ${wanted}, and ${found}`,
+      {
+        evidence: [where, manager.source],
+        fix: `Set ${key} = "pod" in ${where ? place(where) : `[crio.runtime] of a file in ${crio.dropInFolder}`}, then restart CRI-O.`,
+      },
+    ),
+  ];
+}
+
+const SMALLEST_LOG = 8192;
+const LIST_FORMS: readonly [string, RegExp, string][] = [
+  ['default_ulimits', /^[a-z]+=-?\d+(?::-?\d+)?$/, 'NAME=SOFT:HARD, as in "nofile=1024:2048"'],
+  ['default_sysctls', /^$|^[^=]*=/, 'KEY=VALUE'],
+];
+
+function badValues({ field }: Crio): Fault[] {
+  const size = field('runtime', 'log_size_max');
+  const isTiny = size && Number(size.value) >= 0 && Number(size.value) < SMALLEST_LOG;
+  const malformed = LIST_FORMS.flatMap(([key, form, expected]) =>
+    textsOf(field('runtime', key))
+      .filter(({ value }) => !form.test(value))
+      .slice(0, 1)
+      .map(({ source }) => ({ key, source, expected })),
+  );
+  return [
+    ...(isTiny
+      ? [{ key: 'log_size_max', source: size.source, expected: `negative, or at least ${SMALLEST_LOG}` }]
+      : []),
+    ...malformed,
+  ].map(({ key, source, expected }) =>
+    refusal('CRI-O', `CRI-O's ${key} is not valid`, `${key} must be ${expected}`, {
+      evidence: [source],
+      fix: `Correct ${place(source)}, then restart CRI-O.`,
+    }),
+  );
+}
+
+function pauseImage({ setting }: Crio): Fault[] {
+  const { value, source } = setting('image.pause_image');
+  // Old releases take a transport before the name.
+  const problem = source && imageNameProblem(value.replace(/^docker:\/\//, ''));
+  if (!problem) return [];
+  return [
+    {
+      stops: 'pods',
+      summary: 'pause_image is not a valid image name',
+      message: `No pod will start, because the name in pause_image ${problem}.`,
+      evidence: [source],
+      fix: `Write it in ${place(source)} as HOST/PATH:TAG, then restart CRI-O.`,
+    },
+  ];
+}
+
+function folders(crio: Crio, table?: MountTable): Fault[] {
+  const made: [string, Sourced<string>][] = [
+    ...crio.pluginFolders.map((folder): [string, Sourced<string>] => ['plugin_dirs', folder]),
+    ['network_dir', crio.setting('network.network_dir', DEFAULT_CNI_CONFIGS)],
+    ['log_dir', textOf(crio.field('log_dir'), '/var/log/crio/pods')],
+  ];
+  return made.flatMap(([key, folder]) => {
+    const obstacle = folderObstacle(crio.host, crio.launch, folder, table);
+    if (!obstacle) return [];
+    const { reason, ...rest } = obstacle;
+    const path = posix.resolve('/', folder.value);
+    return refusal('CRI-O', `CRI-O cannot make ${path}`, `it cannot make ${path} (${key}): ${reason}`, rest);
+  });
+}
+
+function storageFaults(
+  crio: Crio,
+  { refusal: unparsed, driver, root, usesMountProgram }: Storage,
+  table?: MountTable,
+): Fault[] {
+  if (unparsed) return [unparsed];
+  const unknown = badChoice('CRI-O', 'storage driver', driver, [
+    '',
+    'overlay',
+    'overlay2',
+    'vfs',
+    'btrfs',
+    'zfs',
+    'devicemapper',
+    'aufs',
+  ]);
+  const obstacle = usesMountProgram
+    ? undefined
+    : storageObstacle(crio.host, driver, { ...root, value: posix.join(root.value, driver.value) }, table);
+  if (!obstacle) return unknown;
+  const { reason, ...rest } = obstacle;
+  return [refusal('CRI-O', `CRI-O's storage driver ${driver.value} is unusable`, reason, rest)];
+}
+
+function leftovers({ files, dropInFolder }: Crio): Fault[] {
+  return files
+    .filter(({ path, root }) => path.startsWith(dropInFolder) && LEFTOVER.test(path) && root.entries?.size)
+    .slice(0, MOST_REPORTED)
+    .map(({ path }) => ({
+      summary: `CRI-O also reads ${path}`,
+      message: `CRI-O reads every file in ${dropInFolder}, whatever its name, so this one overrides those that sort before it.`,
+      evidence: [{ path }],
+      fix: `Move it out of ${dropInFolder}.`,
+    }));
+}

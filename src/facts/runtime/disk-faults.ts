@@ -1,0 +1,98 @@
+import { posix } from 'node:path';
+import { expandGlob } from '../../host/glob.ts';
+import { type Files, ifCaptured } from '../../host/host.ts';
+import { type Evidence, place, type Sourced } from '../../model/evidence.ts';
+import { shellQuote } from '../../model/text.ts';
+import type { Launch } from '../launch/launch.ts';
+import { makesFolderFirst } from '../launch/preparations.ts';
+import { linesOf } from '../system/kernel-files.ts';
+import type { MountTable } from '../system/mounts.ts';
+import type { Fault } from './fault.ts';
+
+/** `reason` completes "... because". */
+export type Obstacle = { reason: string } & Pick<Fault, 'evidence' | 'fix' | 'commands'>;
+
+/** On an ostree disk that has not booted these lead nowhere, until systemd-tmpfiles makes their targets. */
+const MADE_AT_BOOT = ['/opt', '/usr/local', '/srv', '/mnt', '/var/run'];
+
+/** Why a daemon cannot make a folder that it makes at each start. */
+export function folderObstacle(
+  host: Files,
+  launch: Launch,
+  folder: Sourced<string>,
+  mounts?: MountTable,
+): Obstacle | undefined {
+  const path = posix.resolve('/', folder.value);
+  const entry = ifCaptured(() => host.stat(path));
+  if (!entry || entry.type === 'directory') return undefined;
+  const link = entry.type === 'missing' ? entry.brokenLink : undefined;
+  if (link) {
+    const target = ifCaptured(() => host.stat(link.path).realPath) ?? link.target;
+    if (MADE_AT_BOOT.includes(link.path) || target.startsWith('/run/') || makesFolderFirst(launch, target))
+      return undefined;
+    const isWritable = !target.startsWith('/usr/');
+    return {
+      reason: `${link.path} is a link to ${link.target}, which does not exist`,
+      evidence: [{ path: link.path, text: `a link to ${link.target}` }, folder.source],
+      fix: isWritable
+        ? `Make ${target}, or remove the link ${link.path}.`
+        : `Remove the link ${link.path}, so that a real folder can be made there.`,
+      commands: [isWritable ? `mkdir -p ${shellQuote(target)}` : `rm ${shellQuote(link.path)}`],
+    };
+  }
+  for (let part = path; part !== '/'; part = posix.dirname(part)) {
+    if (ifCaptured(() => host.stat(part).type) !== 'file') continue;
+    return {
+      reason: `${part} is a file`,
+      evidence: [{ path: part }, folder.source],
+      fix: `Move the file ${part} out of the way.`,
+    };
+  }
+  const mount = mounts?.holding(entry.realPath);
+  if (mount?.point !== '/usr' || !mount.options.includes('ro') || !folder.source) return undefined;
+  return {
+    reason: 'it does not exist, and /usr is read-only',
+    evidence: [folder.source, mount.source],
+    fix: `Take ${folder.value} out of ${place(folder.source)}.`,
+  };
+}
+
+/** overlayfs cannot keep its upper layer on these. */
+const NO_UPPER_LAYER = ['overlay', 'aufs', 'nfs', 'nfs4', 'cifs', 'ecryptfs', 'vfat', 'exfat'];
+
+/** Why an overlay, btrfs or zfs storage driver cannot work in the folder `data`. */
+export function storageObstacle(
+  host: Files,
+  driver: Sourced<string>,
+  data: Sourced<string>,
+  mounts?: MountTable,
+): Obstacle | undefined {
+  const isOverlay = /^overlay(?:fs|2)?$/.test(driver.value);
+  const block = isOverlay ? overlayBlock(host) : undefined;
+  if (block) {
+    return {
+      reason: `the kernel has no overlay file system, and ${place(block)} keeps its module from loading`,
+      evidence: [block, driver.source],
+      fix: 'Remove that line, and run modprobe overlay.',
+      commands: [`sed -i --follow-symlinks ${block.line}d ${shellQuote(block.path)}`, 'modprobe overlay'],
+    };
+  }
+  const mount = mounts?.holding(ifCaptured(() => host.stat(data.value).realPath) ?? data.value);
+  if (!mount) return undefined;
+  const needsOwnKind = driver.value === 'btrfs' || driver.value === 'zfs';
+  if (isOverlay ? !NO_UPPER_LAYER.includes(mount.type) : !needsOwnKind || mount.type === driver.value) return undefined;
+  return {
+    reason: `${driver.value} cannot work in ${data.value}, which lies on ${mount.type}`,
+    evidence: [driver.source, data.source, mount.source],
+    fix: `Mount ${isOverlay ? 'an ext4 or xfs' : `a ${driver.value}`} file system there, or choose a driver that works on ${mount.type}.`,
+  };
+}
+
+/** Hardening guides forbid unused file systems this way, and some list overlay among them. */
+function overlayBlock(host: Files): Evidence | undefined {
+  const offered = ifCaptured(() => host.read('/proc/filesystems').text);
+  if (offered === undefined || /\boverlay$/m.test(offered)) return undefined;
+  return expandGlob(host, '/etc/modprobe.d/*.conf')
+    .flatMap((path) => linesOf(path, host.read(path).text))
+    .find(({ text }) => /^install\s+overlay\s+\S*\/(?:true|false)$/.test(text));
+}

@@ -1,0 +1,147 @@
+import { type Files, ifCaptured } from '../../../host/host.ts';
+import { CannotLook } from '../../../model/errors.ts';
+import { type Evidence, place } from '../../../model/evidence.ts';
+import { LIMITS } from '../../../model/limits.ts';
+import type { Crio } from '../crio/config.ts';
+import { type Fault, ignoredKeys, refusal, unparsable, unreadable, wronglyTyped } from '../fault.ts';
+import { anyCase, at, entriesOf, type Node, textOf, textsOf } from '../syntax/node.ts';
+import { compare, each, fields, listOf } from '../syntax/schema.ts';
+import { parseToml } from '../syntax/toml.ts';
+import type { RegistryFiles } from './review.ts';
+
+const endpoint = { string: 'location pull-from-mirror', boolean: 'insecure' };
+const SCHEMA = fields(
+  { strings: 'unqualified-search-registries credential-helpers', string: 'short-name-mode' },
+  {
+    registry: listOf(
+      fields(
+        { string: `${endpoint.string} prefix`, boolean: 'insecure blocked mirror-by-digest-only' },
+        { mirror: listOf(fields(endpoint)) },
+      ),
+    ),
+    registries: each(fields({ strings: 'registries' })),
+    aliases: each('string'),
+  },
+);
+
+/** CRI-O loads registries.conf and its drop-ins as it starts. */
+export function registriesConf({ host, option }: Crio): RegistryFiles {
+  const main = option('registries-conf')?.value ?? '/etc/containers/registries.conf';
+  const folder = option('registries-conf-dir')?.value ?? '/etc/containers/registries.conf.d';
+  const dropIns = (ifCaptured(() => host.list(folder)) ?? [])
+    .filter((name) => name.endsWith('.conf'))
+    .map((name) => `${folder}/${name}`);
+  if (dropIns.length > LIMITS.imports) throw new CannotLook(`${folder} holds more than ${LIMITS.imports} files`);
+  const files = [main, ...dropIns].filter(
+    (path) => host.stat(path).type === 'file' || (path === main && host.stat(path).type === 'directory'),
+  );
+  return { files, faults: files.flatMap((path) => faultsOf(host, path, path !== main)) };
+}
+
+function faultsOf(host: Files, path: string, isDropIn: boolean): Fault[] {
+  const file = host.read(path);
+  if (file.text === undefined) return [unreadable('CRI-O', path, file.problem)];
+  const { root, error } = parseToml(path, file.text, 'lenient');
+  if (error) return [unparsable('CRI-O', error)];
+  const { wrong, strays } = compare(root, SCHEMA);
+  if (wrong[0]) return [wronglyTyped('CRI-O', wrong[0])];
+  const slip = formatSlip(root, isDropIn) ?? entrySlip(root);
+  if (!slip) return ignoredKeys('CRI-O', strays);
+  const { reason, source, fix, also } = slip;
+  return [
+    refusal('CRI-O', `CRI-O refuses ${path}`, `${place(source)} ${reason}`, {
+      evidence: [source, also],
+      fix: `${fix} Then restart CRI-O.`,
+    }),
+  ];
+}
+
+interface Slip {
+  /** Completes "FILE:LINE ...". */
+  reason: string;
+  source: Evidence;
+  also?: Evidence;
+  fix: string;
+}
+
+const field = (node: Node | undefined, name: string): Node | undefined => at(node, [name], anyCase);
+
+function formatSlip(root: Node, isDropIn: boolean): Slip | undefined {
+  const old = entriesOf(field(root, 'registries')).find(([, list]) => field(list, 'registries')?.items?.length)?.[1];
+  const current = ['registry', 'unqualified-search-registries']
+    .map((key) => field(root, key))
+    .find((node) => node?.items?.length);
+  if (!old || !(isDropIn || current)) return undefined;
+  return {
+    reason: isDropIn
+      ? 'is in the v1 format, which a drop-in must not use'
+      : 'is in the v1 format, and mixing v1 and v2 in one file is not supported',
+    source: old.source,
+    also: current?.source,
+    fix: 'Rewrite [registries.search] as unqualified-search-registries, and each entry of [registries.insecure] or [registries.block] as a [[registry]] table with location, and insecure = true or blocked = true.',
+  };
+}
+
+function entrySlip(root: Node): Slip | undefined {
+  const registries = field(root, 'registry')?.items ?? [];
+  const mirrors = registries.flatMap((registry) => field(registry, 'mirror')?.items ?? []);
+  const searched = textsOf(field(root, 'unqualified-search-registries'));
+  const oldLists = entriesOf(field(root, 'registries')).flatMap(([, list]) => textsOf(field(list, 'registries')));
+  const locations = [...registries, ...mirrors].flatMap((one) => [
+    textOf(field(one, 'location')),
+    textOf(field(one, 'prefix')),
+  ]);
+  const url = [...searched, ...oldLists, ...locations].find(({ value }) => /^https?:\/\//.test(value));
+  if (url?.source) {
+    return {
+      reason: 'gives a registry as a URL, and URI schemes are not supported',
+      source: url.source,
+      fix: 'Write HOST:PORT alone. For plain HTTP, set insecure = true.',
+    };
+  }
+  const withPath = searched.find(({ value }) => !/^[\w.:[\]-]+\/*$/.test(value));
+  if (withPath)
+    return {
+      reason: `has "${withPath.value}" in unqualified-search-registries, which takes only host names`,
+      source: withPath.source,
+      fix: 'Write HOST or HOST:PORT alone.',
+    };
+  const placeless = [...registries, ...mirrors].find(
+    (one) => !field(one, 'location')?.value && !textOf(field(one, 'prefix')).value.startsWith('*.'),
+  );
+  if (placeless)
+    return {
+      reason: 'starts a registry or mirror that has no location',
+      source: placeless.source,
+      fix: 'Give it location = "HOST:PORT".',
+    };
+  const mode = textOf(field(root, 'short-name-mode'));
+  if (mode.source && !['enforcing', 'permissive', 'disabled'].includes(mode.value)) {
+    return {
+      reason: `has the unknown short-name-mode "${mode.value}"`,
+      source: mode.source,
+      fix: 'Write enforcing, permissive or disabled.',
+    };
+  }
+  return conflict(registries);
+}
+
+function conflict(registries: readonly Node[]): Slip | undefined {
+  const seen = new Map<string, Node>();
+  for (const registry of registries) {
+    const location = textOf(field(registry, 'location')).value || textOf(field(registry, 'prefix')).value;
+    const earlier = seen.get(location) ?? registry;
+    seen.set(location, earlier);
+    const key = ['insecure', 'blocked'].find(
+      (name) => Boolean(field(earlier, name)?.value) !== Boolean(field(registry, name)?.value),
+    );
+    if (key)
+      return {
+        reason: `defines ${location} again, with a conflicting ${key} setting`,
+        source: registry.source,
+        also: earlier.source,
+        fix: 'Merge the two entries.',
+      };
+  }
+  return undefined;
+}

@@ -1,0 +1,32 @@
+import { type FactContext, factFamily, optional } from '../fact.ts';
+import { KUBELET_UNIT } from '../kubelet/launch.ts';
+import { runsFirst } from '../launch/preparations.ts';
+import { startupOf } from '../launch/startup.ts';
+import { dependenciesOf, enabledUnits } from '../systemd/unit.ts';
+
+const MOST_UNITS_VISITED = 500;
+const PULLS_IN = ['Requires', 'BindsTo', 'Wants'];
+
+async function reaches({ get }: FactContext, from: readonly string[], unit: string): Promise<boolean> {
+  const started = new Set(from);
+  for (const name of started) {
+    if (started.has(unit) || started.size > MOST_UNITS_VISITED) break;
+    for (const one of (await get(optional(dependenciesOf(name)))) ?? [])
+      if (PULLS_IN.includes(one.kind)) started.add(one.name);
+  }
+  return started.has(unit);
+}
+
+/** Starting the kubelet starts this unit too. */
+export const startsWithKubelet = factFamily(async (context, unit: string): Promise<boolean> => {
+  const startup = await context.get(optional(startupOf(KUBELET_UNIT)));
+  const named = new RegExp(`^${unit.replace('.', '(?:\\.')})?$`);
+  return Boolean(startup && runsFirst(startup, 'systemctl', named)) || reaches(context, [KUBELET_UNIT], unit);
+});
+
+/** It is enabled, or a service or socket that is enabled pulls it in. */
+export const startsAtBoot = factFamily(async (context, unit: string): Promise<boolean> => {
+  const enabled = await context.get(enabledUnits);
+  const roots = [...enabled].filter((name) => /\.(?:service|socket)$/.test(name) && !name.startsWith('systemd-'));
+  return enabled.has(unit) || (await context.get(startsWithKubelet(unit))) || reaches(context, roots, unit);
+});
