@@ -25,7 +25,7 @@ const finder = phraseFinder([
   ...SIGNATURES.flatMap(({ says }, index) => says.map((phrase) => [phrase, index] as const)),
 ]);
 
-/** Most lines hold no phrase, and are never decoded. */
+/** A line that holds no phrase is never decoded, and meets no regular expression. */
 export function classify(bytes: Buffer, start: number, end: number): Match | undefined {
   let candidates = finder.find(bytes, start, end);
   if (!candidates) return undefined;

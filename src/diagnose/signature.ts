@@ -8,6 +8,7 @@ export type Layer = (typeof LAYERS)[number];
 export type Sign =
   | 'ignition'
   | 'pivoting'
+  | 'pulled'
   | 'image'
   | 'runtime'
   | 'cri'

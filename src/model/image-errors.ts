@@ -52,7 +52,7 @@ export const IMAGE_ERRORS: readonly ImageError[] = [
   },
   {
     id: 'podman-cp',
-    pattern: /error during bulk transfer for copier\.request/,
+    pattern: /error during bulk transfer for copier\.request|opendir\(\/run\/mco-machine-os-content/,
     reason: "the boot image's podman cannot copy the OS image out of its container",
     fix: 'Reprovision the host from Fedora CoreOS 33.20210217.3.0, or install a later release.',
     check: 'boot-image',

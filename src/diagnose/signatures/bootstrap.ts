@@ -14,6 +14,15 @@ export const BOOTSTRAP_FAULTS = faults({ layer: 'bootstrap', effect: 'cluster', 
     fix: 'Correct the clock. If it is right, the Ignition configs are more than 24 hours old: make them again in an empty folder, and reprovision every host.',
   },
   {
+    says: ['oc: command not found'],
+    also: OF_BOOTKUBE,
+    echoOf: ['os', 'kubelet'],
+    awaitsPivot: true,
+    check: 'release-pivot',
+    summary: 'oc is missing: the host has not pivoted',
+    fix: "It comes with the release's OS image. Run kubelet-preflight on the host, or read journalctl -u release-image-pivot.",
+  },
+  {
     says: [
       'illegal base64 data',
       'docker://',

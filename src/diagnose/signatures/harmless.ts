@@ -14,7 +14,7 @@ export const LOOK_ALIKES = remarks('harmless', [
   },
   { says: ['    --', ', --'], also: /(?:^|\]: ) {0,8}(?:-\w, )?--[a-z][\w.-]+(?: \S+)? {2}/ },
   // The agent's own reports, and commands that someone typed.
-  { says: ['kubelet-preflight[', 'kubelet-preflight.service', '; COMMAND='] },
+  { says: ['kubelet-preflight[', 'kubelet-preflight.service', '; COMMAND='], unless: /the kubelet is held/ },
   {
     says: [
       'skip loading plugin',

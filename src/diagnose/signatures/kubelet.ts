@@ -16,6 +16,12 @@ const FATAL =
 
 const PROGRAM = faults({ ...STOPS, echoOf: ['os'] }, [
   {
+    says: ['the kubelet is held, and starts by itself'],
+    check: 'kubelet-health',
+    summary: 'the gate holds the kubelet',
+    fix: 'Run kubelet-preflight on the node, and apply the fix that it prints.',
+  },
+  {
     says: ['hyperkube: No such file or directory', 'hyperkube: command not found'],
     awaitsPivot: true,
     curedBy: ['program'],
@@ -82,6 +88,13 @@ const PROGRAM = faults({ ...STOPS, echoOf: ['os'] }, [
     check: 'units',
     summary: 'systemd refuses kubelet.service',
     fix: 'Unmask it, or correct the line that systemd-analyze verify kubelet.service names. A drop-in needs an empty ExecStart= before its own. Then run systemctl daemon-reload.',
+  },
+  {
+    says: ['.service not found'],
+    also: /Failed to (?:re)?start kubelet|kubelet\.service: /,
+    check: 'units',
+    summary: 'kubelet.service, or a unit that it requires, is not installed',
+    fix: "Install the unit that the line names, or take it out of the kubelet's Requires=.",
   },
   {
     says: ['Failed at step '],
@@ -269,8 +282,9 @@ const CREDENTIALS = faults(STOPS, [
     says: [
       'private key does not match public key',
       'failed to find any PEM data',
-      'kubelet.crt',
-      'kubelet.key',
+      '.crt: ',
+      '.key: ',
+      '.pem: ',
       'failed to initialize certificate manager',
       'failed to initialize file based certificate',
     ],
@@ -356,6 +370,7 @@ const LATE = faults({ ...STOPS, curedBy: ['settled'] }, [
       'could not restore state from checkpoint',
       'please drain node and remove policy state file',
       'Static policy invalid state',
+      'with CPUs in state',
       'the expected machine state is different',
     ],
     check: 'checkpoints',
@@ -446,8 +461,6 @@ const LATE = faults({ ...STOPS, curedBy: ['settled'] }, [
       'Failed to listen and serve',
       'Failed to initialize internal modules',
       'failed to construct kubelet dependencies',
-      ']: F0',
-      ']: F1',
       ']: panic: ',
       ']: Error: ',
     ],
@@ -456,6 +469,14 @@ const LATE = faults({ ...STOPS, curedBy: ['settled'] }, [
     echoOf: ['os', 'host', 'runtime'],
     check: 'kubelet-health',
     summary: 'the kubelet exits, for a reason that has no signature',
+    fix: 'Remove the cause that the line names. kubelet-preflight on the node may name the file.',
+  },
+  {
+    says: ['.go:'],
+    also: /(?:^|(?:kubelet|hyperkube)\S{0,20}: )F\d{4} /,
+    echoOf: ['os', 'host', 'runtime'],
+    check: 'kubelet-health',
+    summary: 'the kubelet logs a fatal error that has no signature',
     fix: 'Remove the cause that the line names. kubelet-preflight on the node may name the file.',
   },
 ]);
@@ -482,7 +503,9 @@ const EXITS = faults({ ...STOPS, vague: true, echoOf: ['os', 'host', 'runtime'] 
       'kubelet.service: Control process exited',
       "kubelet.service: Failed with result 'resources'",
       'Dependency failed for kube',
+      '(code=exited, status=',
     ],
+    also: /kubelet|hyperkube/i,
     unless: /status=0|code=killed, status=(?:15|9|2|1)\/|status=143/,
     check: 'kubelet-health',
     summary: 'the kubelet does not start, and this log does not say why',

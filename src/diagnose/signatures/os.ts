@@ -78,7 +78,26 @@ const IGNITION = faults({ layer: 'os', effect: 'kubelet', curedBy: ['ignition'] 
   },
 ]);
 
-const PIVOT = faults({ layer: 'os', effect: 'kubelet', curedBy: ['image'] }, [
+const PIVOT = faults({ layer: 'os', effect: 'kubelet', curedBy: ['image', 'pulled'] }, [
+  {
+    says: [
+      'error: Creating importer',
+      'error: Importing',
+      'Unencapsulating base',
+      'Invalid refspec ostree-',
+      'Expected single docker ref',
+      'error during bulk transfer for copier.request',
+      'opendir(/run/mco-machine-os-content',
+      'Could not depsolve transaction',
+      'min-free-space-',
+    ],
+    withImageError: true,
+    // Where the stamp was written first, the next run skips the rebase and says that it has finished.
+    curedBy: ['program', 'bootkube'],
+    check: 'release-pivot',
+    summary: "the rebase to the release's OS image failed",
+    fix: 'If you keep the host, delete /opt/openshift/.pivot-done where it exists, and reboot.',
+  },
   {
     says: [
       'release-image',
@@ -93,24 +112,17 @@ const PIVOT = faults({ layer: 'os', effect: 'kubelet', curedBy: ['image'] }, [
       'Error: copying system image',
       'Error: writing blob',
       'Error: error getting default registries',
-      'error: Creating importer',
-      'error: Importing',
-      'Unencapsulating base',
-      'Invalid refspec ostree-',
-      'Expected single docker ref',
-      'error during bulk transfer for copier.request',
       'does not match host arch',
       'in UpdatePayload',
       'exists in the release image',
-      'Could not depsolve transaction',
       'unable to load --registry-config',
     ],
     // The daemon's pod has that name too, and the kubelet's lines about it are not the first boot's.
     unless: /bootkube\.s|pod_workers|pod=|prober|reflector|:6443|:443\/api|zincati|rpmmd|rpm-md|[Rr]etrying (?:in|\()/,
     withImageError: true,
     check: 'release-pivot',
-    summary: "the release's image cannot be pulled or applied",
-    fix: 'Pulls are retried by themselves. After a failed rebase, delete /opt/openshift/.pivot-done if it exists, and reboot.',
+    summary: "the release's image cannot be pulled",
+    fix: 'A pull is retried by itself.',
   },
   {
     says: ['FEATURE_C12', 'unsupported feature(s): orphan_file'],
@@ -127,10 +139,20 @@ const PIVOT = faults({ layer: 'os', effect: 'kubelet', curedBy: ['image'] }, [
     fix: 'The reason is on the line before. Try the same pull with podman, as root on that host.',
   },
   {
+    says: [']: error: '],
+    also: /(?:release-image-download\.sh|bootstrap-pivot\.sh|node-image-(?:pull|overlay)\.sh|machine-config-daemon)\[/,
+    vague: true,
+    curedBy: ['image'],
+    check: 'release-pivot',
+    summary: "a step of the pivot to the release's OS image failed",
+    fix: 'Remove the cause that the line names, delete /opt/openshift/.pivot-done where it exists, and reboot.',
+  },
+  {
     says: ['.service: Failed with result', '.service: Main process exited, code=exited', '.service failed'],
     also: PIVOT_UNITS,
     unless: /status=0|'signal'/,
     vague: true,
+    curedBy: ['image'],
     check: 'release-pivot',
     summary: "a service that brings the release's OS image failed",
     fix: "Read that unit's journal, from the first boot on, and run kubelet-preflight on the host.",

@@ -26,10 +26,16 @@ const RUNTIME = faults(PODS, [
     also: new RegExp(
       String.raw`(?:fork/exec \S{0,200}?|stat \S{0,200}?bin/|[ /])\b(${OCI}|containerd-shim[\w-]*|conmon): (?:no such file|permission denied|exec format|error while loading|symbol lookup)`,
     ),
-    unless: /level=(?:info|debug)|is being ignored|\bopen \S+runc: /,
+    unless: /is being ignored|\bopen \S+runc: /,
     check: 'binaries',
     summary: '%s is missing or cannot run',
     fix: 'Install %s at that path, with mode 0755, for this architecture, with its libraries, and not on a noexec mount.',
+  },
+  {
+    says: ['did not terminate successfully: exit status 127'],
+    check: 'binaries',
+    summary: 'the OCI runtime needs a library that this host lacks',
+    fix: 'Run runc --version, and install the library that it names. Most often it is libseccomp.',
   },
   {
     says: [

@@ -1,0 +1,28 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import t from 'tap';
+import { agent } from '../support/agent.ts';
+import { archive, composed, LOGS } from '../support/logs.ts';
+import { scratchFolder } from '../support/tree.ts';
+
+t.test('a failing log gives the cause, its line, the fix and exit status 1', async (t) => {
+  const stdout = /^fail\[swap\]: swap is on.*swap-on-a.log:8: .*fix: +Run swapoff/s;
+  t.match(await agent(['diagnose', `${LOGS}composed/swap-on-a.log`]), { exitCode: 1, stdout });
+});
+
+t.test('a waiting bootstrap passes, and says what to do next', async (t) => {
+  const input = gzipSync(await archive({ 'b/bootstrap/journals/bootkube.log': composed('incident-bootstrap-waiting-for-masters') }));
+  t.match(await agent(['diagnose', '-'], { input }), { exitCode: 0, stdout: /waiting for masters.*Boot the masters/s });
+});
+
+t.test('takes the output options of check', async (t) => {
+  const output = join(scratchFolder(), 'report.json');
+  t.equal((await agent(['diagnose', '-', '--format', 'json', '--output', output], { input: 'hello\n' })).exitCode, 0);
+  t.equal(JSON.parse(readFileSync(output, 'utf8')).verdict, 'unknown');
+  t.equal((await agent(['diagnose', '-', '--strict'], { input: 'hello\n' })).exitCode, 1);
+});
+
+t.test('input that cannot be read gives exit status 2', async (t) => {
+  t.match(await agent(['diagnose', join(scratchFolder(), 'none.log')]), { exitCode: 2, stderr: /cannot read .*none.log/ });
+});

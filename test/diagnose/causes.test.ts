@@ -1,0 +1,85 @@
+import t from 'tap';
+import { composed, diagnosed, failed, failedIds } from '../support/logs.ts';
+
+const at = (minute, line) => `Jan 05 09:${String(minute).padStart(2, '0')}:00 node1 ${line}\n`;
+const kubelet = (minute, words) => at(minute, `kubelet[7]: I0105 09:00:00.1 7 kubelet.go:1] ${words}`);
+const STARTED = kubelet(1, '"Started kubelet"');
+const REFUSED = '"Unable to register node with API server" err="dial tcp 192.0.2.1:6443: connect: connection refused"';
+const NO_NETWORK = '"Container runtime network not ready" networkReady="NetworkReady=false"';
+const MISSING = 'kubelet.sh[7]: /usr/local/bin/kubelet.sh: line 7: /usr/bin/hyperkube: No such file or directory';
+
+t.test('gives the first line, the count and the echoes of a cause', async (t) => {
+  const [{ findings }] = failed(await diagnosed(composed('client-certificate-expired-a')));
+  t.match(findings, { length: 1, 0: { count: 2, message: /2 lines, with 4 echoes/, evidence: [{ line: 7 }] } });
+});
+
+t.test('counts harmless lines', async (t) => {
+  t.match((await diagnosed(composed('healthy-kubelet-first-start'))).checks[0].summary, /17 lines, 5 known to be harmless/);
+});
+
+t.test('a fault that is over is no failure, and is named', async (t) => {
+  const report = await diagnosed(composed('swap-on-a') + composed('healthy-kubelet-first-start'));
+  t.match(report, { verdict: 'pass', checks: [{ findings: [{ message: /Over by then: swap is on/ }] }] });
+});
+
+t.test('health before a fault does not excuse it', async (t) => {
+  t.same(failedIds(await diagnosed(composed('healthy-kubelet-first-start') + composed('swap-on-a'))), ['swap']);
+});
+
+t.test('"Started kubelet" does not cure what fails after it', async (t) => {
+  t.same(failedIds(await diagnosed(composed('cgroup-controller-missing-a') + STARTED)), ['cgroups']);
+});
+
+t.test('of two faults in turn, the later one stands', async (t) => {
+  t.same(failedIds(await diagnosed(composed('unknown-flag-a') + composed('swap-on-a'))), ['swap']);
+  t.same(failedIds(await diagnosed(composed('swap-on-a') + composed('unknown-flag-a'))), ['kubelet-flags']);
+});
+
+t.test("a runtime's fault explains the kubelet's complaint about it, and no other", async (t) => {
+  const toml = at(0, 'containerd[7]: containerd: failed to load TOML: /etc/containerd/config.toml: (3, 1): parsing error');
+  t.same(failedIds(await diagnosed(toml + kubelet(0, 'failed to run Kubelet: validate service connection'))), ['runtime-config']);
+  t.same(failedIds(await diagnosed(toml + composed('swap-on-a'))), ['runtime-config', 'swap']);
+});
+
+t.test('a pull that fails explains the missing kubelet', async (t) => {
+  t.same(failedIds(await diagnosed(composed('release-image-unauthorized-a') + at(1, MISSING))), ['pull-secret']);
+});
+
+t.test('a rebase that failed is not cured by the run that skips it', async (t) => {
+  const rebase = at(0, 'release-image-download.sh[7]: Error: error during bulk transfer for copier.request');
+  const skipped = at(1, 'systemd[1]: Finished Download the OpenShift Release Image.');
+  t.same(failedIds(await diagnosed(rebase + skipped + at(2, MISSING))), ['boot-image']);
+});
+
+t.test('a missing kubelet is expected while the pivot runs, and only then', async (t) => {
+  const pivot = at(0, 'systemd[1]: Starting Pivot bootstrap to the OpenShift Release Image...');
+  t.equal((await diagnosed(pivot + at(2, MISSING))).verdict, 'warn');
+  t.equal((await diagnosed(pivot + at(40, MISSING))).verdict, 'fail');
+  t.equal((await diagnosed(pivot + at(2, MISSING) + at(5, 'systemd[1]: Started Kubernetes Kubelet.') + composed('incident-bootstrap-waiting-for-masters'))).verdict, 'pass');
+});
+
+t.test('an outage whose lines stop is over, unless the log is only an excerpt', async (t) => {
+  const outage = STARTED + kubelet(2, REFUSED).repeat(3);
+  const later = kubelet(50, 'Nameserver limits exceeded');
+  t.equal((await diagnosed(outage + later.repeat(30))).verdict, 'pass');
+  t.same(failedIds(await diagnosed(outage + later)), ['api-server']);
+});
+
+t.test('a node without a network fails only once that has lasted', async (t) => {
+  t.equal((await diagnosed(STARTED + kubelet(1, NO_NETWORK) + kubelet(2, NO_NETWORK))).verdict, 'warn');
+  t.same(failedIds(await diagnosed(STARTED + kubelet(1, NO_NETWORK) + kubelet(30, NO_NETWORK))), ['cni']);
+});
+
+t.test('what is not recognised is unknown', async (t) => {
+  const errors = at(3, 'kubelet[7]: E0105 09:03:00.1 7 new.go:1] something odd').repeat(3);
+  for (const log of ['', 'GET /index.html 200\n', Buffer.from([0, 255, 1, 10]), STARTED + errors]) {
+    t.equal((await diagnosed(log)).verdict, 'unknown');
+  }
+});
+
+t.test('secrets in a line stay out of the report', async (t) => {
+  const urls = `http://me:s3cret@proxy.test https://cdn.test/b?Expires=1&Policy=${'s3cret'.repeat(9)}`;
+  const report = await diagnosed(at(0, `release-image-download.sh[7]: Error: ${urls} ${'x '.repeat(60)}: i/o timeout`));
+  t.equal(report.verdict, 'fail');
+  t.notMatch(JSON.stringify(report), /s3cret/);
+});
