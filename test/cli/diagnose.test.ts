@@ -12,7 +12,9 @@ t.test('a failing log gives the cause, its line, the fix and exit status 1', asy
 });
 
 t.test('a waiting bootstrap passes, and says what to do next', async (t) => {
-  const input = gzipSync(await archive({ 'b/bootstrap/journals/bootkube.log': composed('incident-bootstrap-waiting-for-masters') }));
+  const input = gzipSync(
+    await archive({ 'b/bootstrap/journals/bootkube.log': composed('incident-bootstrap-waiting-for-masters') }),
+  );
   t.match(await agent(['diagnose', '-'], { input }), { exitCode: 0, stdout: /waiting for masters.*Boot the masters/s });
 });
 
@@ -24,5 +26,8 @@ t.test('takes the output options of check', async (t) => {
 });
 
 t.test('input that cannot be read gives exit status 2', async (t) => {
-  t.match(await agent(['diagnose', join(scratchFolder(), 'none.log')]), { exitCode: 2, stderr: /cannot read .*none.log/ });
+  t.match(await agent(['diagnose', join(scratchFolder(), 'none.log')]), {
+    exitCode: 2,
+    stderr: /cannot read .*none.log/,
+  });
 });

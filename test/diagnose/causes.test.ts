@@ -14,7 +14,10 @@ t.test('gives the first line, the count and the echoes of a cause', async (t) =>
 });
 
 t.test('counts harmless lines', async (t) => {
-  t.match((await diagnosed(composed('healthy-kubelet-first-start'))).checks[0].summary, /17 lines, 5 known to be harmless/);
+  t.match(
+    (await diagnosed(composed('healthy-kubelet-first-start'))).checks[0].summary,
+    /17 lines, 5 known to be harmless/,
+  );
 });
 
 t.test('a fault that is over is no failure, and is named', async (t) => {
@@ -36,8 +39,13 @@ t.test('of two faults in turn, the later one stands', async (t) => {
 });
 
 t.test("a runtime's fault explains the kubelet's complaint about it, and no other", async (t) => {
-  const toml = at(0, 'containerd[7]: containerd: failed to load TOML: /etc/containerd/config.toml: (3, 1): parsing error');
-  t.same(failedIds(await diagnosed(toml + kubelet(0, 'failed to run Kubelet: validate service connection'))), ['runtime-config']);
+  const toml = at(
+    0,
+    'containerd[7]: containerd: failed to load TOML: /etc/containerd/config.toml: (3, 1): parsing error',
+  );
+  t.same(failedIds(await diagnosed(toml + kubelet(0, 'failed to run Kubelet: validate service connection'))), [
+    'runtime-config',
+  ]);
   t.same(failedIds(await diagnosed(toml + composed('swap-on-a'))), ['runtime-config', 'swap']);
 });
 
@@ -55,7 +63,17 @@ t.test('a missing kubelet is expected while the pivot runs, and only then', asyn
   const pivot = at(0, 'systemd[1]: Starting Pivot bootstrap to the OpenShift Release Image...');
   t.equal((await diagnosed(pivot + at(2, MISSING))).verdict, 'warn');
   t.equal((await diagnosed(pivot + at(40, MISSING))).verdict, 'fail');
-  t.equal((await diagnosed(pivot + at(2, MISSING) + at(5, 'systemd[1]: Started Kubernetes Kubelet.') + composed('incident-bootstrap-waiting-for-masters'))).verdict, 'pass');
+  t.equal(
+    (
+      await diagnosed(
+        pivot +
+          at(2, MISSING) +
+          at(5, 'systemd[1]: Started Kubernetes Kubelet.') +
+          composed('incident-bootstrap-waiting-for-masters'),
+      )
+    ).verdict,
+    'pass',
+  );
 });
 
 t.test('an outage whose lines stop is over, unless the log is only an excerpt', async (t) => {

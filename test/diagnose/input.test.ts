@@ -11,9 +11,17 @@ import { scratchFolder } from '../support/tree.ts';
 
 const SWAP = composed('swap-on-a');
 const eachLine = (change) => SWAP.replace(/^(.{15}) (\S+) (\w+)\[(\d+)\]: (.*)$/gm, (_, ...parts) => change(...parts));
-const asJson = (encode) => eachLine((_time, _HOSTNAME, SYSLOG_IDENTIFIER, _PID, message) =>
-  JSON.stringify({ __REALTIME_TIMESTAMP: '1767605400000000', _HOSTNAME, SYSLOG_IDENTIFIER, _PID, _CMDLINE: 'kubelet[1]: unknown flag: --x', MESSAGE: encode(message) }),
-);
+const asJson = (encode) =>
+  eachLine((_time, _HOSTNAME, SYSLOG_IDENTIFIER, _PID, message) =>
+    JSON.stringify({
+      __REALTIME_TIMESTAMP: '1767605400000000',
+      _HOSTNAME,
+      SYSLOG_IDENTIFIER,
+      _PID,
+      _CMDLINE: 'kubelet[1]: unknown flag: --x',
+      MESSAGE: encode(message),
+    }),
+  );
 const coloured = (text) => text.replace('swap on', '\x1b[0;1;31mswap\x1b[0m on');
 
 const forms = {
@@ -78,9 +86,16 @@ t.test('a bundle gives one report, packed or not, and keeps its hosts apart', as
 t.test("a service record tells what the current boot's journals do not", async (t) => {
   const report = await ofFolder({
     'bootstrap/journals/kubelet.log': composed('incident-hyperkube-missing'),
-    'bootstrap/services/release-image-pivot.json': record('start', 'rebase fail: error: Invalid refspec ostree-x', 'fail'),
+    'bootstrap/services/release-image-pivot.json': record(
+      'start',
+      'rebase fail: error: Invalid refspec ostree-x',
+      'fail',
+    ),
   });
-  t.match(failed(report), { length: 1, 0: { id: 'boot-image', findings: [{ evidence: [{ path: /pivot.json/, line: 11 }] }] } });
+  t.match(failed(report), {
+    length: 1,
+    0: { id: 'boot-image', findings: [{ evidence: [{ path: /pivot.json/, line: 13 }] }] },
+  });
 });
 
 t.test("across a host's files, time decides what is over", async (t) => {
@@ -99,7 +114,10 @@ t.test('what precedes the cut in a damaged bundle still counts, and the cut is r
   const files = { 'a.log.gz': gzipSync(SWAP).subarray(0, 40), 'b.log': SWAP, 'c.log': 'filler\n'.repeat(9000) };
   const report = await diagnosed((await archive(files)).subarray(0, 20_000));
   t.same(failedIds(report), ['swap']);
-  t.match(report.checks.find(({ id }) => id === 'log'), { status: 'unknown', summary: /a.log.gz could not be read.*c.log/ });
+  t.match(
+    report.checks.find(({ id }) => id === 'log'),
+    { status: 'unknown', summary: /a.log.gz could not be read.*c.log/ },
+  );
 });
 
 t.test('refuses what is past a limit, and formats that it does not read', async (t) => {

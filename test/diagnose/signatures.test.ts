@@ -15,25 +15,37 @@ for (const folder of ['composed', 'captured']) {
       t.equal(report.verdict, verdict);
       if (verdict === 'pass') return;
       t.match(failed(report), { length: 1, 0: { id: check ?? String, findings: [{ fix: String, count: Number }] } });
-      t.match(failed(report)[0].findings[0].evidence.map(({ text }) => text).join('\n'), quote);
+      t.match(
+        failed(report)[0]
+          .findings[0].evidence.map(({ text }) => text)
+          .join('\n'),
+        quote,
+      );
     });
   }
 }
 
 for (const [id, lines] of Object.entries(parse(readFileSync(`${LOGS}lines.yaml`, 'utf8')))) {
   t.test(`lines of ${id}`, async (t) => {
-    for (const line of lines) t.same(failedIds(await diagnosed(`${line}\n`.repeat(3))), id === 'none' ? [] : [id], line);
+    for (const line of lines)
+      t.same(failedIds(await diagnosed(`${line}\n`.repeat(3))), id === 'none' ? [] : [id], line);
   });
 }
 
 t.test('every signature names a check that exists', async (t) => {
   const ids = new Set([LOG_ID, ...builtInChecks.map(({ id }) => id)]);
-  t.same([...SIGNATURES, ...IMAGE_ERRORS].flatMap(({ check }) => (check && !ids.has(check) ? check : [])), []);
+  t.same(
+    [...SIGNATURES, ...IMAGE_ERRORS].flatMap(({ check }) => (check && !ids.has(check) ? check : [])),
+    [],
+  );
 });
 
 t.test('a text that names a subject has a pattern that captures one', async (t) => {
   const captures = (pattern) => new RegExp(`${pattern?.source}|`).exec('').length > 1;
-  t.same(SIGNATURES.filter(({ summary, fix, also }) => `${summary}${fix}`.includes('%s') && !captures(also)), []);
+  t.same(
+    SIGNATURES.filter(({ summary, fix, also }) => `${summary}${fix}`.includes('%s') && !captures(also)),
+    [],
+  );
 });
 
 t.test('phrases are ASCII without backslashes, and fit the automaton', async (t) => {
