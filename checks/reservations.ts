@@ -1,7 +1,7 @@
 import { defineCheck, findingForGap } from '../src/facts/check.ts';
-import { attempt } from '../src/facts/fact.ts';
+import { attempt, optional } from '../src/facts/fact.ts';
 import { firstFew, refusal, settingText, violationFinding } from '../src/facts/kubelet/findings.ts';
-import { type Machine, machineResources } from '../src/facts/kubelet/machine.ts';
+import { type Machine, machineResources, storageCapacity } from '../src/facts/kubelet/machine.ts';
 import { type Resource, reservedByNode, reservedCpus, reservedOf } from '../src/facts/kubelet/reserved.ts';
 import { type NeededCgroup, neededCgroups } from '../src/facts/kubelet/reserved-cgroups.ts';
 import { RESOURCE_RULES } from '../src/facts/kubelet/rules/resource-rules.ts';
@@ -12,13 +12,18 @@ import { type Finding, pass, unknown } from '../src/model/finding.ts';
 import { sizeText } from '../src/model/limits.ts';
 import { counted, listed, shellQuote } from '../src/model/text.ts';
 
-const needs = { kubelet: kubeletSettings, machine: machineResources, cgroups: attempt(neededCgroups) };
+const needs = {
+  kubelet: kubeletSettings,
+  machine: machineResources,
+  storage: optional(storageCapacity),
+  cgroups: attempt(neededCgroups),
+};
 
 export default defineCheck({
   id: 'reservations',
   title: "The kubelet's reservations, eviction thresholds and resource managers fit this machine",
   needs,
-  judge({ kubelet, machine, cgroups }) {
+  judge({ kubelet, machine, storage, cgroups }) {
     const findings = [
       ...firstFew(violations(RESOURCE_RULES, kubelet)).map((one) => violationFinding(kubelet, one)),
       ...ifKnown(() =>
@@ -27,7 +32,7 @@ export default defineCheck({
           : overCapacity(kubelet, 'cpu', machine.cpus?.size),
       ),
       ...ifKnown(() => overCapacity(kubelet, 'memory', machine.memory)),
-      ...ifKnown(() => (machine.storage ? overCapacity(kubelet, 'ephemeral-storage', machine.storage) : [])),
+      ...ifKnown(() => (storage ? overCapacity(kubelet, 'ephemeral-storage', storage) : [])),
       ...ifKnown(() => staticCpuPolicy(kubelet)),
       ...ifKnown(() => tooManyNumaNodes(kubelet, machine)),
       ...ifKnown(() => staticMemoryPolicy(kubelet, machine)),
@@ -57,7 +62,7 @@ function overCapacity(kubelet: KubeletSettings, resource: Resource, available: n
   return [
     refusal(kubelet, {
       summary: `more ${resource} is reserved than the machine has`,
-      because: `it is to reserve ${reserved} of ${resource}, and the machine has ${present} (${parts.map((part) => settingText(part, resource)).join('; ')})`,
+      because: `it is to reserve ${reserved}${resource === 'cpu' ? '' : ` of ${resource}`}, and the machine has ${present} (${parts.map((part) => settingText(part, resource)).join('; ')})`,
       evidence: [...set.map(({ source }) => source)],
       observed: reserved,
       expected: `at most ${present}`,
@@ -157,6 +162,6 @@ function missingCgroup(kubelet: KubeletSettings, { setting, cgroup, missing }: N
     summary: `the cgroup in ${setting.name} does not exist`,
     because: `${settingText(setting)}${isTranslated ? `, which the systemd driver reads as ${cgroup}` : ''}, and there is no ${listed(missing, 'or')}`,
     evidence: [setting.source],
-    fix: `Name a cgroup that exists, or have it made at each start: add "ExecStartPre=/bin/${mkdir}" to kubelet.service in a drop-in.`,
+    fix: `Add "ExecStartPre=/bin/${mkdir}" to kubelet.service in a drop-in. Or change ${setting.name} to a cgroup that exists.`,
   });
 }

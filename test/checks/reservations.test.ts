@@ -98,7 +98,7 @@ t.test('on cgroup v1 a slice lacks the hierarchies that systemd does not manage'
 t.test('an empty amount names its variable', async (t) => {
   t.match(await resultOf(check, 'okd/system-reserved-value-empty'), {
     status: 'fail',
-    findings: [{ fix: /SYSTEM_RESERVED_ES \(\/etc\/node-sizing.env/ }],
+    findings: [{ fix: /comes from SYSTEM_RESERVED_ES \(\/etc\/node-sizing.env/ }],
   });
 });
 
@@ -107,4 +107,16 @@ t.test('a reservation on a machine of unknown size is unknown', async (t) => {
     (await judged({ config: 'kubeReserved: {memory: 1Ti}', files: { '/proc': null, '/sys': null } })).status,
     'unknown',
   );
+});
+
+t.test('reserved disk is compared on a live host only', async (t) => {
+  const figures = { bytes: { total: 10 * 2 ** 30, free: 2 ** 30 }, inodes: { total: 0, free: 0 } };
+  const probes = { 'file-system-figures': (wanted) => wanted.map(() => figures) };
+  const reserving = (amount) => `systemReserved: {ephemeral-storage: ${amount}}`;
+  t.match(await judged({ config: reserving('9.5Gi'), probes }), {
+    status: 'fail',
+    findings: [{ observed: '10.5 GiB' }],
+  });
+  t.equal((await judged({ config: reserving('9Gi'), probes })).status, 'pass');
+  t.equal((await judged({ config: reserving('9.5Gi') })).status, 'pass');
 });

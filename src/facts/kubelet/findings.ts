@@ -89,10 +89,12 @@ export function variablesOf({ variables = [] }: Pick<Setting<unknown>, 'variable
   evidence: (Evidence | undefined)[];
 } {
   const inserted = variables.filter(({ name }) => !/_(?:ARGS|OPTS|OPTIONS|FLAGS)$/.test(name));
-  const names = inserted.map(({ name, source }) => `${name} (${source ? place(source) : 'not set'})`);
+  const blank = inserted.filter(({ source }) => !source || /=(?:""|'')?$/.test(source.text ?? ''));
+  const suspects = blank.length > 0 ? blank : inserted;
+  const names = suspects.map(({ name, source }) => `${name} (${source ? place(source) : 'not set'})`);
   return {
     note: names.length > 0 ? ` Its value comes from ${listed(names)}.` : '',
-    evidence: inserted.map(({ source }) => source),
+    evidence: suspects.map(({ source }) => source),
   };
 }
 
@@ -111,7 +113,7 @@ export function violationFinding(kubelet: KubeletCommand, { rule, setting, entry
     summary: `invalid ${setting.name}`,
     evidence: [setting.source, ...related.map((one) => one.source), ...variables.evidence],
     observed: valueText(setting.value),
-    fix: `Change ${setting.name} in ${source?.path ?? "the kubelet's config"}. ${advice}${variables.note}`,
+    fix: `${variables.note ? `Correct the value of ${setting.name}.${variables.note}` : `Change ${setting.name} in ${source?.path ?? "the kubelet's config"}.`} ${advice}`,
   };
   const byRelease = rule.since !== undefined || rule.removed !== undefined;
   if (!rule.tolerated && !isNewerThanTables(kubelet)) return refusal(kubelet, { ...problem, because, byRelease });

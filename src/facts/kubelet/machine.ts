@@ -1,6 +1,9 @@
 import { ifCaptured } from '../../host/host.ts';
 import { type Fact, optional } from '../fact.ts';
 import { capacity } from '../system/capacity.ts';
+import { watchedSpace } from '../system/file-systems.ts';
+import { reservedOf } from './reserved.ts';
+import { kubeletSettings } from './settings.ts';
 import { parseCpuSet } from './syntax/go-values.ts';
 
 /** What the kubelet will find in this machine. Each part is absent where a tree does not hold it. */
@@ -9,8 +12,6 @@ export interface Machine {
   numaNodes?: Set<number>;
   /** In bytes. */
   memory?: number;
-  /** The size of the filesystem under the kubelet's root folder, in bytes. Only a live host tells it. */
-  storage?: number;
 }
 
 export const machineResources: Fact<Machine> = async ({ host, get }) => {
@@ -21,4 +22,10 @@ export const machineResources: Fact<Machine> = async ({ host, get }) => {
     memory: known?.memoryBytes,
     numaNodes: nodes ? parseCpuSet(nodes) : undefined,
   };
+};
+
+/** The bytes of the file system under the kubelet's root folder. Asked only where a fixed amount of it is reserved. */
+export const storageCapacity: Fact<number | undefined> = async ({ get }) => {
+  if (!(reservedOf(await get(kubeletSettings), 'ephemeral-storage', 0).total > 0)) return undefined;
+  return (await get(watchedSpace)).find(({ folder }) => folder.watchedAs === 'nodefs')?.bytes.total;
 };
