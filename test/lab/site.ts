@@ -10,6 +10,7 @@ const SET_UP = `
   mount -t tmpfs run /run
   rm -rf /etc/resolv.conf /etc/hosts /etc/kubelet-preflight
   : > /etc/resolv.conf; echo '127.0.0.1 localhost' > /etc/hosts; echo 'hosts: files dns' > /etc/nsswitch.conf
+  echo 'timeouts: { dns: 5s, check: 60s, run: 60s }' > /run/patient.yaml
   ip link set lo up; ip address add 192.0.2.1/24 dev lo; ip address add 2001:db8::1/128 dev lo
   echo ready; exec cat`;
 
@@ -57,7 +58,10 @@ export async function openSite(t) {
     },
     /** The results by check id, with `exitCode`. */
     async check(...args) {
-      const { stdout, exitCode } = await inside([builtAgent(), '--format', 'json', ...args], { reject: false });
+      const { stdout, exitCode } = await inside(
+        [builtAgent(), '--config=/run/patient.yaml', '--format=json', ...args],
+        { reject: false },
+      );
       return { exitCode, ...Object.fromEntries(JSON.parse(stdout).checks.map((one) => [one.id, one])) };
     },
   };

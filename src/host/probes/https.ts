@@ -2,6 +2,7 @@ import { connect, isIP, type Socket } from 'node:net';
 import type { DetailedPeerCertificate, TLSSocket } from 'node:tls';
 import { codeOf } from '../../model/errors.ts';
 import type { Probe } from '../host.ts';
+import { afterListening } from '../patience.ts';
 
 export interface Visit {
   /** An IP address, since a lookup here could not be cancelled. */
@@ -42,11 +43,9 @@ export const greeting: Probe<Visit, Greeting> = {
     const plain = connect({ host: address, port });
     let socket: Socket = plain;
     await new Promise<void>((resolve) => {
-      const timer = setTimeout(end, timeoutMs);
-      signal.addEventListener('abort', end);
+      const done = afterListening(timeoutMs, signal, end);
       function end(): void {
-        clearTimeout(timer);
-        signal.removeEventListener('abort', end);
+        done();
         resolve();
       }
       function broke(error?: Error): void {

@@ -1,5 +1,6 @@
 import { codeOf } from '../../model/errors.ts';
 import type { Probe } from '../host.ts';
+import { afterListening } from '../patience.ts';
 
 export interface Question {
   /** An address, with a port if that is not 53. */
@@ -43,8 +44,7 @@ export const nameServerReply: Probe<Question, Reply> = {
       over = true;
       resolver.cancel();
     };
-    const timer = setTimeout(cancel, timeoutMs);
-    signal.addEventListener('abort', cancel);
+    const done = afterListening(timeoutMs, signal, cancel);
     let reply: Reply | undefined;
     for (const name of names) {
       if (over) break;
@@ -53,8 +53,7 @@ export const nameServerReply: Probe<Question, Reply> = {
       if (!reply || next.outcome === 'found') reply = next;
       if (['found', 'silent', 'unreachable'].includes(next.outcome)) break;
     }
-    clearTimeout(timer);
-    signal.removeEventListener('abort', cancel);
+    done();
     return reply ?? { outcome: 'silent', records: [] };
   },
 };

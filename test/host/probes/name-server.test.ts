@@ -45,3 +45,10 @@ t.test('gives up on silence, at its deadline or when the run ends', async (t) =>
   t.equal((await ask(server, ['api.test', 'api.test.lan'], 200)).outcome, 'silent');
   t.equal((await ask(server, ['api.test'], 3_600_000, AbortSignal.timeout(100))).outcome, 'silent');
 });
+
+t.test('does not take its own busy time for silence', async (t) => {
+  const server = await serve(t, () => A_RECORD);
+  const reply = ask(server, ['api.test'], 1000);
+  setImmediate(() => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1200));
+  t.equal((await reply).outcome, 'found');
+});
