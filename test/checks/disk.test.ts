@@ -1,6 +1,6 @@
 import t from 'tap';
 import disk from '../../checks/disk.ts';
-import { config, judging, live } from '../support/system.ts';
+import { config, judging, kubelet, live } from '../support/system.ts';
 
 const judged = judging(disk);
 const GIB = 1024 ** 3;
@@ -56,4 +56,9 @@ t.test('one cause gives one finding', async (t) => {
 t.test('a link into a disk that was not captured is unknown', async (t) => {
   const files = { '/etc/fstab': { append: '/dev/vdb /data xfs defaults 0 0\n' } };
   t.equal((await judged(files, { base: 'system/disk-root-dir-link-dangles' })).status, 'unknown');
+});
+
+t.test('from 1.30 the kubelet itself needs its log folder', async (t) => {
+  const effectOn = async (version) => (await judged({ '/var/log/pods': '' }, kubelet(version))).findings[0].effect;
+  t.same([await effectOn('1.29.4'), await effectOn('1.30.3')], ['pods', 'kubelet']);
 });

@@ -19,6 +19,8 @@ export interface Folder {
   user: 'the kubelet' | 'the runtime';
   /** What stops if it cannot be written. */
   effect: Effect;
+  /** The kubelet makes it as it starts, so it exits if it cannot, whatever `effect` says. */
+  madeAtStart?: boolean;
   /** The kubelet's name for its file system, if it watches the free space there. */
   watchedAs?: 'nodefs' | 'imagefs';
   source?: Evidence;
@@ -48,7 +50,7 @@ function kubeletFolders(kubelet: KubeletSettings): Folder[] {
     // These two stay where they are, whatever --root-dir says.
     ofKubelet('/var/lib/kubelet/device-plugins'),
     ...(ownCertificate || flagPath(kubelet, 'cert-dir') ? [] : [ofKubelet('/var/lib/kubelet/pki')]),
-    ofKubelet(logs.value || '/var/log/pods', { effect: 'pods', source: logs.source }),
+    ofKubelet(logs.value || '/var/log/pods', { effect: 'pods', madeAtStart: Boolean(logs.value), source: logs.source }),
   ];
 }
 
@@ -73,7 +75,8 @@ export const folderReviews: Fact<Attempt<FolderReview>[]> = async ({ host, get }
       throw new NotCaptured(`${obstacle.path} links into ${elsewhere.point}, which was not captured`);
     }
     const stays = obstacle && !isMended(kubelet.launch, obstacle.path, realPath);
-    return { ...folder, obstacle: stays ? obstacle : undefined, base, mount: table?.holding(realPath) };
+    const effect = folder.madeAtStart && base !== realPath ? 'kubelet' : folder.effect;
+    return { ...folder, effect, obstacle: stays ? obstacle : undefined, base, mount: table?.holding(realPath) };
   };
   return Promise.all([...kubeletFolders(kubelet), ...ofRuntime].map((folder) => get(attempt(() => review(folder)))));
 };

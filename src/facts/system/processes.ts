@@ -29,8 +29,12 @@ export function processName(files: Files, pid: number): string {
 
 export function describeProcess(files: Files, pid: number): Process {
   const cgroups = whileItLasts(() => files.read(`/proc/${pid}/cgroup`).text) ?? '';
-  const own = /^\d+:name=systemd:(.*)/m.exec(cgroups)?.[1] ?? /^0::(.*)/m.exec(cgroups)?.[1] ?? '';
-  return { pid, name: processName(files, pid), unit: own.split('/').find((part) => /\.(?:service|scope)$/.test(part)) };
+  const unitIn = (hierarchy: RegExp): string | undefined =>
+    hierarchy
+      .exec(cgroups)?.[1]
+      ?.split('/')
+      .find((part) => /\.(?:service|scope)$/.test(part));
+  return { pid, name: processName(files, pid), unit: unitIn(/^0::(.*)/m) ?? unitIn(/^\d+:name=systemd:(.*)/m) };
 }
 
 /** Each open file of a process, as its descriptor and what that links to. */
