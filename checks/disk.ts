@@ -108,9 +108,9 @@ function missingKmsg(problem: string): Finding {
     summary: '/dev/kmsg is missing',
     message: `The kubelet will exit at start, because it watches /dev/kmsg for out-of-memory kills, and that ${problem}.`,
     evidence: [{ path: '/dev/kmsg' }],
-    fix: 'This is usual in a container. Pass the device in, or link it to the console at each boot.',
+    fix: 'This is usual in a container. Pass the device in, or link it to /dev/null at each boot, which costs only the events for such kills.',
     commands: [
-      "echo 'L+ /dev/kmsg - - - - /dev/console' > /etc/tmpfiles.d/kmsg.conf",
+      "echo 'L+ /dev/kmsg - - - - /dev/null' > /etc/tmpfiles.d/kmsg.conf",
       'systemd-tmpfiles --create kmsg.conf',
     ],
   });

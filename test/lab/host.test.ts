@@ -10,8 +10,8 @@ async function runningNode(t) {
   await guest.startNode();
   const check = async (id) => (await guest.report('--only', id)).checks[0];
   const applyFix = ({ findings }) => guest.run(findings[0].commands.join('\n'));
-  const untilCrashed = () => guest.until('systemctl show -P SubState kubelet | grep -q auto-restart', 120);
-  const untilHealthy = () => guest.until('curl -sf http://127.0.0.1:10248/healthz', 120);
+  const untilCrashed = () => guest.until('systemctl show -P SubState kubelet | grep -q auto-restart', 90);
+  const untilHealthy = () => guest.until('curl -sf http://127.0.0.1:10248/healthz', 90);
   await untilHealthy();
   return { guest, check, applyFix, untilCrashed, untilHealthy };
 }
@@ -19,7 +19,11 @@ async function runningNode(t) {
 t.test('tells what runs from what is on disk', async (t) => {
   const { guest, check, applyFix, untilCrashed, untilHealthy } = await runningNode(t);
   const healthy = await guest.report('--only', `${OF_THE_HOST},pending-restart,kubelet-health`);
-  t.same(healthy.checks.filter(({ status }) => status !== 'pass'), [], 'a healthy node passes, and holds its own ports');
+  t.same(
+    healthy.checks.filter(({ status }) => status !== 'pass'),
+    [],
+    'a healthy node passes, and holds its own ports',
+  );
   t.equal(healthy.host.kubelet, 'running');
 
   await guest.run('echo KUBELET_EXTRA_ARGS=--max-pods=50 > /etc/default/kubelet');
@@ -30,11 +34,17 @@ t.test('tells what runs from what is on disk', async (t) => {
   t.equal((await check('pending-restart')).status, 'pass', 'the restart ends the warning');
 
   await guest.run('ln -sf /opt/k8s/1.30.3/kubelet /usr/local/bin/; echo >> /etc/containerd/config.toml');
-  t.match((await check('pending-restart')).findings, [{ message: /kubelet was replaced/ }, { message: /config.toml changed/ }]);
+  t.match((await check('pending-restart')).findings, [
+    { message: /kubelet was replaced/ },
+    { message: /config.toml changed/ },
+  ]);
 
   // The long pause keeps the kubelet between two starts for as long as the test looks.
   const dropIn = '/etc/systemd/system/kubelet.service.d/site.conf';
-  await guest.write(dropIn, '[Service]\nRestartSec=1h\nExecStart=\nExecStart=/usr/local/bin/kubelet --network-plugin=cni\n');
+  await guest.write(
+    dropIn,
+    '[Service]\nRestartSec=1h\nExecStart=\nExecStart=/usr/local/bin/kubelet --network-plugin=cni\n',
+  );
   t.match((await guest.attempt('kubelet-preflight')).stdout, 'is running, but will fail at its next start');
   await guest.run('systemctl daemon-reload; systemctl restart kubelet');
   await untilCrashed();
