@@ -17,7 +17,8 @@ import { execa } from 'execa';
 import { agentVersion } from '../src/assets.ts';
 import { messageOf } from '../src/model/errors.ts';
 import { type BaseNode, baseNode, FUSE } from './base-node.ts';
-import { BUNDLE, bundle, PROJECT } from './bundle.ts';
+import { BUNDLE, bundle, bundleScript, PROJECT } from './bundle.ts';
+import { warmCodeCache } from './code-cache.ts';
 
 export const BUILD_OPTIONS = { node: { type: 'string' }, 'native-node': { type: 'string' } } as const;
 
@@ -42,9 +43,9 @@ export async function build(nodes: Nodes, output: string): Promise<BaseNode> {
     // The embedded data fits only the version of Node that made it, and pkg takes the first `node` on PATH for that.
     symlinkSync(native.path, `${scratch}/node`);
     Object.assign(process.env, { PATH: `${scratch}:${PATH}`, TMPDIR: scratch });
-    let draft = await embed(native, native === base, scratch);
+    let draft = await embed(native, await warmCodeCache(native.path, scratch), scratch);
     await proveRuns(draft);
-    if (native !== base) draft = await embed(base, false, scratch);
+    if (native !== base) draft = await embed(base, '/dev/null', scratch);
     place(draft, output);
   } finally {
     Object.assign(process.env, { PATH, TMPDIR });
@@ -59,13 +60,14 @@ export async function build(nodes: Nodes, output: string): Promise<BaseNode> {
 }
 
 /** A code cache makes the start faster, but fits only the architecture that made it. */
-async function embed(base: BaseNode, useCodeCache: boolean, scratch: string): Promise<string> {
+async function embed(base: BaseNode, cache: string, scratch: string): Promise<string> {
   const { path: nodePath, version, architecture } = base;
   const output = `${scratch}/kubelet-preflight-${architecture.node}`;
   const sea = createRequire(import.meta.url)('@yao-pkg/pkg/lib-es5/sea').default;
-  await sea(BUNDLE, {
+  await bundleScript('scripts/launcher.ts', `${scratch}/launcher.cjs`);
+  await sea(`${scratch}/launcher.cjs`, {
     nodePath,
-    seaConfig: { useCodeCache, disableExperimentalSEAWarning: true },
+    seaConfig: { assets: { bundle: BUNDLE, cache }, disableExperimentalSEAWarning: true },
     targets: [{ platform: 'linux', arch: architecture.node, nodeRange: `node${version}`, output }],
   });
   // When injecting fails, pkg says nothing and leaves a plain copy of Node.

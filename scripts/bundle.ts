@@ -17,25 +17,29 @@ const inlineAssets: Plugin = {
   },
 };
 
-export async function bundle(): Promise<void> {
-  const draft = `${BUNDLE}.${process.pid}`;
+export async function bundleScript(entry: string, outfile: string): Promise<void> {
+  const draft = `${outfile}.${process.pid}`;
   await build({
     absWorkingDir: PROJECT,
-    entryPoints: ['src/cli/main.ts'],
+    entryPoints: [entry],
     outfile: draft,
     bundle: true,
     platform: 'node',
     target: 'node20',
     format: 'cjs',
     minify: true,
-    // The binary's code cache cannot serve import(), so Node's own modules are loaded with require.
+    // Code from a cache cannot use import(), so Node's own modules are loaded with require.
     supported: { 'dynamic-import': false },
     banner: { js: '#!/usr/bin/env node' },
     plugins: [inlineAssets],
     logLevel: 'warning',
   });
   chmodSync(draft, 0o755);
-  renameSync(draft, BUNDLE);
+  renameSync(draft, outfile);
+}
+
+export function bundle(): Promise<void> {
+  return bundleScript('src/cli/main.ts', BUNDLE);
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) await bundle();

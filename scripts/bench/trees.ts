@@ -1,13 +1,10 @@
-import { PROJECT } from '../bundle.ts';
+import { modelledHost } from '../modelled-host.ts';
 import { BINARY, printTable, sideBySide } from './measure.ts';
 
 type Files = Record<string, string | { append: string }>;
 
-// The tests' modelled hosts are untyped, so they are loaded by path.
-const { writeCase } = await import(`${PROJECT}test/support/tree.ts`);
-
 async function checkOf(base: string, files: Files = {}): Promise<string[]> {
-  return [BINARY, ...(await writeCase({ base, files })).args];
+  return [BINARY, ...(await modelledHost({ base, files })).args];
 }
 
 export async function benchTrees(): Promise<void> {
