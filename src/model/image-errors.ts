@@ -17,8 +17,8 @@ export const IMAGE_ERRORS: readonly ImageError[] = [
   {
     id: 'registries-conf-mode',
     pattern: /registries\.conf: permission denied/i,
-    reason: 'rpm-ostree, which pulls without root rights, may not read /etc/containers/registries.conf',
-    fix: 'Give /etc/containers/registries.conf mode 0644.',
+    reason: 'rpm-ostree may not read /etc/containers/registries.conf',
+    fix: 'Give /etc/containers/registries.conf mode 0644, as rpm-ostree pulls without root rights.',
     commands: ['chmod 0644 /etc/containers/registries.conf'],
     check: 'registries',
   },

@@ -23,7 +23,7 @@ export function systemd(states, errors = {}) {
   const show = (unit) => `LoadState=loaded\nActiveState=${states[unit.replace('.service', '')] ?? 'inactive'}`;
   return {
     program: ({ args }) => ({ exitCode: 0, stderr: '', stdout: args.slice(3).map(show).join('\n\n') }),
-    'unit-error': (unit) => errors[unit.replace('.service', '')] ?? null,
+    'unit-error': ({ unit }) => errors[unit.replace('.service', '')] ?? null,
   };
 }
 

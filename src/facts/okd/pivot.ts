@@ -110,7 +110,8 @@ async function stampedVerdict(context: FactContext, step: Step): Promise<Verdict
   const verdict = { state: 'failed', obstacle: 'stamped', evidence: [sign(context, PULLSPEC)] } satisfies Verdict;
   const earlier = step.record?.earlierFailure;
   if (earlier) return { ...verdict, step: { ...step, ...outcomeOf(earlier, step.recordPath) } };
-  const error = (await context.get(optional(({ host }) => host.probe(unitError, step.unit)))) ?? undefined;
+  const question = { unit: step.unit, running: false };
+  const error = (await context.get(optional(({ host }) => host.probe(unitError, question)))) ?? undefined;
   const evidence = error ? { path: `journalctl -u ${step.unit}`, text: error } : step.evidence;
   return { ...verdict, step: { ...step, error, evidence } };
 }

@@ -67,7 +67,8 @@ export const observedStep = factFamily(async ({ host, get }, name): Promise<Step
   const idle = recorded.state === 'running' ? 'pending' : recorded.state;
   const state = LIVE_STATES[live.active] ?? (live.active === 'active' ? 'done' : idle);
   if (state === 'done' || state === 'pending' || recorded.error) return { ...recorded, state };
-  const error = (await get(optional(() => host.probe(unitError, recorded.unit)))) ?? undefined;
+  const question = { unit: recorded.unit, running: state === 'running' };
+  const error = (await get(optional(() => host.probe(unitError, question)))) ?? undefined;
   const evidence = error ? { path: `journalctl -u ${recorded.unit}`, text: error } : recorded.evidence;
   return { ...recorded, state, error, evidence };
 });
