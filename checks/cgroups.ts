@@ -72,7 +72,7 @@ function refusedV2({ node: { kubelet }, cgroups, boot }: Facts): Finding[] {
   ];
 }
 
-/** Without a `required` controller the kubelet exits. Without a `wanted` one it cannot enforce some limits. */
+/** Without a `required` controller the node cannot work. Without a `wanted` one, only some limits cannot be set. */
 function demands({ node: { kubelet }, cgroups }: Facts): { required: string[]; wanted: string[] } {
   const perQos = kubelet.get<boolean>('cgroupsPerQOS').value;
   if (cgroups.version === 2) {
@@ -110,7 +110,17 @@ function missingControllers(facts: Facts): Finding[] {
     evidence: [...disabling, offered],
     fix: `${removal} ${enabling} ${boot.where}, and reboot. If that does not help, the kernel was built without it, or this is a container whose manager must delegate it.`,
   };
-  return missing.some((name) => required.includes(name))
+  if (!missing.some((name) => required.includes(name))) {
+    return [warn({ ...problem, message: `Containers that need such limits will not start, because ${lack}.` })];
+  }
+  // On v2 the kubelet does not check the root's controllers, and it is the runtime that fails to apply the limits.
+  return cgroups.version === 1
     ? [fail({ ...problem, effect: 'kubelet', message: `The kubelet will exit at start, because ${lack}.` })]
-    : [warn({ ...problem, message: `Containers that need such limits will not start, because ${lack}.` })];
+    : [
+        fail({
+          ...problem,
+          effect: 'pods',
+          message: `The runtime cannot start the containers of pods, because ${lack}.`,
+        }),
+      ];
 }

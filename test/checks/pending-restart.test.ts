@@ -1,6 +1,9 @@
 import t from 'tap';
 import pendingRestart from '../../checks/pending-restart.ts';
-import { flags, judging, live, runningFor } from '../support/system.ts';
+import swap from '../../checks/swap.ts';
+import { textReport } from '../../src/report/text.ts';
+import { reportOn } from '../support/inspect.ts';
+import { flags, judging, KUBEADM, live, runningFor } from '../support/system.ts';
 
 const judged = judging(pendingRestart);
 const ARGS = [
@@ -50,4 +53,13 @@ t.test('a stopped kubelet can only need a reload', async (t) => {
     status: 'warn',
     commands: ['systemctl daemon-reload'],
   });
+});
+
+t.test('the report closes with what sets now apart from the next start', async (t) => {
+  const text = async (base, unit) => textReport(await reportOn([swap], { base, ...live({ 'kubelet.service': unit }) }));
+  const crashed = { ActiveState: 'activating', Result: 'exit-code', ExecMainStatus: 1 };
+  t.match(await text('kubelet/swap-on-zram', runningFor(600)), 'is running, but will fail at its next start');
+  t.match(await text(KUBEADM, crashed), 'last failed, but no check does');
+  t.notMatch(await text('kubelet/swap-on-zram', crashed), /is running|last failed/);
+  t.notMatch(await text(KUBEADM, runningFor(600)), /is running|last failed/);
 });
