@@ -102,7 +102,10 @@ t.test('on a live host the kubelet settles a doubtful flag, and is given no valu
     findings.map(({ status, summary }) => `${status}: ${summary}`),
     ['fail: unknown flag --typo'],
   );
-  t.strictSame(asked.slice(-3), ['--version --vendor', '--version --cloud-config', '--version --typo']);
+  t.strictSame(
+    asked.filter((line) => line.startsWith('--version ')),
+    ['--version --vendor', '--version --cloud-config', '--version --typo'],
+  );
 });
 
 t.test('an upgrade lists every removed flag, and what becomes of its file', async (t) => {
