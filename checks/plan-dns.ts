@@ -28,11 +28,12 @@ export default defineCheck({
     const seen = good.map(({ name, replies }) => `${name} resolves to ${replies.find(isFound)?.records.join(', ')}`);
     const own = plan.needsInternalName ? [] : ['the nodes will serve api-int themselves'];
     const evidence = [plan.domain.source, ...replies.map(({ source }) => source)];
-    return [
-      ...names.flatMap((one) => judgeName(one) ?? []),
-      ...idleServers(names),
-      pass([...seen, ...own, CAVEAT].join('; '), { evidence }),
-    ];
+    const problems = [...names.flatMap((one) => judgeName(one) ?? []), ...idleServers(names)];
+    // The text report shows a pass only where nothing is worse.
+    const noted = problems.map((one, at) =>
+      at === 0 ? { ...one, message: `${one.message} Note that ${CAVEAT}.` } : one,
+    );
+    return [...noted, pass([...seen, ...own, CAVEAT].join('; '), { evidence })];
   },
 });
 
