@@ -36,14 +36,13 @@ export function diagnoseHost(tally: Tally, host?: string): Diagnosis[] {
   const { causes, recovered } = readCauses(sightings);
   const total = (kind: Signature['kind']): number =>
     sightings.reduce((sum, { signature, count }) => sum + (signature.kind === kind ? count : 0), 0);
-  const unrecognised = tally.lines - sightings.reduce((sum, { count }) => sum + count, 0);
   const counts = `${counted(tally.lines, 'line')}, ${total('harmless')} known to be harmless`;
   const named = (text: string): string => (host ? `${host}: ${text}` : text);
   const diagnoses = causes.map((cause) => diagnosisOf(cause, host));
   if (causes.some(({ status }) => status === 'fail')) {
     return [...diagnoses, { id: LOG_ID, finding: pass(named(`read ${counts}`)) }];
   }
-  const onlyHarmless = tally.lines > 0 && unrecognised + total('error') + total('echo') === 0 && causes.length === 0;
+  const onlyHarmless = tally.lines > 0 && total('harmless') === tally.lines;
   const finding = healthOf(sightings, recovered, counts, onlyHarmless);
   return [...diagnoses, { id: LOG_ID, finding: { ...finding, summary: named(finding.summary) } }];
 }

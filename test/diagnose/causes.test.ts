@@ -101,3 +101,10 @@ t.test('secrets in a line stay out of the report', async (t) => {
   t.equal(report.verdict, 'fail');
   t.notMatch(JSON.stringify(report), /s3cret/);
 });
+
+t.test('a runtime that started is not yet a healthy node', async (t) => {
+  t.equal(
+    (await diagnosed(at(0, 'containerd[7]: level=info msg="containerd successfully booted"'))).verdict,
+    'unknown',
+  );
+});

@@ -82,7 +82,6 @@ const ROWS: readonly Omit<Milestone, 'kind'>[] = [
       'Started CRI-O daemon',
     ],
     shows: [...RUNTIME, 'cri'],
-    summary: 'the container runtime started',
   },
   {
     says: [
@@ -94,7 +93,6 @@ const ROWS: readonly Omit<Milestone, 'kind'>[] = [
     ],
     // Fedora CoreOS has both before its pivot.
     shows: ['ignition', 'runtime'],
-    summary: 'the container runtime started',
   },
   { says: ['Successfully resolved API_INT_URL'], shows: ['ignition', 'api'] },
   { says: ['NetworkReady=true', 'Found CNI network'], shows: ['network'] },
