@@ -172,3 +172,11 @@ t.test('where /usr is read-only, the binary goes to /opt/bin', async (t) => {
   t.match(await guest.run('/opt/bin/kubelet-preflight install'), /^unchanged: /);
   await guest.run('/opt/bin/kubelet-preflight uninstall; ! test -e /opt/bin');
 });
+
+t.test("a verdict on a tree never reaches this machine's kubelet", async (t) => {
+  const guest = await gatedNode(t, 'enforce');
+  await guest.run(BAD_FLAG);
+  t.match(await guest.attempt(`${AGENT} gate --root /`), { exitCode: 2, stderr: '--root needs --run-dir' });
+  await guest.run(`${AGENT} gate --root / --run-dir /tmp/try; test -s /tmp/try/kubelet-preflight/report.json`);
+  t.notOk(await guest.succeeds(`test -e ${STATE}`));
+});
