@@ -117,6 +117,14 @@ t.test('fails a program that cannot load a library, on a live host', async (t) =
   t.match(await judged({}, { probes: { program } }), { status: 'fail', summary: /libseccomp.so.2/ });
 });
 
+t.test('fails a runc that cannot load a library, which stops the pods', async (t) => {
+  const stderr = 'runc: symbol lookup error: runc: undefined symbol: seccomp_notify_respond';
+  const program = ({ program }) =>
+    program.endsWith('/runc') ? { exitCode: 127, stdout: '', stderr } : { exitCode: 0, stdout: '', stderr: '' };
+  const { findings } = await judged({}, { probes: { program } });
+  t.match(findings[0], { status: 'fail', effect: 'pods', summary: /runc .*seccomp_notify_respond/ });
+});
+
 t.test('is unknown behind a wrapper that it cannot follow, and in a tree without programs', async (t) => {
   t.match(await judged(wrapped('#!/bin/sh\nexec $(find-kubelet) "$@"\n')), {
     status: 'unknown',

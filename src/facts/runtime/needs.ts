@@ -31,5 +31,12 @@ const PROGRAMS: Readonly<Record<RuntimeKind, Fact<NeededProgram[]>>> = {
   'cri-dockerd': dockerPrograms,
 };
 
+/** Often linked dynamically, and known to answer `--version`. Running them shows a missing library. */
+const ANSWERS_VERSION = /(?:^|\/)(?:runc|crun|conmon)$/;
+
 /** What the runtime runs, beyond the programs in its units. */
-export const runtimePrograms: Fact<NeededProgram[]> = async ({ get }) => get(PROGRAMS[(await get(runtime)).kind]);
+export const runtimePrograms: Fact<NeededProgram[]> = async ({ get }) =>
+  (await get(PROGRAMS[(await get(runtime)).kind])).map((needed) => ({
+    ...needed,
+    answersVersion: needed.effect !== undefined && ANSWERS_VERSION.test(needed.program.name),
+  }));
