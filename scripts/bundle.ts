@@ -31,6 +31,8 @@ export async function bundleScript(entry: string, outfile: string): Promise<void
     // Code from a cache cannot use import(), so Node's own modules are loaded with require.
     supported: { 'dynamic-import': false },
     banner: { js: '#!/usr/bin/env node' },
+    // The same library as ES modules, which can be trimmed, and which does not read the environment at each token.
+    alias: { yaml: './node_modules/yaml/browser/index.js' },
     plugins: [inlineAssets],
     logLevel: 'warning',
   });

@@ -37,8 +37,19 @@ const HEADERS = /^(staticPodURLHeader:[ \t]*\r?\n)((?:[ \t].*\r?\n?)+)/gm;
 /** The whole value of a setting whose name tells nothing. */
 const LONG_VALUE = /((?:=|: ) ?["']?)([A-Za-z0-9][\w+/-]{19,}={0,2})(?=["'\s]|$)/g;
 
+/** Every pattern above but the last needs one of these. Most reports have none, and never compile the rest. */
+const SUSPECT =
+  /(?:pass\w{0,6}|secrets?|token|cred\w{1,7}|auth\w{0,9}|sig\w{0,6}|key[\w-]{0,5}|_pwd?|header)\\?["']?[ \t]{0,40}[:=]|@|\s-u|--[a-z-]{0,40}(?:user|password|token|secret|creds)|bearer |basic |eyJ|sha256~|PRIVATE KEY|\.[a-z0-9]{16}/i;
+
 /** Hides secrets. Quotes and line breaks stay, so a redacted file parses as before and keeps its line numbers. */
 export function redact(text: string): string {
+  const clean = SUSPECT.test(text) ? hideRecognised(text) : text;
+  return clean.replace(LONG_VALUE, (match, head: string, value: string) =>
+    looksRandom(value) ? head + HIDDEN : match,
+  );
+}
+
+function hideRecognised(text: string): string {
   const hideLines = (body: string): string => body.replace(/\S.*/g, HIDDEN);
   const hideBody = (_: string, head: string, _part: string, body: string): string => head + hideLines(body);
   let clean = text.replace(PRIVATE_KEY, (_, head: string, body: string) => head + hideLines(body));
@@ -49,8 +60,7 @@ export function redact(text: string): string {
     .replace(HEADERS, (_, head: string, body: string) => head + body.replace(/(- |\[)[^\]\r\n]+/g, `$1${HIDDEN}`))
     .replace(OPEN_QUOTE, `$1${HIDDEN}`)
     .replace(ASSIGNMENT, hideValue)
-    .replace(FLAG, hideValue)
-    .replace(LONG_VALUE, (match, head: string, value: string) => (looksRandom(value) ? head + HIDDEN : match));
+    .replace(FLAG, hideValue);
 }
 
 /** Words and names keep to one kind of character for a while, and hashes have no capitals. */

@@ -1,6 +1,8 @@
+import { isIP as nodeIsIP } from 'node:net';
 import { execa } from 'execa';
 import fc from 'fast-check';
 import t from 'tap';
+import { isIP } from '../../src/model/address.ts';
 import { parseDuration } from '../../src/model/duration.ts';
 import { likelyMeant, printable, shellQuote } from '../../src/model/text.ts';
 import { atLeast, parseVersion } from '../../src/model/version.ts';
@@ -12,6 +14,15 @@ t.test('a real shell reads back each quoted word', async (t) => {
   });
   const { stdout } = await execa('sh', ['-c', `printf '%s\\0' ${words.map(shellQuote).join(' ')}`]);
   t.same(stdout.split('\0').slice(0, -1), words);
+});
+
+t.test('tells addresses as Node does', async (t) => {
+  const parts = fc.array(fc.constantFrom('0', '1', '01', '99', '255', '256', '', 'a', '::1'), {
+    minLength: 3,
+    maxLength: 5,
+  });
+  const texts = fc.sample(parts, { seed: 6, numRuns: 2000 }).map((some) => some.join('.'));
+  t.same(texts.map(isIP), texts.map(nodeIsIP));
 });
 
 t.equal(printable('a\x1b[2J\r\n\u202eb\u009bé'), 'a\\x1b[2J\\r\\n\\u202eb\\x9bé');

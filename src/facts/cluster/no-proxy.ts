@@ -1,4 +1,5 @@
-import { BlockList, isIP } from 'node:net';
+import { BlockList } from 'node:net';
+import { isIP } from '../../model/address.ts';
 import { isLoopback } from '../dns/names.ts';
 
 /** Whether Go's net/http goes straight to a host, given the value of NO_PROXY. */

@@ -1,4 +1,4 @@
-import { isIP } from 'node:net';
+import { isIP } from '../../model/address.ts';
 
 export function isAddress(text: string): boolean {
   return isIP(text) !== 0;

@@ -1,13 +1,13 @@
-import { isIPv4, isIPv6 } from 'node:net';
 import type { Digest } from '../../host/host.ts';
+import { isIP } from '../../model/address.ts';
 import type { Fact } from '../fact.ts';
 import { kernelFile } from './kernel-files.ts';
 
 /** One spelling for each address. Like the kubelet, it reads `010` as ten, and a mapped IPv4 address as IPv4. */
 export function canonicalAddress(text: string): string | undefined {
   const plain = text.replace(/(?<=^|\.)0+(?=\d)/g, '');
-  if (isIPv4(plain)) return plain;
-  if (!isIPv6(text) || text.includes('%')) return undefined;
+  if (isIP(plain) === 4) return plain;
+  if (isIP(text) !== 6 || text.includes('%')) return undefined;
   const short = new URL(`http://[${text}]`).hostname.slice(1, -1);
   const mapped = /^::ffff:(\w+):(\w+)$/.exec(short)?.slice(1);
   return mapped ? Buffer.from(mapped.map((group) => group.padStart(4, '0')).join(''), 'hex').join('.') : short;

@@ -1,4 +1,4 @@
-import { isIP } from 'node:net';
+import { isIP } from '../../../model/address.ts';
 import type { FlagType } from '../tables/flags.ts';
 import { fitsInteger, parseBool, parseDuration, parseInteger, parseQuantity } from './go-values.ts';
 import { isTaint, TAINT_EFFECTS, type Taint } from './names.ts';

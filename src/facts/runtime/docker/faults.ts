@@ -1,5 +1,5 @@
-import { isIP } from 'node:net';
 import { posix } from 'node:path';
+import { isIP } from '../../../model/address.ts';
 import { place } from '../../../model/evidence.ts';
 import { atLeast } from '../../../model/version.ts';
 import { type Fact, type FactContext, optional } from '../../fact.ts';
