@@ -1,0 +1,66 @@
+import t from 'tap';
+import check from '../../checks/cni.ts';
+import { podNetwork } from '../../src/facts/runtime/cni.ts';
+import { factOf } from '../support/inspect.ts';
+import {
+  appended,
+  CRI,
+  CRI_RUNTIME,
+  containerd1,
+  containerd2,
+  crio,
+  docker,
+  expectEach,
+  PROGRAM,
+} from '../support/runtimes.ts';
+
+const first = (text, name = '05-a.conflist') => ({
+  [`/etc/cni/net.d/${name}`]: typeof text === 'string' ? text : JSON.stringify(text),
+});
+const calico = { name: 'k8s', plugins: [{ type: 'calico', policy: { k8s_auth_token: 'hunter2' } }] };
+const noLoopback = { '/opt/cni/bin/loopback': null };
+
+expectEach(t, check, 'warn', {
+  'a missing plugin': [containerd1(first(calico)), /no calico in \/opt\/cni\/bin/],
+  'a missing IPAM plugin': [docker({ '/opt/cni/bin/host-local': null }), /host-local/],
+  "flannel's delegate": [
+    containerd1({
+      ...first({ plugins: [{ type: 'flannel' }] }),
+      '/opt/cni/bin/flannel': PROGRAM,
+      '/opt/cni/bin/bridge': null,
+    }),
+    /no bridge/,
+  ],
+  'another bin_dir': [
+    containerd1(appended(`[${CRI}.cni]`, 'bin_dir = "/usr/lib/cni"')),
+    /Set bin_dir to \/opt\/cni\/bin/,
+  ],
+  "the default of Debian's package": [
+    containerd1({ '/etc/os-release': 'ID=debian\n', '/var/lib/dpkg/info/containerd.list': '' }),
+    /in \/usr\/lib\/cni/,
+  ],
+  'a plugin for another machine': [containerd1({ '/opt/cni/bin/bridge': { program: 'aarch64' } }), /aarch64/],
+  'an empty first file': [containerd1(first('')), /NotReady/],
+  'a list in a .conf file': [containerd1(first(calico, '05-a.conf')), /must end in .conflist/],
+  'a bad file that CRI-O passes over': [crio(first('{')), /use \/etc\/cni\/net.d\/10-bridge.conflist instead/],
+  'a stock network first': [
+    crio({ ...first({ name: 'crio', type: 'bridge' }, '05-crio.conf'), ...first(calico, '20-calico.conflist') }),
+    /hides/,
+  ],
+});
+
+expectEach(t, check, 'pass', {
+  'no network yet': ['kubelet/variant-no-cni-config-yet', /no network yet/],
+  'a bad file after the first': [containerd1(first('{', '99-z.conf'))],
+  'CRI-O without loopback': [crio(noLoopback)],
+  'the internal loopback': [
+    containerd2({ ...noLoopback, ...appended(`[${CRI_RUNTIME}.cni]`, 'use_internal_loopback = true') }),
+  ],
+  'several folders': [containerd2(appended(`[${CRI_RUNTIME}.cni]`, 'bin_dirs = ["/srv/cni", "/opt/cni/bin"]'))],
+});
+
+t.test("keeps a config's plugin types, and none of its secrets", async (t) => {
+  const network = await factOf(podNetwork, containerd1(first(calico)));
+  t.same(network.pluginTypes, ['calico']);
+  t.notMatch(JSON.stringify(network), 'hunter2');
+});
