@@ -12,6 +12,7 @@ export interface Presentation {
 const COLOURS: Readonly<Record<Status, string>> = { fail: '1;31', warn: '1;33', unknown: '35', pass: '32', skip: '2' };
 const LABEL_WIDTH = 12;
 const MOST_PLACES = 8;
+const MOST_SKIPS_NAMED = 8;
 
 const STAGES: Readonly<Record<string, string>> = {
   'no-kubelet': 'no kubelet is installed',
@@ -20,6 +21,7 @@ const STAGES: Readonly<Record<string, string>> = {
   joining: 'joining its cluster',
   standalone: 'a kubelet without a cluster',
   bootstrap: 'the bootstrap host',
+  planned: 'a cluster that is yet to be installed, seen from this machine',
 };
 
 /** The report's colours and labelled prose, for other text that should look like it. */
@@ -48,7 +50,7 @@ export function textReport(report: Report, presentation: Presentation = { colour
       .filter((check) => check.status === status)
       .flatMap((check) => [headline(status, check.id, check.summary), ...notes(check, presentation.width)]);
   const skips = [...bySummary(report.checks.filter(({ status }) => status === 'skip'))].flatMap(([summary, ids]) =>
-    wrapped(printable(`skip: ${summary}: ${ids.join(', ')}`), presentation.width, 6).map((line) => paint('skip', line)),
+    wrapped(printable(`skip: ${summary}: ${ids.length > MOST_SKIPS_NAMED ? `${ids.length} checks` : ids.join(', ')}`), presentation.width, 6).map((line) => paint('skip', line)),
   );
   const blocks = [...problems, [...brief('unknown'), ...brief('pass'), ...skips], closing(report, paint)];
   return `${blocks
@@ -63,13 +65,13 @@ function details(
 ): string[] {
   const places = evidence.slice(0, MOST_PLACES).map(placeText);
   if (evidence.length > MOST_PLACES) places.push(`and ${evidence.length - MOST_PLACES} more`);
-  const prose = (text?: string): string[] => (text ? wrapped(printable(text), width && width - LABEL_WIDTH, 0) : []);
+  const { field: prose } = typesetter({ colour: false, width });
   return [
-    ...field('what', prose(message === summary ? undefined : message)),
+    ...prose('what', message === summary ? undefined : message),
     ...field('at', places),
-    ...field('observed', prose(observed)),
-    ...field('expected', prose(expected)),
-    ...field('fix', prose(fix)),
+    ...prose('observed', observed),
+    ...prose('expected', expected),
+    ...prose('fix', fix),
     // Never wrapped, so that they can be pasted.
     ...field('run', commands.map(printable)),
   ];
@@ -115,7 +117,7 @@ function closing({ verdict, host, checks, gate }: Report, paint: (status: Status
     `${paint(verdict, verdict.toUpperCase())} ${who}: ${counts.filter((count) => !count.startsWith('0')).join(', ')}`,
     ...nowAndNext(host, checks),
   ];
-  if (verdict === 'fail' && gate) {
+  if (verdict === 'fail' && gate && host.stage !== 'no-kubelet') {
     lines.push(
       gate.wouldHold
         ? `In enforce mode the gate holds the kubelet, for ${printable(listed(gate.holdingChecks))}.`

@@ -1,0 +1,29 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import t from 'tap';
+import { LIMITS, sizeText } from '../src/model/limits.ts';
+
+const at = (path) => new URL(`../${path}`, import.meta.url);
+const pages = readdirSync(at('docs'), { recursive: true }).filter((name) => name.endsWith('.md')).map((name) => `docs/${name}`);
+
+t.test('every link leads to a file', async (t) => {
+  const dead = ['README.md', 'CONTRIBUTING.md', ...pages].flatMap((page) =>
+    [...readFileSync(at(page), 'utf8').matchAll(/\]\((?!\w+:|#)([^)#]+)/g)]
+      .filter(([, target]) => !existsSync(new URL(target, at(page))))
+      .map(([, target]) => `${page}: ${target}`),
+  );
+  t.same(dead, []);
+});
+
+t.test('the README lists every page', async (t) => {
+  const readme = readFileSync(at('README.md'), 'utf8');
+  t.same(pages.filter((page) => !page.startsWith('docs/checks/') && !readme.includes(`](${page})`)), []);
+});
+
+t.test('the limits page states the limits', async (t) => {
+  const page = readFileSync(at('docs/limits.md'), 'utf8');
+  const { wrapperValueLength: _, ...stated } = LIMITS;
+  for (const [name, value] of Object.entries(stated)) {
+    const text = name.endsWith('Bytes') ? sizeText(value) : name.endsWith('Ms') ? `${value / 1000} s` : value;
+    t.match(page, `| ${text} `, name);
+  }
+});
