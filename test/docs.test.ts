@@ -3,7 +3,9 @@ import t from 'tap';
 import { LIMITS, sizeText } from '../src/model/limits.ts';
 
 const at = (path) => new URL(`../${path}`, import.meta.url);
-const pages = readdirSync(at('docs'), { recursive: true }).filter((name) => name.endsWith('.md')).map((name) => `docs/${name}`);
+const pages = readdirSync(at('docs'), { recursive: true })
+  .filter((name) => name.endsWith('.md'))
+  .map((name) => `docs/${name}`);
 
 t.test('every link leads to a file', async (t) => {
   const dead = ['README.md', 'CONTRIBUTING.md', ...pages].flatMap((page) =>
@@ -16,7 +18,10 @@ t.test('every link leads to a file', async (t) => {
 
 t.test('the README lists every page', async (t) => {
   const readme = readFileSync(at('README.md'), 'utf8');
-  t.same(pages.filter((page) => !page.startsWith('docs/checks/') && !readme.includes(`](${page})`)), []);
+  t.same(
+    pages.filter((page) => !page.startsWith('docs/checks/') && !readme.includes(`](${page})`)),
+    [],
+  );
 });
 
 t.test('the limits page states the limits', async (t) => {

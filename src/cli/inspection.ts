@@ -48,6 +48,7 @@ async function target(
 /** Runs the checks, and adds what the gate would make of the result. */
 export async function inspect(run: Run, patience: Patience = { waitMs: 0 }): Promise<Report> {
   const report = await runUntilSettled(run, patience);
-  if (run.settings.installConfig !== undefined) return { ...report, host: { name: report.host.name, layout: 'okd', stage: 'planned' } };
+  if (run.settings.installConfig !== undefined)
+    return { ...report, host: { name: report.host.name, layout: 'okd', stage: 'planned' } };
   return { ...report, gate: decideGate(report, run.settings.pluginsMayHold) };
 }

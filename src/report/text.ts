@@ -50,7 +50,11 @@ export function textReport(report: Report, presentation: Presentation = { colour
       .filter((check) => check.status === status)
       .flatMap((check) => [headline(status, check.id, check.summary), ...notes(check, presentation.width)]);
   const skips = [...bySummary(report.checks.filter(({ status }) => status === 'skip'))].flatMap(([summary, ids]) =>
-    wrapped(printable(`skip: ${summary}: ${ids.length > MOST_SKIPS_NAMED ? `${ids.length} checks` : ids.join(', ')}`), presentation.width, 6).map((line) => paint('skip', line)),
+    wrapped(
+      printable(`skip: ${summary}: ${ids.length > MOST_SKIPS_NAMED ? `${ids.length} checks` : ids.join(', ')}`),
+      presentation.width,
+      6,
+    ).map((line) => paint('skip', line)),
   );
   const blocks = [...problems, [...brief('unknown'), ...brief('pass'), ...skips], closing(report, paint)];
   return `${blocks

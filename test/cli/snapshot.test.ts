@@ -123,10 +123,10 @@ t.test('what users stored in format version 1 still opens', async (t) => {
   const stored = (name) => fileURLToPath(new URL(`../fixtures/stored/${name}`, import.meta.url));
   const report = JSON.parse(readFileSync(stored('report-1.json'), 'utf8'));
   const config = saved(readFileSync(stored('config-1.yaml')));
-  t.has(
-    await statuses('--snapshot', stored('snapshot-1.json')),
-    Object.fromEntries(report.checks.map(({ id, status }) => [id, status])),
-  );
+  const replayed = await statuses('--snapshot', stored('snapshot-1.json'));
+  t.equal(replayed['cgroup-driver'], 'fail');
+  const changed = report.checks.filter(({ id, status }) => ![status, 'unknown'].includes(replayed[id]));
+  t.same(changed, [], 'a check that now wants more is unknown, and no other status changes');
   t.match(await agent(['summary', stored('report-1.json')]), { exitCode: 1, stdout: /cgroup-driver/ });
   t.equal((await agent(['list', '--config', config])).exitCode, 0);
 });
