@@ -131,6 +131,10 @@ expectEach(t, check, 'pass', {
   ],
 });
 
+expectEach(t, check, 'skip', {
+  'a quoted option': [containerd1(replaced('= true', '= "true"')), /see runtime-config/],
+});
+
 expectEach(t, check, 'unknown', {
   'a mismatch that a new containerd would settle': [
     containerd1(off, { kubelet: '1.33.0', containerd: null }),

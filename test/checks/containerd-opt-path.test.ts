@@ -31,6 +31,10 @@ const mendable = {
     /BinaryName = "\/usr\/local\/bin\/runc"/,
   ],
   'a narrow PATH': [{ base: 'core/variant-containerd-service-path-omits-runc' }, /path.conf:2/],
+  'a folder that only the opt path names': [
+    containerd1({ ...moved('/data/bin/runc'), ...appended(`[${OPT}]`, 'path = "/data/bin"') }),
+    /path = "\/data"/,
+  ],
   'a shim elsewhere': [
     containerd1(moved('/opt/bin/containerd-shim-runc-v2', '/usr/bin/containerd-shim-runc-v2')),
     /its shim/,

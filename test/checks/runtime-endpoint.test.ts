@@ -56,6 +56,16 @@ for (const [title, [spec]] of Object.entries(mendable)) {
 }
 
 expectEach(t, check, 'fail', {
+  'a left-over image endpoint': [
+    containerd1({
+      '/etc/default/kubelet': 'KUBELET_EXTRA_ARGS=--image-service-endpoint=unix:///var/run/dockershim.sock',
+    }),
+    /image service/,
+  ],
+  'fd:// without a socket unit': [
+    criDockerd(replaced('unix:///run/cri-dockerd.sock', 'fd://', '/usr/lib/systemd/system/cri-docker.service')),
+    /no cri-docker.socket/,
+  ],
   'no endpoint on 1.25': [
     containerd1(kubeletFlags(''), { kubelet: '1.25.0' }),
     /given no --container-runtime-endpoint/,
@@ -80,6 +90,9 @@ expectEach(t, check, 'warn', {
 });
 
 expectEach(t, check, 'pass', {
+  "a snapshotter's image endpoint": [
+    containerd1({ '/etc/default/kubelet': 'KUBELET_EXTRA_ARGS=--image-service-endpoint=unix:///run/stargz/grpc.sock' }),
+  ],
   'a stopped runtime that is enabled': [containerd1(stopped)],
   'a runtime that the kubelet wants': [{ base: 'kubespray-containerd', files: { ...notEnabled, ...stopped } }],
   'a runtime that another enabled unit requires': [

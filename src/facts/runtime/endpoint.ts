@@ -7,6 +7,7 @@ import { copiesOf } from '../programs/copies.ts';
 import { unitState } from '../systemd/state.ts';
 import { enabledUnits, unitNamed } from '../systemd/unit.ts';
 import { installedUnit, RUNTIMES } from './daemon.ts';
+import { activationFaults, imageEndpointFaults } from './endpoint-extras.ts';
 import type { Fault } from './fault.ts';
 import { kindSuggestedBy, type Runtime, type Selection, selection, socketPath } from './selection.ts';
 import { startsAtBoot } from './starters.ts';
@@ -15,7 +16,11 @@ export const endpointReview: Fact<Selection & { faults: Fault[] }> = async (cont
   const chosen = await context.get(selection);
   const { runtime, wanted } = chosen;
   if (!runtime) return { ...chosen, faults: [await unserved(context, chosen)] };
-  const faults = await neverStarted(context, runtime);
+  const faults = [
+    ...(await neverStarted(context, runtime)),
+    ...((await context.get(optional(activationFaults))) ?? []),
+    ...((await context.get(optional(imageEndpointFaults))) ?? []),
+  ];
   if (runtime.kind === 'cri-dockerd' && !(await context.get(installedUnit('docker')))) {
     const message =
       'The kubelet will exit at start: cri-dockerd only passes its calls on to Docker, and docker.service is not installed.';

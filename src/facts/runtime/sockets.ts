@@ -24,7 +24,7 @@ export function socketIdentity(host: Files, path: string): string {
   return isSeparate ? real : real.replace(/^\/var\/run\//, '/run/');
 }
 
-/** Undefined where its config cannot be loaded, and so does not tell. */
+/** Undefined where a fault of its own hides them: a config that cannot be loaded, or a missing socket unit. */
 export const listenersOf = factFamily(async (context, kind: RuntimeKind): Promise<Listener[] | undefined> => {
   const { get } = context;
   const usual = RUNTIMES[kind].socket;
@@ -47,7 +47,8 @@ export const listenersOf = factFamily(async (context, kind: RuntimeKind): Promis
       ? activatedSockets(context, launch.unit.name)
       : [{ value: value.replace(/^unix:\/\//, '') || usual, source }],
   );
-  return (await Promise.all(lists)).flat();
+  const found = await Promise.all(lists);
+  return found.some((list) => list.length === 0) ? undefined : found.flat();
 });
 
 async function activatedSockets({ get }: FactContext, service: string): Promise<Listener[]> {

@@ -12,7 +12,7 @@ const MODELLED_UNITS = Object.values(RUNTIMES).flatMap(({ units }) =>
 const MOST_UNITS_READ = 300;
 
 /** Sockets that speak no CRI, or that only an old kubelet made. A file left there proves nothing. */
-const NEVER_CRI = /\/(?:docker|dockershim|podman)\.sock$|\.ttrpc$/;
+export const NEVER_CRI = /\/(?:docker|dockershim|podman)\.sock$|\.ttrpc$/;
 
 /** Names what serves a socket that none of the modelled runtimes does, if there is any sign of such a thing. */
 export async function otherServer({ host, get }: FactContext, socket: string): Promise<string | undefined> {

@@ -19,6 +19,9 @@ export function containerdDriver(containerd: Containerd): RuntimeDriver {
   }
   if (!usesRunc(handler))
     throw new NotApplicable(`the default runtime, ${handler.type.value}, has no SystemdCgroup option`);
+  if ((containerd.field(handler.options, 'SystemdCgroup')?.type ?? 'boolean') !== 'boolean') {
+    throw new Broken('runtime-config', 'SystemdCgroup is not a boolean');
+  }
   const { value, source } = systemdCgroup(containerd, handler);
   const switchedOff = traits.secondGeneration ? undefined : containerd.field(containerd.runtime, 'disable_cgroup');
   return {

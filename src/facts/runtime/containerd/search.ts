@@ -41,7 +41,11 @@ export const containerdSearch: Fact<Search> = async ({ get }) => {
     ({ sought }) => sought.filter(({ isDefault }) => isDefault).map(({ program }) => program.path),
   );
   for (const one of search.sought.filter(({ program }) => isAbsent(program))) {
-    one.copies = (await get(optional(copiesOf(posix.basename(one.program.name))))) ?? [];
+    const name = posix.basename(one.program.name);
+    // An opt path that does not work still shows where the operator put the program.
+    const opt = search.containerd.optPath.value;
+    const { path, fault, gap } = finder.find(name, [opt, posix.join(opt, 'bin')]);
+    one.copies = path && !fault && !gap ? [path] : ((await get(optional(copiesOf(name)))) ?? []);
   }
   return search;
 };

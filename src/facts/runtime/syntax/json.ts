@@ -1,5 +1,5 @@
 import { messageOf } from '../../../model/errors.ts';
-import { locator } from '../../../model/evidence.ts';
+import { type Evidence, locator } from '../../../model/evidence.ts';
 import { LIMITS } from '../../../model/limits.ts';
 import { clipped } from '../../../model/text.ts';
 import { type Node, type Parsed, type Scalar, type SyntaxProblem, table } from './node.ts';
@@ -22,14 +22,12 @@ export function parseJson(path: string, text: string, extent: 'whole' | 'first' 
   }
 
   // JSON.parse gives no positions, so the tokens of the text, now known to be valid, are walked for them.
-  const locate = locator(path, text);
+  const sourceAt = lineFollower(path, text);
   let next = 0;
   function read(depth: number): Node {
     if (depth > LIMITS.nesting) throw tooDeep(path);
     const { 0: token = 'null', index = 0 } = tokens[next++] ?? {};
-    const found = locate(index);
-    // A line that holds several settings may hold a secret among them.
-    const source = (found.text?.length ?? 0) > 200 ? { path, line: found.line } : found;
+    const source = sourceAt(index);
     if (token !== '{' && token !== '[') return scalar(token, source);
     const children: Node[] = [];
     const keys: string[] = [];
@@ -48,7 +46,22 @@ export function parseJson(path: string, text: string, extent: 'whole' | 'first' 
   return { root: read(0) };
 }
 
-function scalar(token: string, source: Node['source']): Node {
+/** Gives the evidence for offsets that only grow, and looks each line up once. */
+function lineFollower(path: string, text: string): (offset: number) => Evidence {
+  const locate = locator(path, text);
+  let [source, lineEnd]: [Evidence, number] = [{ path }, -1];
+  return (offset) => {
+    if (offset <= lineEnd) return source;
+    const found = locate(offset);
+    // A line that holds many settings may hold a secret among them.
+    source = (found.text?.length ?? 0) > 200 ? { path, line: found.line } : found;
+    const next = text.indexOf('\n', offset);
+    lineEnd = next === -1 ? text.length : next;
+    return source;
+  };
+}
+
+function scalar(token: string, source: Evidence): Node {
   const value: Scalar | null = JSON.parse(token);
   if (value === null) return { type: 'null', source };
   if (typeof value === 'number') return { type: /^-?\d+$/.test(token) ? 'integer' : 'float', source, value };
@@ -56,7 +69,7 @@ function scalar(token: string, source: Node['source']): Node {
 }
 
 function syntaxProblem(path: string, text: string, tokens: readonly RegExpExecArray[], message: string): SyntaxProblem {
-  const on = (offset: number): Node['source'] => ({ path, line: locator(path, text)(offset).line });
+  const on = (offset: number): Evidence => ({ path, line: locator(path, text)(offset).line });
   const slips: [string, string, (token: string, following?: string) => boolean][] = [
     ['JSON has no comments', 'Remove the comment.', (token) => /^(?:#|\/[/*])/.test(token)],
     [

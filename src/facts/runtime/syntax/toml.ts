@@ -22,7 +22,7 @@ export function parseToml(path: string, text: string, dialect: Dialect): Parsed 
     const bare = /"""|'''/.test(body) ? body : body.replace(/^[ \t]*#.*/gm, '');
     return { root: new Builder(path, lines).document(parseTOML(bare, { tomlVersion: '1.1' })) };
   } catch (error) {
-    if (error instanceof RangeError) throw tooDeep(path);
+    if (error instanceof RangeError) throw new CannotLook(`${tooDeep(path).message}, or holds too long a string`);
     if (!(error instanceof ParseError)) throw error;
     const source = { path, line: error.lineNumber };
     if (dialect === 'lenient' && mayBeTolerated(error.message, lines, error.lineNumber)) {
