@@ -31,6 +31,7 @@ export class Sandbox {
     const log = { file: join(this.dir, 'console.log'), append: true };
     const child = execa(SCRIPT, ['enter', this.dir, ...command], {
       env,
+      detached: true,
       stdio: ['ignore', log, log],
       reject: false,
       buffer: false,

@@ -5,7 +5,16 @@ import { Guest, quote } from './guest.ts';
 import { vmImage } from './image.ts';
 import { Sandbox } from './sandbox.ts';
 
-const KERNEL_ARGS = ['root=/dev/vda', 'rw', 'console=ttyS0', 'quiet', 'net.ifnames=0', 'mitigations=off'];
+// no_timer_check: on a busy machine the kernel takes the emulated timer for broken, and hangs.
+const KERNEL_ARGS = [
+  'no_timer_check',
+  'root=/dev/vda',
+  'rw',
+  'console=ttyS0',
+  'quiet',
+  'net.ifnames=0',
+  'mitigations=off',
+];
 const SSH_OPTIONS = [
   'BatchMode=yes',
   'StrictHostKeyChecking=no',
