@@ -16,7 +16,7 @@ t.same(stems('checks', '.ts'), ids, 'the index lists each file in checks/');
 t.same(stems('test/checks', '.test.ts'), ids, 'each check has a test, and each test a check');
 t.same(stems('docs/checks', '.md'), ids, 'each check has a page, and each page a check');
 
-const overview = readFileSync(at('docs/checks.md'), 'utf8');
+const overview = readFileSync(at('docs/checks.md'), 'utf8').replace(/ +/g, ' ');
 for (const check of builtInChecks) {
   t.test(check.id, async (t) => {
     t.equal((await import(at(`checks/${check.id}.ts`).href)).default, check, 'its file is named by its id');

@@ -157,7 +157,7 @@ t.test('facts gives each value its file and line', async (t) => {
     /--config=\/var\/lib\/kubelet\/config.yaml +\/usr\/lib\/systemd\/system\/kubelet.service.d\/10-kubeadm.conf:3$/m,
   );
   t.match(stdout, /cgroupDriver = "cgroupfs" +\/etc\/default\/kubelet:1$/m);
-  t.match(stdout, /SystemdCgroup = true +\/etc\/containerd\/config.toml:13$/m);
+  t.match(stdout, /cgroup driver = "systemd" +\/etc\/containerd\/config.toml:13$/m);
   t.match(JSON.parse((await agent(['facts', '--format', 'json', ...args])).stdout).runtime, {
     program: '/usr/bin/containerd',
     version: '1.7.20',

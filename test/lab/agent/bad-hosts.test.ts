@@ -17,7 +17,7 @@ t.test('a hung mount is named, and the other checks still report', async (t) => 
   const report = await guest.report();
   t.match(notPassed(report), 'the mount at /var/lib/kubelet did not answer');
   t.match(
-    report.checks.find(({ id }) => id === 'binaries'),
+    report.checks.find(({ id }) => id === 'units'),
     { status: 'pass' },
   );
   t.notOk(await guest.succeeds('pgrep -r D,S,R -x "stat|df"'), 'no child is left');
