@@ -25,7 +25,7 @@ t.test('the README lists every page', async (t) => {
 });
 
 t.test('the limits page states the limits', async (t) => {
-  const page = readFileSync(at('docs/limits.md'), 'utf8');
+  const page = readFileSync(at('docs/limits.md'), 'utf8').replace(/ +/g, ' ');
   const { wrapperValueLength: _, ...stated } = LIMITS;
   for (const [name, value] of Object.entries(stated)) {
     const text = name.endsWith('Bytes') ? sizeText(value) : name.endsWith('Ms') ? `${value / 1000} s` : value;

@@ -12,7 +12,7 @@ export interface Presentation {
 const COLOURS: Readonly<Record<Status, string>> = { fail: '1;31', warn: '1;33', unknown: '35', pass: '32', skip: '2' };
 const LABEL_WIDTH = 12;
 const MOST_PLACES = 8;
-const MOST_SKIPS_NAMED = 8;
+const MOST_IDS = 8;
 
 const STAGES: Readonly<Record<string, string>> = {
   'no-kubelet': 'no kubelet is installed',
@@ -45,18 +45,22 @@ export function textReport(report: Report, presentation: Presentation = { colour
     .filter(({ status }) => status === 'fail' || status === 'warn')
     .sort(worstFirst)
     .map((finding) => [headline(finding.status, finding.id, finding.summary), ...details(finding, presentation.width)]);
-  const brief = (status: Status): string[] =>
-    report.checks
-      .filter((check) => check.status === status)
-      .flatMap((check) => [headline(status, check.id, check.summary), ...notes(check, presentation.width)]);
-  const skips = [...bySummary(report.checks.filter(({ status }) => status === 'skip'))].flatMap(([summary, ids]) =>
-    wrapped(
-      printable(`skip: ${summary}: ${ids.length > MOST_SKIPS_NAMED ? `${ids.length} checks` : ids.join(', ')}`),
-      presentation.width,
-      6,
-    ).map((line) => paint('skip', line)),
+  const having = (status: Status): CheckResult[] => report.checks.filter((check) => check.status === status);
+  const brief = (check: CheckResult): string[] => [
+    headline(check.status, check.id, check.summary),
+    ...notes(check, presentation.width),
+  ];
+  const shared = (status: Status, checks: readonly CheckResult[]): string[] => {
+    const who = checks.length > MOST_IDS ? `${checks.length} checks` : checks.map(({ id }) => id).join(', ');
+    return wrapped(printable(`${status}: ${checks[0]?.summary}: ${who}`), presentation.width, 6).map((line) =>
+      paint(status, line),
+    );
+  };
+  const unknowns = bySummary(having('unknown')).flatMap((checks) =>
+    checks.length > 1 ? shared('unknown', checks) : checks.flatMap(brief),
   );
-  const blocks = [...problems, [...brief('unknown'), ...brief('pass'), ...skips], closing(report, paint)];
+  const skips = bySummary(having('skip')).flatMap((checks) => shared('skip', checks));
+  const blocks = [...problems, [...unknowns, ...having('pass').flatMap(brief), ...skips], closing(report, paint)];
   return `${blocks
     .filter((block) => block.length > 0)
     .map((block) => block.join('\n'))
@@ -107,10 +111,10 @@ function wrapped(text: string, width: number | undefined, indent: number): strin
   return lines;
 }
 
-function bySummary(checks: readonly CheckResult[]): Map<string, string[]> {
-  const groups = new Map<string, string[]>();
-  for (const { id, summary } of checks) groups.set(summary, [...(groups.get(summary) ?? []), id]);
-  return groups;
+function bySummary(checks: readonly CheckResult[]): CheckResult[][] {
+  const groups = new Map<string, CheckResult[]>();
+  for (const check of checks) groups.set(check.summary, [...(groups.get(check.summary) ?? []), check]);
+  return [...groups.values()];
 }
 
 function closing({ verdict, host, checks, gate }: Report, paint: (status: Status, text: string) => string): string[] {
