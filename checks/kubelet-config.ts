@@ -81,7 +81,9 @@ function loadFault(
     unreadable: restore,
     empty: restore,
     'no-folder': `Create ${path}, or remove --config-dir.`,
-    syntax: `Correct the syntax at or just before ${place(source)}.`,
+    syntax: problem.includes('NUL')
+      ? `Remove that character at ${place(source)}. If a crash damaged the file: ${restore}`
+      : `Correct the syntax at or just before ${place(source)}.`,
     header: `Start the first document of ${path} with the lines "apiVersion: ${API_VERSION}" and "kind: ${KIND}".`,
   };
   return refusal(kubelet, {
@@ -89,6 +91,7 @@ function loadFault(
     because: `its ${kind === 'no-folder' ? 'drop-in folder' : dropIn ? 'drop-in' : 'config'} ${path} ${problem}`,
     evidence: kind === 'missing' ? [flag?.source, source] : [source, flag?.source],
     fix: fixes[kind],
+    damaged: true,
     commands: kind === 'no-folder' ? [`mkdir -p ${shellQuote(path)}`] : undefined,
   });
 }

@@ -65,15 +65,23 @@ function strayWord(command: KubeletCommand, stray: StrayWord): Finding {
   });
 }
 
+const TO_UNIX_LINES = 'remove the carriage return, by saving the file with Unix line endings';
+const SUBSTITUTION = /\$\(|`/;
+const NO_SHELL = 'remove the shell syntax, or move the command into a script: systemd runs no shell';
+
 function strayAdvice({ value, after, variables }: StrayWord): string {
   if (after?.spec?.type === 'bool' && after.text === undefined && parseBool(value) !== undefined) {
     return `write ${after.written}=${value}: a switch takes its value only after "="`;
   }
-  if (value.includes('\r')) return 'remove the carriage return, by saving the file with Unix line endings';
+  if (value.includes('\r')) return TO_UNIX_LINES;
   if (value.trim() === '\\')
     return 'remove the backslash, or the space after it: it joins two lines only as the very last character';
   if (value === '' && variables?.[0])
     return `write $${variables[0].name} without braces or quotes, so that it vanishes when empty`;
+  if (/^[\u2018-\u201F]/.test(value)) return 'replace the typographic quotes with plain ones';
+  if (/^(?:\d?>|[<|&;])/.test(value) || SUBSTITUTION.test(after?.text ?? '')) return NO_SHELL;
+  if (value.startsWith('$'))
+    return `write out the flags in place of ${valueText(value)}: systemd expands no variable inside another`;
   if (value.startsWith('#')) return 'move the comment to a line of its own';
   if (/^[\u2010-\u2015\u2212]/.test(value)) return 'replace the typographic dash with two hyphens';
   if (after?.text === '' || after?.text?.endsWith(',') || value.startsWith('='))
@@ -154,9 +162,8 @@ function unlistedFlag(command: KubeletCommand, flag: Flag, refused: boolean): Fi
   const { written, source } = flag;
   const current = [...FLAGS].flatMap(([name, spec]) => (possibleIn(spec, command.version?.minor) ? [name] : []));
   const meant = likelyMeant(flag.name.replace(/^-+/, ''), current);
-  const fix = meant
-    ? `In ${place(source)}, write --${meant} in place of ${written}.`
-    : `Remove ${written} from ${place(source)}.`;
+  const advice = /[)`]$/.test(written) ? NO_SHELL : meant && `write --${meant} in place of ${written}`;
+  const fix = advice ? `In ${place(source)}, ${advice}.` : `Remove ${written} from ${place(source)}.`;
   const problem = { summary: `unknown flag ${written}`, evidence: [source], fix };
   if (refused || isMalformed(flag))
     return refusal(command, { ...problem, because: `${kubeletName(command)} has no flag ${valueText(written)}` });
@@ -169,15 +176,20 @@ function badValue(command: KubeletCommand, flag: Flag, { type }: FlagSpec): Find
   const { takes } = VALUE_SYNTAX[type];
   const value = type === 'headers' ? 'value' : `value ${valueText(text)}`;
   const variables = variablesOf(flag);
-  const advice = text.includes('\r')
-    ? 'remove the carriage return, by saving the file with Unix line endings'
-    : `give ${written} ${takes}`;
+  const advice = valueAdvice(text) ?? `give ${written} ${takes}`;
   return refusal(command, {
     summary: `invalid ${written}`,
     because: `it cannot read the ${value} of ${written}, which takes ${takes}`,
     evidence: [source, ...variables.evidence],
     fix: `In ${place(source)}, ${advice}.${variables.note}`,
   });
+}
+
+function valueAdvice(text: string): string | undefined {
+  if (text.includes('\r')) return TO_UNIX_LINES;
+  if (SUBSTITUTION.test(text)) return NO_SHELL;
+  if (!text.includes(' --')) return undefined;
+  return 'several flags have become one word: quote no more than one flag, and in ExecStart= write their variable without braces';
 }
 
 function missingFile(command: KubeletCommand, { flag, path, problem, source }: MissingFile): Finding {

@@ -50,7 +50,8 @@ function invalid(node: Node, current: NodeName): Finding | undefined {
   const { name, source } = current;
   const evidence = [source];
   if (name === '') {
-    const message = 'The kubelet will exit at start, because --hostname-override holds only white space.';
+    const cause = current.overridden ? '--hostname-override holds only white space' : 'the hostname is empty';
+    const message = `The kubelet will exit at start, because ${cause}.`;
     return fail({
       effect: 'kubelet',
       summary: 'the node name is blank',

@@ -39,6 +39,7 @@ function unreadable({ kubelet }: Node, { path, source, problem, awaits, alternat
   return warn({
     ...details,
     summary: `${awaits} has yet to write the file that resolvConf names`,
+    message: `No pod can start until ${awaits} has written ${path}, which the kubelet reads for each (resolvConf).`,
     fix: `Start ${awaits}.`,
     commands: [`systemctl start ${awaits}`],
     transient: true,

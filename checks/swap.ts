@@ -1,5 +1,6 @@
 import { defineCheck, findingForGap } from '../src/facts/check.ts';
 import { attempt, type Fact, optional } from '../src/facts/fact.ts';
+import { runsFirst } from '../src/facts/launch/preparations.ts';
 import { type CgroupLayout, cgroupLayout } from '../src/facts/system/cgroups.ts';
 import { forStage, type Node, thisNode } from '../src/facts/system/node.ts';
 import {
@@ -8,9 +9,10 @@ import {
   bootSwapoff,
   earlierSwapoff,
   type SwapStarter,
+  swapAllowance,
   swapStarters,
 } from '../src/facts/system/swap.ts';
-import type { Evidence } from '../src/model/evidence.ts';
+import { type Evidence, place } from '../src/model/evidence.ts';
 import { type Finding, fail, pass, warn } from '../src/model/finding.ts';
 import { listed } from '../src/model/text.ts';
 import { atLeast } from '../src/model/version.ts';
@@ -29,6 +31,7 @@ const needs = {
   starters: swapStarters,
   earlier: givenSwap(earlierSwapoff),
   atBoot: givenSwap(bootSwapoff),
+  allowance: givenSwap(swapAllowance),
   cgroups: optional(cgroupLayout),
 };
 
@@ -36,13 +39,13 @@ export default defineCheck({
   id: 'swap',
   title: 'Swap is off, or the kubelet tolerates it',
   needs,
-  judge({ node, active, starters, earlier, atBoot, cgroups }) {
+  judge({ node, active, starters, earlier, atBoot, allowance, cgroups }) {
     const failSwapOn = node.kubelet.get<boolean>('failSwapOn');
     const swapoff = ownSwapoff(node, active.value ?? []);
     const judgeSwap = (): Finding => {
       if (!failSwapOn.value) return pass('the kubelet tolerates swap', { evidence: [failSwapOn.source] });
       if (swapoff) return pass("the kubelet's unit turns swap off first", { evidence: [swapoff] });
-      if (active.value?.length) return swapIsOn(node, active.value, starters, earlier);
+      if (active.value?.length) return swapIsOn(node, active.value, starters, { earlier, allowance });
       if (starters.length > 0 && !atBoot) return swapReturns(node, starters);
       return active.gap ? findingForGap(active.gap) : pass('swap is off');
     };
@@ -51,6 +54,13 @@ export default defineCheck({
 });
 
 function ownSwapoff({ kubelet }: Node, active: readonly ActiveSwap[]): Evidence | undefined {
+  const stops =
+    runsFirst(kubelet.launch, 'dphys-swapfile', /^swapoff$/) ??
+    kubelet.launch.preparations.find(
+      ({ program, args }) =>
+        program === 'systemctl' && args.includes('stop') && args.some((word) => /swap|zram/.test(word)),
+    );
+  if (stops) return stops.source;
   const runs = kubelet.launch.preparations.filter(({ program }) => program === 'swapoff');
   const words = runs.flatMap(({ args }) => args);
   // A label, a UUID or a link may well name the device in use.
@@ -68,21 +78,33 @@ function namesOf(starters: readonly SwapStarter[]): string {
   return listed([...new Set(starters.map(({ name }) => name))]);
 }
 
-function swapIsOn(node: Node, active: ActiveSwap[], starters: SwapStarter[], earlier: Evidence | undefined): Finding {
+function swapIsOn(
+  node: Node,
+  active: ActiveSwap[],
+  starters: SwapStarter[],
+  { earlier, allowance }: { earlier?: Evidence; allowance?: Evidence },
+): Finding {
+  const lost = allowance ? ` ${place(allowance)} says false, but has no effect.` : '';
   const lasting =
     starters.length > 0
       ? `, and take it out of ${namesOf(starters)}, or it returns at the next boot.`
       : '. If it returns at the next boot, mask the unit that systemctl --type swap lists.';
+  const devices = listed(active.map(({ device }) => device));
   const problem = {
     summary: 'swap is on, and the kubelet does not tolerate it',
-    message: `The kubelet will exit at start, because swap is on (${listed(active.map(({ device }) => device))}) and failSwapOn is true.`,
-    evidence: [...[...active, ...starters].map(({ source }) => source), node.kubelet.get('failSwapOn').source, earlier],
+    message: `The kubelet will exit at start, because swap is on (${devices}) and failSwapOn is true.${lost}`,
+    evidence: [
+      ...[...active, ...starters].map(({ source }) => source),
+      node.kubelet.get('failSwapOn').source,
+      allowance,
+      earlier,
+    ],
     fix: `Turn swap off${lasting} ${orTolerate(node)}`,
     commands: ['swapoff -a', ...starters.map(({ command }) => command)],
   };
-  return earlier
-    ? warn({ ...problem, message: `${problem.message} It starts if the earlier unit that runs swapoff runs again.` })
-    : fail({ ...problem, effect: 'kubelet' });
+  if (!earlier) return fail({ ...problem, effect: 'kubelet' });
+  const message = `Swap is on (${devices}) and failSwapOn is true. The kubelet will exit at start, unless ${place(earlier)} runs swapoff again first.`;
+  return warn({ ...problem, message });
 }
 
 function swapReturns(node: Node, starters: SwapStarter[]): Finding {

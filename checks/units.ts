@@ -34,7 +34,8 @@ function judgeUnit({ name, files, refusals, ignored, doubts }: UnitReview): read
         summary: `systemd ignores a line of ${source.path}`,
         message: `systemd ignores this line for ${name}: ${reason}.`,
         evidence: [source],
-        fix: `${fix} Then run ${RELOAD}.`,
+        // systemd reads environment files anew at each start.
+        fix: `${fix} Then ${source.path.includes('/systemd/') ? `run ${RELOAD}` : `restart ${name}`}.`,
       }),
     ),
   ];

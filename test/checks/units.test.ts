@@ -61,7 +61,7 @@ const harmless = {
   },
   'a wanted unit that is not installed': { [DROP_IN]: '[Unit]\nWants=docker.service\n' },
   'CRLF and a byte order mark in a drop-in': {
-    [DROP_IN]: '\uFEFF[Service]\r\nExecStart=\r\nExecStart=/usr/bin/kubelet \\\r\n --v=2\r\n',
+    [DROP_IN]: '\uFEFF[Service]\r\nExecStart=\r\nExecStart=/usr/bin/kubelet \\\r\n $KUBELET_KUBECONFIG_ARGS\r\n',
   },
   'a masked drop-in': {
     '/usr/lib/systemd/system/kubelet.service.d/20-site.conf': '[Service]\nExecStart=/usr/bin/kubelet\n',

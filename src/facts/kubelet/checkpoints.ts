@@ -3,6 +3,9 @@ import type { Evidence } from '../../model/evidence.ts';
 import { isRecord } from '../../model/yaml.ts';
 import type { Fact } from '../fact.ts';
 import { removesFirst, writesFirst } from '../launch/preparations.ts';
+import { serviceNamed } from '../systemd/service.ts';
+import { listSetting } from '../systemd/unit.ts';
+import { KUBELET_UNIT } from './launch.ts';
 import { kubeletSettings } from './settings.ts';
 import { parseCpuSet } from './syntax/go-values.ts';
 import { certainIn, type Lifetime } from './tables/releases.ts';
@@ -105,11 +108,17 @@ function memoryState({ machineState }: Record<string, unknown>): CheckpointConte
 /** The checkpoints that exist, out of those that this kubelet reads. */
 export const checkpoints: Fact<Checkpoint[]> = async ({ host, get }) => {
   const { rootDir, version, gate, launch } = await get(kubeletSettings);
+  // A start that fails over a checkpoint is followed by these commands, and then by another start.
+  const afterStop = listSetting((await get(serviceNamed(KUBELET_UNIT))).settings, 'Service', 'ExecStopPost');
   return FILES.filter((file) => certainIn(file, version?.minor) && (!file.gate || gate(file.gate)?.value)).flatMap(
     ({ name }) => {
       const path = `${rootDir}/${name}`;
       const content = host.digest(checkpointContent, path);
-      const clearedBy = (removesFirst(launch, path) ?? writesFirst(launch, path))?.source;
+      const clearedBy = (
+        removesFirst(launch, path) ??
+        writesFirst(launch, path) ??
+        afterStop.find(({ value }) => /\brm /.test(value) && value.includes(path))
+      )?.source;
       return content ? [{ ...content, name, path, clearedBy }] : [];
     },
   );

@@ -22,6 +22,8 @@ export interface Refusal extends Omit<Problem, 'message'> {
   /** Other releases accept it, so an upgrade may be what brings it on. */
   byRelease?: boolean;
   flag?: string;
+  /** The file itself is harmed, so its installer's copy needs no change. */
+  damaged?: boolean;
 }
 
 /** A fix, followed by what makes it last where an installer owns the file. */
@@ -37,7 +39,10 @@ export function lasting(
   return fix + lastingFix(layout, source?.path, { kubespray: `${variable ?? usual} to match`, okd });
 }
 
-export function refusal(kubelet: KubeletCommand, { because, variable, byRelease, flag, ...problem }: Refusal): Finding {
+export function refusal(
+  kubelet: KubeletCommand,
+  { because, variable, byRelease, flag, damaged, ...problem }: Refusal,
+): Finding {
   const source = problem.evidence?.find(Boolean);
   const editor = source && writesFirst(kubelet.launch, source.path);
   if (editor) {
@@ -46,7 +51,7 @@ export function refusal(kubelet: KubeletCommand, { because, variable, byRelease,
     });
   }
   const note = byRelease && kubelet.assumed && source ? upgradeNote(kubelet.layout, source.path, flag) : '';
-  const fix = lasting(kubelet, problem.fix, source, variable) + note;
+  const fix = damaged ? problem.fix : lasting(kubelet, problem.fix, source, variable) + note;
   return fail({ ...problem, effect: 'kubelet', message: `The kubelet will exit at start, because ${because}.`, fix });
 }
 
@@ -101,19 +106,25 @@ export function variablesOf({ variables = [] }: Pick<Setting<unknown>, 'variable
 export function violationFinding(kubelet: KubeletCommand, { rule, setting, entry, related }: Violation): Finding {
   if (!certainIn(rule, kubelet.version?.minor))
     return versionNeeded(`whether ${setting.name} is valid`, setting.source);
-  const others = related.filter(({ value }) => value !== undefined).map((one) => settingText(one));
+  const others = related
+    .filter(({ value }) => value !== undefined)
+    .map((one) => settingText(one))
+    .filter((text) => !rule.must.includes(text));
   const because = `${settingText(setting, entry)}, and it must ${rule.must}${others.length > 0 ? ` (${others.join('; ')})` : ''}`;
   const variables = variablesOf(setting);
   const source = [setting, ...related].find((one) => one.source)?.source;
   const fallback = FIELDS.get(rule.key)?.default;
   const byDefault =
     fallback === undefined || typeof fallback === 'object' || related.length > 0 ? '' : `, which gives ${fallback}`;
-  const advice = rule.fix ?? `It must ${rule.must}. Or remove it${byDefault}.`;
+  const where = source ? place(source) : "the kubelet's config";
+  const advice = rule.fix
+    ? `Edit ${where}. ${rule.fix}`
+    : `In ${where}, change ${setting.name}: it must ${rule.must}. Or remove it${byDefault}.`;
   const problem = {
     summary: `invalid ${setting.name}`,
     evidence: [setting.source, ...related.map((one) => one.source), ...variables.evidence],
     observed: valueText(setting.value),
-    fix: `${variables.note ? `Correct the value of ${setting.name}.${variables.note}` : `Change ${setting.name} in ${source?.path ?? "the kubelet's config"}.`} ${advice}`,
+    fix: advice + variables.note,
   };
   const byRelease = rule.since !== undefined || rule.removed !== undefined;
   if (!rule.tolerated && !isNewerThanTables(kubelet)) return refusal(kubelet, { ...problem, because, byRelease });

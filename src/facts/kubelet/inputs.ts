@@ -8,7 +8,7 @@ import type { Version } from '../../model/version.ts';
 import { type Fact, type FactContext, optional } from '../fact.ts';
 import type { Launch } from '../launch/launch.ts';
 import { makesFolderFirst, writesFirst } from '../launch/preparations.ts';
-import { earlierWriter } from '../launch/writers.ts';
+import { earlierWriter, scriptWriter } from '../launch/writers.ts';
 import { type Layout, layout } from '../node/layout.ts';
 import { stage } from '../node/stage.ts';
 import { type ConfigFile, decodeConfig, emptyConfig } from './config-file.ts';
@@ -51,7 +51,10 @@ export function flagPath(command: KubeletCommand, name: string): string | undefi
 
 /** Throws CannotLook if something that runs before the kubelet may yet write the missing `path`. */
 export async function requireNoWriter(context: FactContext, launch: Launch, path: string): Promise<void> {
-  const writer = writesFirst(launch, path)?.source ?? (await earlierWriter(context, KUBELET_UNIT, path));
+  const writer =
+    writesFirst(launch, path)?.source ??
+    scriptWriter(context.host, launch, path) ??
+    (await earlierWriter(context, KUBELET_UNIT, path));
   if (writer) throw new CannotLook(`${path} is only written as the kubelet starts (${place(writer)})`);
 }
 

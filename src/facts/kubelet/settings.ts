@@ -1,6 +1,7 @@
-import { Broken, NotApplicable } from '../../model/errors.ts';
-import type { Sourced } from '../../model/evidence.ts';
+import { Broken, CannotLook, NotApplicable } from '../../model/errors.ts';
+import { place, type Sourced } from '../../model/evidence.ts';
 import type { Fact } from '../fact.ts';
+import { editsFirst } from '../launch/preparations.ts';
 import { emptyConfig } from './config-file.ts';
 import { howToSet, type Remedy } from './edits.ts';
 import { gateState } from './gates.ts';
@@ -35,6 +36,10 @@ export const kubeletSettings: Fact<KubeletSettings> = async ({ get }) => {
   if (settings.awaited) throw new NotApplicable(`the node has not joined, so ${settings.awaited} is not written yet`);
   const unloadable = settings.files.find((file) => file.fault);
   if (unloadable) throw new Broken('kubelet-config', `the kubelet cannot load ${unloadable.path}`);
+  for (const { path } of settings.files) {
+    const editor = editsFirst(settings.launch, path);
+    if (editor) throw new CannotLook(`${place(editor.source)} changes ${path} as the kubelet starts`);
+  }
   return settings;
 };
 

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { Evidence } from '../../model/evidence.ts';
 
 /** Stands for text that is only known at run time, such as `$(hostname -i)`. No real argument can hold a NUL. */
@@ -21,6 +22,12 @@ export type Environment = ReadonlyMap<string, Variable>;
 
 export function isOpaque(value: string): boolean {
   return value.includes(OPAQUE);
+}
+
+/** What `path` means to a process that works in `folder`. Either may be opaque. */
+export function fromFolder(folder: string, path: string): string {
+  if (path.startsWith('/') || path.startsWith(OPAQUE)) return path;
+  return isOpaque(folder + path) ? `${folder.replace(/\/$/, '')}/${path}` : posix.resolve(folder, path);
 }
 
 export function shown(value: string): string {

@@ -5,15 +5,15 @@ import type { Evidence } from '../../model/evidence.ts';
 import { LIMITS } from '../../model/limits.ts';
 import type { Program, ProgramFinder } from '../programs/finder.ts';
 import { type Call, readScript, type Script } from '../shell/script.ts';
-import { type Argument, type Environment, isOpaque } from './argument.ts';
+import { type Argument, type Environment, fromFolder, isOpaque } from './argument.ts';
 import { passedOn } from './pass-through.ts';
 import { type Preparation, removesFirst, writesFirst } from './preparations.ts';
 
-export type Start = Pick<Call, 'command' | 'environment' | 'incomplete'>;
+export type Start = Pick<Call, 'command' | 'environment' | 'incomplete' | 'folder'>;
 
 /** Where following a command line ended. */
 export type Ending =
-  | { daemon: Program; args: Argument[]; environment: Environment }
+  | { daemon: Program; args: Argument[]; environment: Environment; folder: string }
   | { daemon?: undefined; reason: string; source: Evidence };
 
 /** What is collected on the way. */
@@ -43,11 +43,12 @@ export class Follower implements Trail {
 
   /** Records what a command that runs before the daemon does. `required` means that its failure stops the start. */
   prepare(start: Start, required: boolean, folders: readonly string[] = SYSTEM_PATH, depth = 0): void {
-    const [first, ...args] = start.command;
+    const [first, ...args] = placedCommand(start);
     if (!first || isOpaque(first.value)) return;
     this.preparations.push({
       program: posix.basename(first.value),
       args: args.map(({ value }) => value),
+      folder: start.folder,
       source: first.source,
     });
     const program = required ? this.need(first, folders) : this.finder.find(first.value, folders);
@@ -61,14 +62,15 @@ export class Follower implements Trail {
   }
 
   follow(start: Start, folders: readonly string[] = SYSTEM_PATH, depth = 0): Ending {
-    const [first, ...args] = start.command;
+    const { environment, folder } = start;
+    const [first, ...args] = placedCommand(start);
     if (!first || isOpaque(first.value))
       return { reason: 'its program is only known at run time', source: first?.source ?? { path: '' } };
     const program = this.need(first, folders);
     const name = posix.basename(first.value);
     if (name === 'hyperkube' && args[0]?.value === 'kubelet') {
       // The old all-in-one binary is the kubelet itself. The later script runs it from the PATH.
-      if (program.format !== 'script') return { daemon: program, args: args.slice(1), environment: start.environment };
+      if (program.format !== 'script') return { daemon: program, args: args.slice(1), environment, folder };
       return this.follow({ ...start, command: args }, searchPath(start.environment), depth + 1);
     }
     const next = handedOver(start);
@@ -77,7 +79,7 @@ export class Follower implements Trail {
     if (script) return this.followScript(script, depth);
     const named = this.isDaemon(name) || this.isDaemon(posix.basename(program.realPath ?? ''));
     if (named && program.format !== 'script' && !program.realPath?.endsWith('/snap'))
-      return { daemon: program, args, environment: start.environment };
+      return { daemon: program, args, environment, folder };
     return { reason: `${first.value} is no wrapper that the agent can read`, source: first.source };
   }
 
@@ -110,7 +112,7 @@ export class Follower implements Trail {
     return readScript(script, {
       files: this.host,
       call: (one) => call(one) ?? false,
-      writes: (path, source) => this.preparations.push({ program: '>', args: [path], source }),
+      writes: (path, source) => this.preparations.push({ program: '>', args: [path], folder: '/', source }),
       mayHaveChanged: (path) => Boolean(writesFirst(this, path) ?? removesFirst(this, path)),
     });
   }
@@ -121,7 +123,7 @@ export class Follower implements Trail {
     return program;
   }
 
-  private scriptOf(program: Program, { command, environment, incomplete }: Start, depth: number): Script | undefined {
+  private scriptOf(program: Program, { command, ...inherited }: Start, depth: number): Script | undefined {
     const [first, ...args] = command;
     const isShell = SHELLS.includes(posix.basename(program.name));
     if (program.fault || !first || (!isShell && !SHELLS.includes(program.interpreter ?? ''))) return undefined;
@@ -136,17 +138,18 @@ export class Follower implements Trail {
         text: operand.value,
         origin: operand.source,
         parameters: args.slice(operandAt + 2),
-        environment,
-        incomplete,
+        ...inherited,
       };
     }
-    const path = isShell ? operand?.value : program.path;
+    // A shell also looks for a plain name on its PATH.
+    if (operand && !operand.value.includes('/') && inherited.folder === '/') return undefined;
+    const path = isShell ? operand && fromFolder(inherited.folder, operand.value) : program.path;
     if (!path?.startsWith('/') || isOpaque(path)) return undefined;
     const { text } = this.host.read(path);
-    if (text === undefined && operand) this.need(operand, []);
+    if (text === undefined && operand) this.need({ ...operand, value: path }, []);
     return text === undefined
       ? undefined
-      : { text, origin: { path }, parameters: args.slice(operandAt + 1), environment, incomplete };
+      : { text, origin: { path }, parameters: args.slice(operandAt + 1), ...inherited };
   }
 
   private startsDaemon(command: readonly Argument[]): boolean {
@@ -164,6 +167,13 @@ export class Follower implements Trail {
       /^(?:$|[-_.](?:v?\d|real$|bin$|orig$|current$|latest$))/.test(name.slice(this.daemon.length))
     );
   }
+}
+
+/** With a program such as `./kubelet` written from the root. */
+function placedCommand({ command, folder }: Start): Argument[] {
+  return command.map((word, at) =>
+    at === 0 && word.value.includes('/') ? { ...word, value: fromFolder(folder, word.value) } : word,
+  );
 }
 
 function handedOver(start: Start): Start | undefined {

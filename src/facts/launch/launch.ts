@@ -2,7 +2,7 @@ import { Broken, CannotLook, NotApplicable } from '../../model/errors.ts';
 import { place, type Sourced } from '../../model/evidence.ts';
 import { factFamily } from '../fact.ts';
 import type { Program } from '../programs/finder.ts';
-import { lastSetting, type Unit } from '../systemd/unit.ts';
+import type { Unit } from '../systemd/unit.ts';
 import { type Argument, type Environment, isOpaque } from './argument.ts';
 import { searchPath } from './follow.ts';
 import type { Preparation } from './preparations.ts';
@@ -23,6 +23,8 @@ export interface Launch {
   preparations: Preparation[];
 }
 
+const RELATIVE_PATH_FLAG = /(?:config|-dir|-file|-path)[= ][\w.]/;
+
 /** Does not apply without such a unit, and is unknown behind a wrapper that could not be followed. */
 export const launchOf = factFamily(async ({ get }, name): Promise<Launch> => {
   const { service, refusal, ending, programs, preparations } = await get(startupOf(name));
@@ -33,14 +35,13 @@ export const launchOf = factFamily(async ({ get }, name): Promise<Launch> => {
     if (wrapper?.fault) throw new Broken('binaries', `${wrapper.name} cannot run`);
     throw wrapper?.gap ?? new CannotLook(`the command line of ${name} is not known: ${ending.reason}`);
   }
-  const { daemon, args, environment } = ending;
+  const { daemon, args, environment, folder } = ending;
   const hidden = args.find(
     ({ value }, at) => isOpaque(value.split('=')[0] ?? '') && !/^--?[\w-]+$/.test(args[at - 1]?.value ?? ''),
   );
   if (hidden) throw new CannotLook(`some arguments of ${name} are only known at run time (${place(hidden.source)})`);
-  const folder = lastSetting(service.settings, 'Service', 'WorkingDirectory')
-    ?.value.replace(/^-/, '')
-    .replace(/^~$/, '/root');
+  if (isOpaque(folder) && RELATIVE_PATH_FLAG.test(args.map(({ value }) => value).join(' ')))
+    throw new CannotLook(`${name} is given a relative path, and its working directory is only known at run time`);
   const path = { value: searchPath(environment), source: environment.get('PATH')?.lines[0] };
   return {
     unit: service.unit,
@@ -48,7 +49,7 @@ export const launchOf = factFamily(async ({ get }, name): Promise<Launch> => {
     args,
     environment,
     path,
-    workingDirectory: folder ?? '/',
+    workingDirectory: isOpaque(folder) ? '/' : folder,
     preparations,
   };
 });

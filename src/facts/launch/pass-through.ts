@@ -6,6 +6,8 @@ const PASS_THROUGH: Readonly<Record<string, { valued: string[]; operands?: numbe
   env: { valued: ['-u', '-C', '--unset', '--chdir'] },
   nice: { valued: ['-n', '--adjustment'] },
   ionice: { valued: ['-c', '-n', '--class', '--classdata'] },
+  sudo: { valued: ['-u', '-g'] },
+  timeout: { valued: ['-s', '-k', '--signal', '--kill-after'], operands: 1 },
   nohup: { valued: [] },
   setsid: { valued: [] },
   stdbuf: { valued: ['-i', '-o', '-e'] },
@@ -27,6 +29,6 @@ export function passedOn(command: readonly Argument[]): { command: Argument[]; a
   while (command[at]?.value.startsWith('-')) at += rule.valued.includes(command[at]?.value ?? '') ? 2 : 1;
   at += rule.operands ?? 0;
   const firstAssignment = at;
-  while (name === 'env' && /^\w+=/.test(command[at]?.value ?? '')) at += 1;
+  while (['env', 'sudo'].includes(name) && /^\w+=/.test(command[at]?.value ?? '')) at += 1;
   return { command: command.slice(at), assignments: command.slice(firstAssignment, at) };
 }

@@ -1,13 +1,15 @@
 import { posix } from 'node:path';
 import { matchesGlob } from '../../host/glob.ts';
 import type { Evidence } from '../../model/evidence.ts';
-import { isOpaque, OPAQUE } from './argument.ts';
+import { fromFolder, isOpaque, OPAQUE } from './argument.ts';
 
 /** A command that runs before the daemon: in `ExecStartPre=`, or in a wrapper. A redirection is the program `>`. */
 export interface Preparation {
   /** The base name. */
   program: string;
   args: string[];
+  /** What relative paths in `args` start from. */
+  folder: string;
   source: Evidence;
 }
 
@@ -61,31 +63,50 @@ export function runsFirst({ preparations }: Prepared, program: string, argument?
 export function removesFirst({ preparations }: Prepared, path: string): Preparation | undefined {
   const doomed = [path, ...ancestors(path)];
   return preparations.find(
-    ({ program, args }) =>
+    ({ program, args, folder }) =>
       (['rm', 'unlink', 'mv'].includes(program) || (program === 'find' && args.includes('-delete'))) &&
-      args.some((word) => doomed.some((one) => names(word, one))),
+      args.some((word) => doomed.some((one) => names(placed(folder, word), one))),
   );
 }
 
 /** The preparation that makes the folder `path`, or one below it. */
 export function makesFolderFirst({ preparations }: Prepared, path: string): Preparation | undefined {
   return preparations.find(
-    ({ program, args }) =>
+    ({ program, args, folder }) =>
       ['mkdir', 'install'].includes(program) &&
-      args.some((word) => [word, ...ancestors(word)].some((one) => names(one, path))),
+      args
+        .map((word) => placed(folder, word))
+        .some((word) => [word, ...ancestors(word)].some((one) => names(one, path))),
   );
 }
 
 /** The preparation that may create or change `path`: a known writer, or an unknown program that is handed the path. */
 export function writesFirst({ preparations }: Prepared, path: string): Preparation | undefined {
-  return preparations.find(({ program, args }) => {
+  return preparations.find(({ program, args, folder }) => {
     if (READERS.includes(program) || (program === 'sed' && !args.some((word) => /^-\w*i|^--in-place/.test(word))))
       return false;
     const targets = ['cp', 'mv', 'ln', 'install'].includes(program) ? copyTargets(args) : args;
     return targets.some(
-      (word) => (WRITERS.includes(program) || !isOpaque(word)) && names(word.replace(/^[\w-]+=/, ''), path),
+      (word) =>
+        (WRITERS.includes(program) || !isOpaque(word)) && names(placed(folder, word.replace(/^[\w-]+=/, '')), path),
     );
   });
+}
+
+/** The preparation that is known to change what the file at `path` holds. */
+export function editsFirst({ preparations }: Prepared, path: string): Preparation | undefined {
+  const editors = preparations.filter(
+    ({ program, args }) =>
+      WRITERS.includes(program) &&
+      !['touch', 'mount'].includes(program) &&
+      (program !== 'yq' || args.some((word) => /^-i|^--inplace/.test(word))),
+  );
+  return writesFirst({ preparations: editors }, path);
+}
+
+/** In the root folder, where services start, a plain word is far more likely an option's value than a file. */
+function placed(folder: string, word: string): string {
+  return folder === '/' || word === '' || word.startsWith('-') ? word : fromFolder(folder, word);
 }
 
 /** The last word is the file itself, or the folder that receives it. */

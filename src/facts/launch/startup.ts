@@ -5,9 +5,10 @@ import { programFinder } from '../programs/finder.ts';
 import { expandCommand } from '../systemd/command.ts';
 import { type EnvironmentFile, environmentOf } from '../systemd/environment.ts';
 import { type Refusal, type Service, serviceNamed } from '../systemd/service.ts';
-import { dependenciesOf } from '../systemd/unit.ts';
+import { dependenciesOf, lastSetting } from '../systemd/unit.ts';
+import { type Environment, OPAQUE } from './argument.ts';
 import { type Ending, Follower, type Trail } from './follow.ts';
-import { writesFirst } from './preparations.ts';
+import { editsFirst, writesFirst } from './preparations.ts';
 import { earlierWriter } from './writers.ts';
 
 /** All that happens when systemd starts a service, faults included. Most facts want `launchOf` instead. */
@@ -35,9 +36,10 @@ export const startupOf = factFamily(async (context, name): Promise<Startup> => {
   const [{ variables: environment, files }, finder] = await Promise.all([get(environmentOf(name)), get(programFinder)]);
   const stem = name.replace(/\.service$/, '');
   const follower = new Follower(host, finder, DAEMONS[stem] ?? stem);
+  const folder = workingDirectory(service);
   for (const command of service.before) {
     follower.prepare(
-      { command: expandCommand(command, environment), environment, incomplete: false },
+      { command: expandCommand(command, environment), environment, incomplete: false, folder },
       !command.mayFail,
     );
   }
@@ -50,9 +52,31 @@ export const startupOf = factFamily(async (context, name): Promise<Startup> => {
     if (await willBeWritten(context, name, file)) incomplete = true;
     else refusal ??= missingFileRefusal(file);
   }
-  const ending = follower.follow({ command: expandCommand(start, environment, incomplete), environment, incomplete });
+  const edited = afterEdits(environment, files, follower);
+  const ending = follower.follow({
+    command: expandCommand(start, edited, incomplete),
+    environment: edited,
+    incomplete,
+    folder,
+  });
   return { service, refusal, ending, programs: follower.programs, preparations: follower.preparations };
 });
+
+/** systemd reads the environment files anew for `ExecStart=`, so what `ExecStartPre=` writes to them counts. */
+function afterEdits(environment: Environment, files: readonly EnvironmentFile[], trail: Trail): Environment {
+  const edited = new Set(files.map(({ path }) => path).filter((path) => editsFirst(trail, path)));
+  return new Map(
+    [...environment].map(([name, variable]) => [
+      name,
+      name !== 'PATH' && edited.has(variable.lines[0]?.path ?? '') ? { ...variable, value: OPAQUE } : variable,
+    ]),
+  );
+}
+
+function workingDirectory({ settings }: Service): string {
+  const setting = lastSetting(settings, 'Service', 'WorkingDirectory');
+  return setting?.value.replace(/^-/, '').replace(/^~$/, '/root') || '/';
+}
 
 /** Not by the unit's own `ExecStartPre=`, which needs the file as much as `ExecStart=` does. */
 async function willBeWritten(

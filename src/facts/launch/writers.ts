@@ -1,9 +1,10 @@
-import { type Digest, ifCaptured } from '../../host/host.ts';
+import { type Digest, type Host, ifCaptured } from '../../host/host.ts';
 import type { Evidence } from '../../model/evidence.ts';
 import { LIMITS } from '../../model/limits.ts';
 import type { FactContext } from '../fact.ts';
 import { serviceNamed } from '../systemd/service.ts';
 import { dependenciesOf } from '../systemd/unit.ts';
+import type { Trail } from './follow.ts';
 
 const UNITS_TO_VISIT = 100;
 
@@ -13,15 +14,6 @@ export async function earlierWriter(
   name: string,
   path: string,
 ): Promise<Evidence | undefined> {
-  const mentions = (word: string): boolean => {
-    if (word.includes(path)) return true;
-    const entry = word.startsWith('/') ? ifCaptured(() => host.stat(word)) : undefined;
-    return (
-      entry?.type === 'file' &&
-      entry.size < LIMITS.wrapperValueLength &&
-      host.digest(scriptMentions, { script: word, path })
-    );
-  };
   const units = new Set([name]);
   for (const unit of units) {
     if (units.size > UNITS_TO_VISIT) break;
@@ -29,10 +21,34 @@ export async function earlierWriter(
     for (const dependency of dependencies) if (dependency.kind !== 'Before') units.add(dependency.name);
     const service = unit === name ? undefined : await get(serviceNamed(unit)).catch(() => undefined);
     const commands = [...(service?.before ?? []), ...(service?.start ?? [])];
-    const writer = commands.find(({ program, args }) => [program, ...args].some(({ value }) => mentions(value)));
+    const writer = commands.find(({ program, args }) =>
+      [program, ...args].some(({ value }) => mentions(host, value, path)),
+    );
     if (writer) return writer.source;
   }
   return undefined;
+}
+
+/** The preparation whose script, in a language that the agent does not follow, mentions `path`. */
+export function scriptWriter(
+  host: Host,
+  { preparations }: Pick<Trail, 'preparations'>,
+  path: string,
+): Evidence | undefined {
+  return preparations.find(
+    ({ program, args }) =>
+      /^(?:python|perl|ruby)[\d.]*$/.test(program) && args.some((word) => mentions(host, word, path)),
+  )?.source;
+}
+
+function mentions(host: Host, word: string, path: string): boolean {
+  if (word.includes(path)) return true;
+  const entry = word.startsWith('/') ? ifCaptured(() => host.stat(word)) : undefined;
+  return (
+    entry?.type === 'file' &&
+    entry.size < LIMITS.wrapperValueLength &&
+    host.digest(scriptMentions, { script: word, path })
+  );
 }
 
 const scriptMentions: Digest<{ script: string; path: string }, boolean> = {

@@ -2,12 +2,14 @@ import { type Attempt, attempt, type Fact, type FactContext, optional } from '..
 import { startupOf } from '../launch/startup.ts';
 import { requirePivot } from '../okd/require-pivot.ts';
 import { environmentOf } from '../systemd/environment.ts';
-import { conditionRefusals, dependencyRefusals, folderRefusals } from '../systemd/requirements.ts';
+import { failingCommands } from '../systemd/first-commands.ts';
+import { conditionRefusals, dependencyRefusals, folderRefusals, outputRefusals } from '../systemd/requirements.ts';
 import type { Refusal } from '../systemd/service.ts';
-import { enabledUnits, type Unit } from '../systemd/unit.ts';
+import type { Unit } from '../systemd/unit.ts';
 import type { IgnoredLine } from '../systemd/unit-file.ts';
 import { nodeServices } from './services.ts';
 import { stage } from './stage.ts';
+import { kubeletUnitDoubts } from './unit-doubts.ts';
 
 const MOST_IGNORED_LINES = 20;
 
@@ -39,6 +41,8 @@ async function review(context: FactContext, name: string, reviewed: readonly str
   const unmet = [
     ...(refusal ? [refusal] : []),
     ...folderRefusals(context.host, service),
+    ...outputRefusals(context.host, service),
+    ...(await failingCommands(context, service)),
     ...(await conditionRefusals(context, service)),
   ];
   const current = await get(optional(stage));
@@ -48,8 +52,7 @@ async function review(context: FactContext, name: string, reviewed: readonly str
     name,
     files: unit.files.map(({ path }) => path),
     refusals: [...unmet.filter((one) => !awaitsKubeadm(one)), ...(await dependencyRefusals(context, name, reviewed))],
-    doubts:
-      name === reviewed[0] && current === 'joined' && !(await get(enabledUnits)).has(name) ? [notEnabled(unit)] : [],
+    doubts: name === reviewed[0] ? await kubeletUnitDoubts(context, service) : [],
     ignored: [...service.ignored, ...(await get(environmentOf(name))).ignored].slice(0, MOST_IGNORED_LINES),
   };
 }
@@ -59,14 +62,5 @@ function missingUnit({ name, path, files }: Unit): Refusal {
     reason: path ? 'has a unit file that cannot be read, or that links to nothing' : 'has no unit file',
     evidence: [path, ...files.map((file) => file.path)].flatMap((one) => (one ? [{ path: one }] : [])),
     fix: `Install the kubelet's package again, or put its unit at /etc/systemd/system/${name}.`,
-  };
-}
-
-function notEnabled({ name, path = name }: Unit): Refusal {
-  return {
-    reason: 'is not enabled, so it will not start at the next boot',
-    evidence: [{ path }],
-    fix: 'Enable it.',
-    commands: [`systemctl enable ${name}`],
   };
 }

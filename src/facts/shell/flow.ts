@@ -1,7 +1,7 @@
-import type { AndOr, Case, Command, CompoundList, If, PipelineNode, Redirection, Statement } from 'unbash';
+import type { AndOr, Case, Command, CompoundList, For, If, PipelineNode, Redirection, Statement } from 'unbash';
 import { OPAQUE } from '../launch/argument.ts';
 import { matchesCase, type Peek, testExpression } from './conditions.ts';
-import { expandText } from './expand.ts';
+import { expandText, expandWord } from './expand.ts';
 import { combine, not, type Scope, type Truth } from './scope.ts';
 
 export interface Position {
@@ -55,12 +55,16 @@ export function walk(node: Node, position: Position, shell: Shell): Truth {
     case 'Case':
       return walkCase(node, position, shell);
     case 'For':
-      shell.scope.variables.set(node.name.value, { value: OPAQUE, lines: [], exported: false });
-      return void walk(node.body, unsure, shell);
+      return walkFor(node, position, shell);
     case 'While':
       walk(node.clause, unsure, shell);
       return void walk(node.body, unsure, shell);
-    case 'Subshell':
+    case 'Subshell': {
+      const { folder } = shell.scope;
+      walk(node.body, unsure, shell);
+      shell.scope.folder = folder;
+      return undefined;
+    }
     case 'ArithmeticFor':
       return void walk(node.body, unsure, shell);
     default:
@@ -110,6 +114,20 @@ function walkIf(node: If, position: Position, shell: Shell): Truth {
     if (taken) return undefined;
   }
   return void (node.else && walk(node.else, { ...position, certain }, shell));
+}
+
+const MOST_ROUNDS = 20;
+
+/** Goes round a short list word by word. A loop inside another is walked once, which keeps the cost linear. */
+function walkFor({ name, wordlist, body }: For, position: Position, shell: Shell): Truth {
+  const set = (value: string): unknown => shell.scope.variables.set(name.value, { value, lines: [], exported: false });
+  const words = (wordlist ?? []).flatMap((word) => expandWord(word, shell.scope)).map(({ value }) => value);
+  const isShort = position.certain && words.length > 0 && words.length <= MOST_ROUNDS;
+  for (const word of isShort ? words : [OPAQUE]) {
+    set(word.replace(/[*?[\]]+/g, OPAQUE));
+    walk(body, { ...position, certain: false }, shell);
+  }
+  return void set(OPAQUE);
 }
 
 function walkCase({ word, items }: Case, position: Position, shell: Shell): Truth {

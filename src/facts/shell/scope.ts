@@ -12,6 +12,8 @@ export interface Scope {
   parameters: Argument[];
   /** Something that we could not read may have set any variable. */
   incomplete: boolean;
+  /** The working directory. */
+  folder: string;
   /** The line of an offset in the script being read. */
   locate(offset: number): Evidence;
 }

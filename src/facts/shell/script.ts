@@ -1,8 +1,9 @@
-import { type Assignment, type Command, parse, type Redirection } from 'unbash';
+import { type Command, parse, type Redirection } from 'unbash';
 import { type Files, ifCaptured } from '../../host/host.ts';
 import { type Evidence, locator } from '../../model/evidence.ts';
 import { LIMITS } from '../../model/limits.ts';
-import { type Argument, type Environment, isOpaque, OPAQUE } from '../launch/argument.ts';
+import { type Argument, type Environment, fromFolder, isOpaque, OPAQUE } from '../launch/argument.ts';
+import { assign } from './assign.ts';
 import { testWords } from './conditions.ts';
 import { expandText, expandWord } from './expand.ts';
 import { type Node, type Position, type Shell, walk, walkAll } from './flow.ts';
@@ -15,6 +16,7 @@ export interface Script {
   parameters: Argument[];
   environment: Environment;
   incomplete: boolean;
+  folder: string;
 }
 
 /** An outside program that a script runs. */
@@ -22,6 +24,8 @@ export interface Call extends Position {
   command: Argument[];
   environment: Environment;
   incomplete: boolean;
+  /** The working directory. */
+  folder: string;
   replacesShell: boolean;
   /** Under `set -e`, and not tested. */
   mustSucceed: boolean;
@@ -49,9 +53,6 @@ const IDLE_BUILTINS = [
   'type',
   'command',
   'hash',
-  'cd',
-  'pushd',
-  'popd',
 ];
 
 class Stop extends Error {}
@@ -64,6 +65,7 @@ export function readScript(script: Script, listener: Listener): string | undefin
     variables,
     parameters: script.parameters,
     incomplete: script.incomplete,
+    folder: script.folder,
     locate: () => script.origin,
   };
   const locators = new Map<Node, Scope['locate']>();
@@ -103,30 +105,7 @@ export function readScript(script: Script, listener: Listener): string | undefin
   function redirect(redirects: readonly Redirection[]): void {
     for (const one of redirects) {
       if (one.type === 'Redirect' && one.operator.includes('>') && one.target)
-        listener.writes(expandText(one.target, scope), scope.locate(one.pos));
-    }
-  }
-
-  function assign({ name, value, append, index, pos, end }: Assignment, certain: boolean, exported: boolean): void {
-    const before = scope.variables.get(name);
-    const known = certain && !index;
-    const lines = [...(append ? (before?.lines ?? []) : []), ...linesBetween(scope, pos, end)];
-    const common = { lines, exported: exported || options.allexport || Boolean(before?.exported) };
-    if (value.type === 'ArrayValue') {
-      const items = known
-        ? value.elements.flatMap((word) => expandWord(word, scope))
-        : [{ value: OPAQUE, source: scope.locate(pos) }];
-      const all = [...(append ? (before?.items ?? []) : []), ...items];
-      scope.variables.set(name, {
-        ...common,
-        value: OPAQUE,
-        items: all.length > LIMITS.wrapperSteps ? undefined : all,
-      });
-    } else {
-      scope.variables.set(name, {
-        ...common,
-        value: known ? (append ? (before?.value ?? '') : '') + expandText(value, scope) : OPAQUE,
-      });
+        listener.writes(fromFolder(scope.folder, expandText(one.target, scope)), scope.locate(one.pos));
     }
   }
 
@@ -138,7 +117,7 @@ export function readScript(script: Script, listener: Listener): string | undefin
       ? node.name?.value === 'export' || node.args.some(({ text }) => /^-\w*x/.test(text))
       : Boolean(node.name);
     for (const one of [...node.prefix, ...node.args])
-      if (one.type === 'Assignment') assign(one, position.certain, exports);
+      if (one.type === 'Assignment') assign(scope, one, position.certain, exports || options.allexport);
     const words = [...(node.name ? [node.name] : []), ...node.args].flatMap((one) =>
       one.type === 'Word' ? expandWord(one, scope) : [],
     );
@@ -166,7 +145,12 @@ export function readScript(script: Script, listener: Listener): string | undefin
         return testWords(name.value === '[' ? values.slice(0, -1) : values, shell.peek);
       case '.':
       case 'source':
-        return source(values[0] ?? '', position);
+        return source(values[0]?.includes('/') ? fromFolder(scope.folder, values[0]) : '', position);
+      case 'cd':
+      case 'pushd':
+      case 'popd':
+        scope.folder = fromFolder(scope.folder, values.find((value) => !value.startsWith('-')) ?? OPAQUE);
+        return undefined;
       case 'set':
         return set(args, position);
       case 'shift':
@@ -232,6 +216,7 @@ export function readScript(script: Script, listener: Listener): string | undefin
         command: words,
         environment,
         incomplete: scope.incomplete,
+        folder: scope.folder,
         replacesShell,
         mustSucceed,
       })
@@ -247,14 +232,4 @@ export function readScript(script: Script, listener: Listener): string | undefin
     return error.message || undefined;
   }
   return undefined;
-}
-
-function linesBetween(scope: Scope, start: number, end: number): Evidence[] {
-  const lines = new Map<number | undefined, Evidence>();
-  // No line that is worth showing is shorter than this step.
-  for (let offset = start; offset < end; offset += 4) {
-    const line = scope.locate(offset);
-    lines.set(line.line, line);
-  }
-  return [...lines.values()];
 }

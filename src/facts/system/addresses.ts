@@ -40,9 +40,9 @@ const assignedAddresses: Digest<4 | 6, string[]> = {
   },
 };
 
-export const ipv4Addresses: Fact<string[]> = ({ host }) => host.digest(assignedAddresses, 4);
+const ipv4Addresses: Fact<string[]> = ({ host }) => host.digest(assignedAddresses, 4);
 
-export const ipv6Addresses: Fact<string[]> = ({ host }) =>
+const ipv6Addresses: Fact<string[]> = ({ host }) =>
   host.live && host.stat('/proc/net/if_inet6').type === 'missing' ? [] : host.digest(assignedAddresses, 6);
 
 export const addressesLike = (address: string): Fact<string[]> => (isV6(address) ? ipv6Addresses : ipv4Addresses);

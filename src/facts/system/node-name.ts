@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { ifCaptured } from '../../host/host.ts';
 import { CannotLook, NotApplicable } from '../../model/errors.ts';
 import type { Evidence } from '../../model/evidence.ts';
 import { pemFile, validityAt } from '../cluster/certificates.ts';
@@ -20,6 +21,8 @@ export interface NodeName extends Name {
   atBoot?: Name;
 }
 
+const RUNNING_NAME = '/proc/sys/kernel/hostname';
+
 export const nodeName: Fact<NodeName> = async ({ host, get }) => {
   const { kubelet } = await get(thisNode);
   const provider = kubelet.flag('cloud-provider')?.value;
@@ -29,7 +32,10 @@ export const nodeName: Fact<NodeName> = async ({ host, get }) => {
   if (runsFirst(kubelet.launch, 'hostnamectl') || runsFirst(kubelet.launch, 'hostname', /^[^-]/)) {
     throw new CannotLook("the kubelet's unit sets the host name as it starts");
   }
-  const [running, saved] = ['/proc/sys/kernel/hostname', '/etc/hostname'].map((path) => {
+  // A copy of /proc may hold files of no bytes, but only an empty name gives a line end alone.
+  if (ifCaptured(() => host.read(RUNNING_NAME).text) === '\n')
+    return { name: '', source: { path: RUNNING_NAME }, overridden: false };
+  const [running, saved] = [RUNNING_NAME, '/etc/hostname'].map((path) => {
     const [source] = optionalLines(host, path);
     return source && { name: source.text.toLowerCase(), source };
   });

@@ -5,7 +5,9 @@ import { unescapeMountField } from '../../model/mounts.ts';
 import { shellQuote } from '../../model/text.ts';
 import { type Fact, type FactContext, optional } from '../fact.ts';
 import { KUBELET_UNIT } from '../kubelet/launch.ts';
+import { kubeletSettings } from '../kubelet/settings.ts';
 import { earlierWriter } from '../launch/writers.ts';
+import { EXTRA_ARGS_FILES } from '../node/unit-doubts.ts';
 import { dropInFiles, enabledUnits, unitFolders, unitNamed } from '../systemd/unit.ts';
 import { bootMounts } from './fstab.ts';
 import { kernelArguments, kernelFile, linesOf, optionalLines } from './kernel-files.ts';
@@ -140,4 +142,19 @@ export const bootSwapoff: Fact<Evidence | undefined> = async ({ host, get }) => 
     if (line) return { path, line };
   }
   return get(earlierSwapoff);
+};
+
+/** A line that was meant to make the kubelet tolerate swap. It may stand where the kubelet does not take it from. */
+export const swapAllowance: Fact<Evidence | undefined> = async ({ host, get }) => {
+  const kubelet = await get(optional(kubeletSettings));
+  if (!kubelet) return undefined;
+  const paths = [...kubelet.launch.unit.files, ...kubelet.files].map(({ path }) => path);
+  return [
+    ...paths,
+    ...kubelet.unread.filter((path) => /\.(?:ya?ml|json)$/.test(path)),
+    ...EXTRA_ARGS_FILES,
+    '/var/lib/kubelet/config.yaml',
+  ]
+    .flatMap((path) => optionalLines(host, path))
+    .find(({ text }) => /fail[-_]?swap[-_]?on\W{1,4}false/i.test(text));
 };

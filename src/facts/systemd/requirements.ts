@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { type Host, ifCaptured } from '../../host/host.ts';
 import { shellQuote } from '../../model/text.ts';
 import { type FactContext, optional } from '../fact.ts';
@@ -17,6 +18,26 @@ export function folderRefusals(host: Host, { settings }: Service): Refusal[] {
   const problem = entry.type === 'missing' ? entry.problem : 'is no folder';
   const reason = `has the WorkingDirectory ${path}, which ${problem}`;
   return [{ reason, evidence: [source], fix: 'Make the folder.', commands: [`mkdir -p ${shellQuote(path)}`] }];
+}
+
+/** systemd opens these files before it runs any command, and makes no folder for them. */
+export function outputRefusals(host: Host, { settings }: Service): Refusal[] {
+  if (settings.some(({ key }) => /^(?:Runtime|State|Cache|Logs)Directory$/.test(key))) return [];
+  return ['StandardOutput', 'StandardError']
+    .flatMap((key): Refusal[] => {
+      const setting = lastSetting(settings, 'Service', key);
+      const path = /^(?:file|append|truncate):(\/(?!(?:var\/)?run\/)[^%]*)$/.exec(setting?.value ?? '')?.[1];
+      if (!setting || !path) return [];
+      const folder = posix.dirname(path);
+      // A bundle often leaves out the logs, or the whole tree that they lie in.
+      const [own, above] = [folder, posix.dirname(folder)].map((one) => ifCaptured(() => host.stat(one).type));
+      if (own !== 'missing' || (!host.live && above !== 'directory')) return [];
+      const reason = `has ${key}=${setting.value}, and the folder ${folder} does not exist`;
+      return [
+        { reason, evidence: [setting.source], fix: 'Make the folder.', commands: [`mkdir -p ${shellQuote(folder)}`] },
+      ];
+    })
+    .slice(0, 1);
 }
 
 const PATH_TESTS = ['PathExists', 'PathIsDirectory', 'FileNotEmpty', 'FileIsExecutable'];

@@ -1,0 +1,16 @@
+title: A stale checkpoint is removed by a path relative to WorkingDirectory=.
+base: kubeadm-containerd-1.7
+files:
+  /var/lib/kubelet/config.yaml:
+    append: |
+      cpuManagerPolicy: static
+      kubeReserved:
+        cpu: 500m
+  /var/lib/kubelet/cpu_manager_state: '{"policyName":"none","defaultCpuSet":"","checksum":1353318690}'
+  /etc/systemd/system/kubelet.service.d/20-local.conf: |
+    [Service]
+    WorkingDirectory=/var/lib/kubelet
+    ExecStartPre=/bin/rm -f cpu_manager_state
+expect:
+  verdict: pass
+  check: checkpoints
