@@ -44,6 +44,8 @@ export const LOOK_ALIKES = remarks('harmless', [
       'node-image-finish.service: Main process exited, code=killed',
     ],
   },
+  // CRI-O drops a spare runtime that is not installed.
+  { says: ['is being ignored due to'] },
   // While the temporary control plane starts.
   {
     says: ['connection refused', '": EOF'],

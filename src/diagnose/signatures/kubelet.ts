@@ -69,6 +69,13 @@ const PROGRAM = faults({ ...STOPS, echoOf: ['os'] }, [
     fix: "Download it again, whole and for this host's architecture. A script needs a first line that names an installed interpreter.",
   },
   {
+    says: ['kubelet: line ', 'kubelet: 1: ', 'kubelet: 2: '],
+    also: /bin\/kubelet: (?:line )?\d{1,2}: .{0,80}(?:syntax error|not found|No such file)/i,
+    check: 'binaries',
+    summary: 'the kubelet is a text file, not a program',
+    fix: 'It is probably the error page of a failed download: look with head -c 200. Download it again with curl -fL, and compare its checksum.',
+  },
+  {
     says: ['Failed to load environment files'],
     unless: /^(?!.*kubelet).*\.service: /,
     check: 'units',
@@ -304,12 +311,15 @@ const RUNTIME = faults({ ...STOPS, echoOf: ['os', 'host', 'runtime'] }, [
     fix: 'Take cri out of disabled_plugins in /etc/containerd/config.toml, and restart containerd. If it is not there, see why the plugin failed (ctr plugins ls), or upgrade: a kubelet from 1.26 needs containerd 1.6.',
   },
   {
-    says: [
-      'Cannot connect to the Docker daemon',
-      'failed to get docker version',
-      'docker API version is older',
-      'is too old. Minimum supported API version',
-    ],
+    says: ['docker API version is older', 'is too old. Minimum supported API version'],
+    also: /kubelet|hyperkube|cri-dockerd|failed to get docker version/i,
+    unless: /\b[IW]\d{4} /,
+    check: 'runtime-version',
+    summary: 'Docker and its client, the kubelet or cri-dockerd, share no API version',
+    fix: 'Upgrade the older one; the line says which. From Docker 29 on, "min-api-version": "1.24" in /etc/docker/daemon.json also lets old clients in.',
+  },
+  {
+    says: ['Cannot connect to the Docker daemon', 'failed to get docker version'],
     also: /kubelet|hyperkube|cri-dockerd|\.go:\d/i,
     unless: /\b[IW]\d{4} /,
     check: 'runtime-endpoint',
@@ -338,6 +348,25 @@ const RUNTIME = faults({ ...STOPS, echoOf: ['os', 'host', 'runtime'] }, [
 
 /** These come after "Started kubelet". */
 const LATE = faults({ ...STOPS, curedBy: ['settled'] }, [
+  {
+    says: ['system validation failed - wrong number of fields'],
+    check: 'kubelet-health',
+    summary: 'the kubelet cannot parse a line of /proc/mounts',
+    fix: "Unmount the file system whose options hold a space (awk 'NF != 6' /proc/mounts). Under WSL it is often Docker Desktop's /Docker/host.",
+  },
+  {
+    says: ['in cached partitions map'],
+    also: /Failed to start ContainerManager/,
+    check: 'disk',
+    summary: "the kubelet cannot find the device of its root folder",
+    fix: "Keep /var/lib/kubelet on ext4 or XFS, or make a btrfs subvolume a mount of its own (mount --bind /var/lib/kubelet /var/lib/kubelet).",
+  },
+  {
+    says: ['Cannot set property TasksAccounting'],
+    check: 'cgroups',
+    summary: "systemd is too old for the kubelet's systemd cgroup driver",
+    fix: 'Update systemd (on CentOS 7: yum update systemd), and reboot.',
+  },
   {
     says: ['address already in use'],
     also: /:(1025[05])\b|Failed to listen and serve.{0,80}:(\d+)/i,
@@ -468,7 +497,7 @@ const LATE = faults({ ...STOPS, curedBy: ['settled'] }, [
     unless: /^(?!.*(?:kubelet|hyperkube|kubenswrapper|k3s|rke2)[^\s[]{0,20}\[\d+\]: ).*\w\[\d+\]: /i,
     echoOf: ['os', 'host', 'runtime'],
     check: 'kubelet-health',
-    summary: 'the kubelet exits, for a reason that has no signature',
+    summary: 'the kubelet exits with an error',
     fix: 'Remove the cause that the line names. kubelet-preflight on the node may name the file.',
   },
   {
@@ -476,7 +505,7 @@ const LATE = faults({ ...STOPS, curedBy: ['settled'] }, [
     also: /(?:^|(?:kubelet|hyperkube)\S{0,20}: )F\d{4} /,
     echoOf: ['os', 'host', 'runtime'],
     check: 'kubelet-health',
-    summary: 'the kubelet logs a fatal error that has no signature',
+    summary: 'the kubelet logs a fatal error',
     fix: 'Remove the cause that the line names. kubelet-preflight on the node may name the file.',
   },
 ]);

@@ -26,7 +26,7 @@ const RUNTIME = faults(PODS, [
     also: new RegExp(
       String.raw`(?:fork/exec \S{0,200}?|stat \S{0,200}?bin/|[ /])\b(${OCI}|containerd-shim[\w-]*|conmon): (?:no such file|permission denied|exec format|error while loading|symbol lookup)`,
     ),
-    unless: /is being ignored|\bopen \S+runc: /,
+    unless: /\bopen \S+runc: /,
     check: 'binaries',
     summary: '%s is missing or cannot run',
     fix: 'Install %s at that path, with mode 0755, for this architecture, with its libraries, and not on a noexec mount.',
