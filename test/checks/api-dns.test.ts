@@ -170,3 +170,10 @@ t.test('warns when a bootstrap host cannot resolve the registry of its release, 
   t.match((await judged({})).findings[0], { status: 'warn', message: /pulls its release/ });
   t.equal((await judged({ '/etc/containers/registries.conf': '[[registry]]\n[[registry.mirror]]\n' })).status, 'pass');
 });
+
+t.test("the cluster's own DNS is a risk only where it is the sole name server", async (t) => {
+  const sole = { [RESOLV]: 'nameserver 10.96.0.10\n' };
+  t.match(await inTree(sole), { status: 'warn', summary: /cluster's own DNS/ });
+  t.match(await inTree({ [RESOLV]: 'nameserver 10.96.0.10\nnameserver 192.0.2.53\n' }), { status: 'pass' });
+  t.match(await inTree({ ...sole, '/etc/hosts': `192.0.2.10 ${NAME}\n` }), { status: 'pass' });
+});

@@ -1,11 +1,17 @@
 import type { Evidence } from '../../model/evidence.ts';
+import { listed } from '../../model/text.ts';
 import { apiEndpoint } from '../cluster/endpoint.ts';
 import { apiRoute } from '../cluster/proxy.ts';
-import { type Attempt, attempt, type Fact, optional } from '../fact.ts';
+import { type Attempt, attempt, type Fact, type FactContext, optional } from '../fact.ts';
 import { KUBELET_UNIT } from '../kubelet/launch.ts';
+import { kubeletSettings } from '../kubelet/settings.ts';
 import { okdHost } from '../okd/role.ts';
 import { unitState } from '../systemd/state.ts';
+import { HOSTS_FILE } from './hosts-file.ts';
 import { type Lookup, lookupOf } from './lookup.ts';
+import type { NameServer } from './resolv-conf.ts';
+import { RESOLV_CONF, resolver, serversInUse } from './resolver.ts';
+import { type Trouble, whereServersAreSet } from './trouble.ts';
 
 export interface ApiName extends Lookup {
   source?: Evidence;
@@ -15,7 +21,30 @@ export interface ApiName extends Lookup {
   selfServed?: 'later' | 'by-now';
 }
 
-export const apiName: Fact<ApiName> = async ({ get }) => {
+/** The usual service networks of kubeadm, kubespray and OKD, and the link-local range of node-local DNS. */
+const POD_DNS = /^(?:10\.96|10\.233|172\.30|169\.254)\./;
+
+/** A kubelet needs its API server before it can start the pods of the cluster's DNS. */
+async function onlyClusterDns({ get }: FactContext, { evidence }: Lookup): Promise<Trouble | undefined> {
+  if (!evidence.some((one) => one && one.path !== HOSTS_FILE)) return undefined;
+  const [setup, kubelet] = await Promise.all([get(optional(resolver)), get(optional(kubeletSettings))]);
+  const clusterDns = kubelet?.get<unknown>('clusterDNS');
+  const inCluster = [clusterDns?.value].flat();
+  const servers = setup ? serversInUse(setup) : [];
+  // Other addresses in clusterDNS may be ordinary name servers.
+  const isPod = ({ address }: NameServer): boolean => inCluster.includes(address) && POD_DNS.test(address);
+  if (!setup || servers.length === 0 || !servers.every(isPod) || setup.resolved.expected) return undefined;
+  return {
+    fatal: false,
+    summary: "the only name server is the cluster's own DNS",
+    reason: `${RESOLV_CONF} names only ${listed(servers.map(({ address }) => address))}, the kubelet's clusterDNS. After a reboot nothing answers there until the kubelet has reached the API server and started its pods.`,
+    evidence: [...servers.map(({ source }) => source), clusterDns?.source],
+    fix: `Add a name server outside the cluster ${whereServersAreSet(setup)}. Or put the name in ${HOSTS_FILE}.`,
+  };
+}
+
+export const apiName: Fact<ApiName> = async (context) => {
+  const { get } = context;
   const { host: name, source } = await get(apiEndpoint);
   const [lookup, route, okd] = await Promise.all([
     get(lookupOf(name)),
@@ -23,7 +52,8 @@ export const apiName: Fact<ApiName> = async ({ get }) => {
     get(optional(okdHost)),
   ]);
   const known = { ...lookup, source, proxied: route !== undefined && route.way !== 'direct' };
-  if (!lookup.trouble || !okd?.servesOwnApiName || !name.startsWith('api-int.')) return known;
+  if (!lookup.trouble) return { ...known, trouble: await onlyClusterDns(context, lookup) };
+  if (!okd?.servesOwnApiName || !name.startsWith('api-int.')) return known;
   const kubelet = await get(optional(unitState(KUBELET_UNIT)));
   return { ...known, selfServed: kubelet?.active === 'active' ? 'by-now' : 'later' };
 };

@@ -69,7 +69,7 @@ const noServer: Rule = (setup, route) => {
     reason: `${RESOLV_CONF} ${state}${hint}. Lookups then go to this host itself, and end in "on [::1]:53 ... connection refused".${standsIn ? ONLY_THROUGH_GLIBC : ''}`,
     evidence: lost ? conf.lost.slice(0, 3).map(({ source }) => source) : [{ path: RESOLV_CONF }],
     transient: !lost,
-    ...(lost ? rewrite : (relink(setup) ?? { fix: `Give this host a name server: ${whereServersAreSet(setup)}.` })),
+    ...(lost ? rewrite : (relink(setup) ?? { fix: `Give this host a name server ${whereServersAreSet(setup)}.` })),
   };
 };
 
@@ -102,7 +102,7 @@ const noUpstream: Rule = (setup, { onlyResolved }) => {
     summary: 'no name server is configured',
     reason: `Lookups go to systemd-resolved, which has no name server to ask: ${upstream.path} lists none.`,
     evidence: [{ path: upstream.path }, serversInUse(setup)[0]?.source],
-    fix: `Give this host a name server: ${whereServersAreSet(setup)}.`,
+    fix: `Give this host a name server ${whereServersAreSet(setup)}.`,
     transient: true,
   };
 };
