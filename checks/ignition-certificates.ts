@@ -36,7 +36,7 @@ export default defineCheck({
       return fail({
         ...CLOCK,
         summary: "the Ignition config's certificates have expired",
-        message: `They last 24 hours from the making of the Ignition configs, and the first expired at ${firstEnd}. No master can join.`,
+        message: `No master can join: the installer's certificates last 24 hours from the making of the Ignition configs, and the first expired at ${firstEnd}.`,
         evidence: expired.map(dates),
         observed,
         fix: `If the clock is wrong, correct it. Otherwise: ${REGENERATE}`,

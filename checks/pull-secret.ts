@@ -54,7 +54,7 @@ function flawed(login: Login, secret: PullSecret): Finding {
     summary: `the pull secret's entry for ${login.registry} ${login.flaw}`,
     message: `In ${path}, the entry for ${login.registry} ${login.flaw}. ${consequence}`,
     evidence: [{ path, line: login.line }, stopsBootkube ? strictReader : undefined],
-    fix: `Set it to the output of: printf %s USER:PASSWORD | base64 -w0. For a placeholder, aWQ6cGFzcwo= will do.${lasting(secret)}`,
+    fix: `Set its "auth" to the output of: printf %s USER:PASSWORD | base64 -w0. For a placeholder, aWQ6cGFzcwo= will do.${lasting(secret)}`,
   });
 }
 

@@ -65,3 +65,19 @@ expectEach(t, check, 'pass', {
 });
 
 expectEach(t, check, 'skip', { Docker: [docker(), /runtime-config/] });
+
+const mirrored = (ofRegistry, ofMirror) => ({
+  '/etc/containers/registries.conf': `[[registry]]\nlocation = "a.test"\n${ofRegistry}\n[[registry.mirror]]\nlocation = "b.test"\n${ofMirror}\n`,
+});
+const bothWays = mirrored('mirror-by-digest-only = true', 'pull-from-mirror = "digest-only"');
+
+expectEach(t, check, 'fail', {
+  'both ways to restrict a mirror': [crio(bothWays), /Remove one/],
+  'pull-from-mirror on the registry': [crio(mirrored('pull-from-mirror = "all"', '')), /Move it/],
+  'an unknown pull-from-mirror': [crio(mirrored('', 'pull-from-mirror = "digest"')), /digest-only/],
+});
+
+expectEach(t, check, 'pass', {
+  'a mirror for digests': [crio(mirrored('', 'pull-from-mirror = "digest-only"'))],
+  'a CRI-O from before pull-from-mirror': [crio(bothWays, { crio: '1.22.0' })],
+});

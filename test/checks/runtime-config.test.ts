@@ -38,6 +38,20 @@ for (const [title, [spec]] of Object.entries(mendable)) {
 }
 
 expectEach(t, check, 'fail', {
+  'a misspelt capability': [
+    crio(crioDropIn('[crio.runtime]', 'default_capabilities = ["cap_chown", "NETRAW"]')),
+    /Write "NET_RAW"/,
+  ],
+  'a mount program that is not installed': [
+    crio({
+      '/etc/containers/storage.conf': {
+        append: '[storage.options.overlay]\nmount_program = "/usr/bin/fuse-overlayfs"\n',
+      },
+    }),
+    /Install fuse-overlayfs/,
+  ],
+  'an empty id among the disabled plugins': [containerd1(atTop('disabled_plugins = [""]')), /Take "" out/],
+  'an empty daemon.json before Docker 23': [docker(daemonJson('')), /Write \{\} in/],
   'a table given twice': [containerd1(appended(`[${CRI}]`)), /config.toml:14: a table is defined twice/],
   'a capital True': [containerd1(replaced('= true', '= True')), /lower case/],
   'a quoted option': [containerd1(replaced('= true', '= "true"')), /No pod.*SystemdCgroup is a string/],
@@ -85,7 +99,6 @@ expectEach(t, check, 'fail', {
     docker(daemonJson('{\n  // quiet\n  "debug": false\n}')),
     /daemon.json:2: JSON has no comments/,
   ],
-  'an empty daemon.json before Docker 23': [docker(daemonJson('')), /empty/],
   'a made-up key': [docker(daemonJson({ 'cgroup-driver': 'systemd' })), /native.cgroupdriver=systemd/],
   'log options in both places': [docker(daemonJson({ 'log-opts': { 'max-file': '3' } })), /--log-opt/],
   'a mirror without a scheme': [docker(daemonJson({ 'registry-mirrors': ['m.test'] })), /https:/],
@@ -154,4 +167,10 @@ t.test('a syntax error does not quote its line', async (t) => {
   const result = await resultOf(check, containerd1(appended('password = hunter2')));
   t.equal(result.status, 'fail');
   t.notMatch(JSON.stringify(result), 'hunter2');
+});
+
+t.test('a folder under a read-only /usr is not missed in a copy without programs', async (t) => {
+  const spec = (files) => ({ base: 'okd-bootstrap-4.12', files: { '/usr/libexec': null, ...files } });
+  t.equal((await resultOf(check, spec({}))).status, 'fail');
+  t.not((await resultOf(check, spec({ '/usr/bin': null }))).status, 'fail');
 });

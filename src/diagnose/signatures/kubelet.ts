@@ -358,8 +358,8 @@ const LATE = faults({ ...STOPS, curedBy: ['settled'] }, [
     says: ['in cached partitions map'],
     also: /Failed to start ContainerManager/,
     check: 'disk',
-    summary: "the kubelet cannot find the device of its root folder",
-    fix: "Keep /var/lib/kubelet on ext4 or XFS, or make a btrfs subvolume a mount of its own (mount --bind /var/lib/kubelet /var/lib/kubelet).",
+    summary: 'the kubelet cannot find the device of its root folder',
+    fix: 'Keep /var/lib/kubelet on ext4 or XFS, or make a btrfs subvolume a mount of its own (mount --bind /var/lib/kubelet /var/lib/kubelet).',
   },
   {
     says: ['Cannot set property TasksAccounting'],

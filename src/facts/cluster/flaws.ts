@@ -119,7 +119,11 @@ export function reasonToBootstrap(own: Kubeconfig, now: Date): Flaw | undefined 
   const noticed = pairLoadsAtStart(own) || contentOf(certificate)?.certificates.length === 0;
   const flaw = loadFlaw(own) ?? trustFlaw(own) ?? (noticed ? clientPairFlaw(own) : undefined);
   if (flaw) return flaw;
-  if (!certificate || !usesTls(own)) {
+  if (certificate && !usesTls(own)) {
+    const text = `the server in ${path} is not https://, so the kubelet does not load its client certificate`;
+    return { text, evidence: [own.server?.source ?? { path }], subject: 'kubeconfig', path };
+  }
+  if (!certificate) {
     const undefinedUser = user?.value && !user.defined;
     const problem = undefinedUser
       ? `names the user "${user.value}", which it does not define`

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { expandGlob } from '../../host/glob.ts';
-import { type Files, ifCaptured } from '../../host/host.ts';
+import { exists, type Files, ifCaptured } from '../../host/host.ts';
 import { type Evidence, place, type Sourced } from '../../model/evidence.ts';
 import { shellQuote } from '../../model/text.ts';
 import type { Launch } from '../launch/launch.ts';
@@ -50,6 +50,8 @@ export function folderObstacle(
   }
   const mount = mounts?.holding(entry.realPath);
   if (mount?.point !== '/usr' || !mount.options.includes('ro') || !folder.source) return undefined;
+  // A copy without /usr/bin holds only chosen parts of /usr.
+  if (!ifCaptured(() => exists(host, '/usr/bin'))) return undefined;
   return {
     reason: 'it does not exist, and /usr is read-only',
     evidence: [folder.source, mount.source],

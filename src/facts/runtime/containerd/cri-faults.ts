@@ -109,12 +109,16 @@ function registryConflict({ traits, field, images }: Containerd): Fault[] {
   const inline = mirror ?? configs.map(([, config]) => at(config, ['tls'])).find(Boolean);
   if (!inline) return [];
   const key = mirror ? 'mirrors' : 'configs.tls';
-  const which = configPath ? 'config_path is' : 'config_path, which this release sets by default, is';
+  const which = configPath ? '' : ', which this release sets by default';
   return [
-    withoutCri(`registry ${key} and config_path are both set`, `registry.${key} cannot be set when ${which}`, {
-      evidence: [inline.source, configPath?.source],
-      fix: `Move the ${key} tables to hosts.toml files below ${textOf(configPath, '/etc/containerd/certs.d').value}, or set config_path = "". Then restart containerd.`,
-    }),
+    withoutCri(
+      `registry ${key} and config_path are both set`,
+      `registry.${key} cannot be set together with config_path${which}`,
+      {
+        evidence: [inline.source, configPath?.source],
+        fix: `Move the ${key} tables to hosts.toml files below ${textOf(configPath, '/etc/containerd/certs.d').value}, or set config_path = "". Then restart containerd.`,
+      },
+    ),
   ];
 }
 

@@ -23,6 +23,11 @@ export function containerdDriver(containerd: Containerd): RuntimeDriver {
     throw new Broken('runtime-config', 'SystemdCgroup is not a boolean');
   }
   const { value, source } = systemdCgroup(containerd, handler);
+  if (
+    handler.type.value !== LINUX_V1 &&
+    typeof (containerd.field(handler.options, 'SystemdCgroup')?.value ?? false) !== 'boolean'
+  )
+    throw new Broken('runtime-config', 'SystemdCgroup has the wrong type');
   const switchedOff = traits.secondGeneration ? undefined : containerd.field(containerd.runtime, 'disable_cgroup');
   return {
     value: value ? 'systemd' : 'cgroupfs',

@@ -70,8 +70,8 @@ function shortName(files: readonly ConfigFile[], { configVersion }: Plugins, tra
     const advice =
       bad.value === 'io'
         ? 'Put the whole plugin id in quotes'
-        : listed && bad.value === 'cri'
-          ? 'Take "cri" out of the list'
+        : listed && ['cri', ''].includes(bad.value)
+          ? `Take "${bad.value}" out of the list`
           : rename;
     const reason = `a version ${version.value} config needs full plugin ids, and "${bad.value}" is an invalid plugin URI`;
     return refusal(

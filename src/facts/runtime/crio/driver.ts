@@ -30,15 +30,16 @@ function remedy(crio: Crio, driver: Driver): DriverRemedy {
   const overridden = crio.files
     .map(({ root }) => at(root, keys, anyCase))
     .findLast((node) => node?.value === driver)?.source;
-  const isEditable =
-    !crio.option('cgroup-manager') && (!source || crio.field('runtime', 'cgroup_manager')?.lead !== undefined);
+  const option = crio.option('cgroup-manager');
+  const setting = option ? `--cgroup-manager or CONTAINER_CGROUP_MANAGER to ${driver}` : `cgroup_manager = "${driver}"`;
+  const isEditable = !option && (!source || crio.field('runtime', 'cgroup_manager')?.lead !== undefined);
   const draft = new Draft(crio.host);
   if (isEditable) draft.set(path, keys, driver);
   return {
     path,
     note: overridden && source && `${place(overridden)} says ${driver}, but ${place(source)} overrides it.`,
     evidence: [overridden],
-    fix: `Set cgroup_manager = "${driver}" in ${source ? place(source) : `${path}, under [crio.runtime]`}, then restart CRI-O.`,
+    fix: `Set ${setting} in ${source ? place(source) : `${path}, under [crio.runtime]`}, then ${option ? 'run systemctl daemon-reload and ' : ''}restart CRI-O.`,
     commands: isEditable ? [...draft.commands, `systemctl restart ${crio.launch.unit.name}`] : undefined,
     lasting: { kubespray: `crio_cgroup_manager: ${driver}` },
   };

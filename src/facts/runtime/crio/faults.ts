@@ -1,10 +1,11 @@
 import { posix } from 'node:path';
+import { exists, ifCaptured } from '../../../host/host.ts';
 import { place, type Sourced } from '../../../model/evidence.ts';
-import { listed } from '../../../model/text.ts';
+import { listed, nearest } from '../../../model/text.ts';
 import { type Fact, optional } from '../../fact.ts';
 import { type MountTable, mounts } from '../../system/mounts.ts';
 import { DEFAULT_CNI_CONFIGS } from '../cni-folders.ts';
-import { folderObstacle, storageObstacle } from '../disk-faults.ts';
+import { folderObstacle, type Obstacle, storageObstacle } from '../disk-faults.ts';
 import { badChoice, type Fault, ignoredKeys, LOG_LEVELS, MOST_REPORTED, refusal } from '../fault.ts';
 import { imageNameProblem } from '../image-name.ts';
 import { type Node, textOf, textsOf } from '../syntax/node.ts';
@@ -13,6 +14,7 @@ import { CRIO_FILE, type Crio, crioFiles, LEFTOVER } from './config.ts';
 import { cgroupManager } from './driver.ts';
 import { builtInRuntimes, defaultRuntime, handlerText, ociHandlers } from './programs.ts';
 import { crioHas } from './releases.ts';
+import { CAPABILITIES } from './schema.ts';
 import { crioStorage, type Storage } from './storage.ts';
 
 export const crioFaults: Fact<Fault[]> = async ({ get }) => {
@@ -25,7 +27,7 @@ export const crioFaults: Fact<Fault[]> = async ({ get }) => {
     ...badChoice('CRI-O', 'log_level', crio.setting('runtime.log_level'), LOG_LEVELS),
     ...badChoice('CRI-O', 'image_volumes', crio.setting('image.image_volumes'), ['mkdir', 'bind', 'ignore']),
     ...badChoice('CRI-O', 'runtime_type', handlerText(chosen, 'runtime_type'), ['oci', 'vm', 'pod']),
-    ...[undefinedDefault, conmonCgroup, badValues, pauseImage].flatMap((rule) => rule(crio)),
+    ...[undefinedDefault, conmonCgroup, badValues, unknownCapability, pauseImage].flatMap((rule) => rule(crio)),
     ...folders(crio, table),
     ...storageFaults(crio, storage, table),
     ...leftovers(crio),
@@ -104,6 +106,20 @@ function badValues({ field }: Crio): Fault[] {
   );
 }
 
+function unknownCapability({ field }: Crio): Fault[] {
+  const bare = (name: string): string => name.toUpperCase().replace(/^CAP_/, '');
+  const bad = textsOf(field('runtime', 'default_capabilities')).find(
+    ({ value }) => !CAPABILITIES.includes(bare(value)),
+  );
+  if (!bad) return [];
+  return [
+    refusal('CRI-O', "CRI-O's default_capabilities is not valid", `Linux has no capability "${bad.value}"`, {
+      evidence: [bad.source],
+      fix: `Write "${nearest(bare(bad.value), CAPABILITIES)}" in ${place(bad.source)}, or remove that entry. Then restart CRI-O.`,
+    }),
+  ];
+}
+
 function pauseImage({ setting }: Crio): Fault[] {
   const { value, source } = setting('image.pause_image');
   // Old releases take a transport before the name.
@@ -137,7 +153,7 @@ function folders(crio: Crio, table?: MountTable): Fault[] {
 
 function storageFaults(
   crio: Crio,
-  { refusal: unparsed, driver, root, usesMountProgram }: Storage,
+  { refusal: unparsed, driver, root, mountProgram }: Storage,
   table?: MountTable,
 ): Fault[] {
   if (unparsed) return [unparsed];
@@ -151,12 +167,23 @@ function storageFaults(
     'devicemapper',
     'aufs',
   ]);
-  const obstacle = usesMountProgram
-    ? undefined
+  const obstacle = mountProgram
+    ? missingMountProgram(crio, driver, mountProgram)
     : storageObstacle(crio.host, driver, { ...root, value: posix.join(root.value, driver.value) }, table);
   if (!obstacle) return unknown;
   const { reason, ...rest } = obstacle;
   return [refusal('CRI-O', `CRI-O's storage driver ${driver.value} is unusable`, reason, rest)];
+}
+
+function missingMountProgram({ host }: Crio, driver: Sourced<string>, program: Sourced<string>): Obstacle | undefined {
+  const { value, source } = program;
+  if (!source || !driver.value.startsWith('overlay') || !value.startsWith('/')) return undefined;
+  if (ifCaptured(() => exists(host, value)) !== false) return undefined;
+  return {
+    reason: `its mount_program, ${value}, does not exist`,
+    evidence: [source],
+    fix: `Install ${posix.basename(value)}, or remove mount_program from ${place(source)}. Then restart CRI-O.`,
+  };
 }
 
 function leftovers({ files, dropInFolder }: Crio): Fault[] {

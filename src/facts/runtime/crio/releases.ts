@@ -10,6 +10,7 @@ const TRAITS = {
   /** Under cgroupfs, conmon's cgroup must be "pod", or in some of these releases empty. */
   refusesSliceUnderCgroupfs: { since: '1.19' },
   dropsDefaultSliceUnderCgroupfs: { since: '1.33' },
+  knowsPullFromMirror: { since: '1.25' },
   reportsDriver: { since: '1.28' },
 } satisfies Record<string, VersionRange>;
 

@@ -10,8 +10,8 @@ export interface Storage {
   root: Sourced<string>;
   /** Empty where the library is left to choose. */
   driver: Sourced<string>;
-  /** A FUSE helper does the mounting, so the kernel's overlay is not needed. */
-  usesMountProgram: boolean;
+  /** A FUSE helper that does the mounting, so that the kernel's overlay is not needed. */
+  mountProgram?: Sourced<string>;
   refusal?: Fault;
 }
 
@@ -27,12 +27,15 @@ export const crioStorage: Fact<Storage> = async ({ host, get }) => {
   const shared = (...keys: string[]): Node | undefined => at(parsed?.root, ['storage', ...keys], anyCase);
   const [root, driver] = [crio.setting('root'), crio.setting('storage_driver')];
   const options = [...textsOf(crio.field('storage_option')), crio.option('storage-opt')];
+  const mountPrograms = [
+    ...options.flatMap((one) => (one ? { ...one, value: /mount_program=([^,]*)/.exec(one.value)?.[1] ?? '' } : [])),
+    textOf(shared('options', 'overlay', 'mount_program')),
+    textOf(shared('options', 'mount_program')),
+  ];
   return {
     root: root.value ? root : textOf(shared('graphroot'), '/var/lib/containers/storage'),
     driver: driver.value ? driver : textOf(shared('driver')),
-    usesMountProgram:
-      Boolean(shared('options', 'overlay', 'mount_program')?.value || shared('options', 'mount_program')?.value) ||
-      options.some((option) => option?.value.includes('mount_program')),
+    mountProgram: mountPrograms.find(({ value }) => value),
     refusal: parsed?.error && unparsable('CRI-O', parsed.error),
   };
 };

@@ -13,6 +13,9 @@ export function dockerRefusal(docker: Docker, content: FileText, error: SyntaxPr
   if (content.text === undefined && (file.source || !content.missing)) {
     return unreadable('Docker', file.value, content.problem, file.source);
   }
+  if (error && content.text?.trim() === '') {
+    return unparsable('Docker', { ...error, reason: 'it is empty', fix: `Write {} in ${file.value}, or remove it.` });
+  }
   if (error) return unparsable('Docker', error);
   const [wrong] = root ? compare(root, DAEMON_JSON, exactly).wrong : [];
   return wrong ? wronglyTyped('Docker', wrong) : (misspeltKey(docker) ?? givenTwice(docker) ?? badExecOption(docker));

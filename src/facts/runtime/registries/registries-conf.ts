@@ -1,8 +1,9 @@
-import { type Files, ifCaptured } from '../../../host/host.ts';
+import { ifCaptured } from '../../../host/host.ts';
 import { CannotLook } from '../../../model/errors.ts';
 import { type Evidence, place } from '../../../model/evidence.ts';
 import { LIMITS } from '../../../model/limits.ts';
 import type { Crio } from '../crio/config.ts';
+import { crioHas } from '../crio/releases.ts';
 import { type Fault, ignoredKeys, refusal, unparsable, unreadable, wronglyTyped } from '../fault.ts';
 import { anyCase, at, entriesOf, type Node, textOf, textsOf } from '../syntax/node.ts';
 import { compare, each, fields, listOf } from '../syntax/schema.ts';
@@ -25,7 +26,8 @@ const SCHEMA = fields(
 );
 
 /** CRI-O loads registries.conf and its drop-ins as it starts. */
-export function registriesConf({ host, option }: Crio): RegistryFiles {
+export function registriesConf(crio: Crio): RegistryFiles {
+  const { host, option } = crio;
   const main = option('registries-conf')?.value ?? '/etc/containers/registries.conf';
   const folder = option('registries-conf-dir')?.value ?? '/etc/containers/registries.conf.d';
   const dropIns = (ifCaptured(() => host.list(folder)) ?? [])
@@ -35,17 +37,20 @@ export function registriesConf({ host, option }: Crio): RegistryFiles {
   const files = [main, ...dropIns].filter(
     (path) => host.stat(path).type === 'file' || (path === main && host.stat(path).type === 'directory'),
   );
-  return { files, faults: files.flatMap((path) => faultsOf(host, path, path !== main)) };
+  return { files, faults: files.flatMap((path) => faultsOf(crio, path, path !== main)) };
 }
 
-function faultsOf(host: Files, path: string, isDropIn: boolean): Fault[] {
-  const file = host.read(path);
+function faultsOf(crio: Crio, path: string, isDropIn: boolean): Fault[] {
+  const file = crio.host.read(path);
   if (file.text === undefined) return [unreadable('CRI-O', path, file.problem)];
   const { root, error } = parseToml(path, file.text, 'lenient');
   if (error) return [unparsable('CRI-O', error)];
   const { wrong, strays } = compare(root, SCHEMA);
   if (wrong[0]) return [wronglyTyped('CRI-O', wrong[0])];
-  const slip = formatSlip(root, isDropIn) ?? entrySlip(root);
+  const slip =
+    formatSlip(root, isDropIn) ??
+    entrySlip(root) ??
+    (crioHas(crio, 'knowsPullFromMirror') ? mirrorSlip(root) : undefined);
   if (!slip) return ignoredKeys('CRI-O', strays);
   const { reason, source, fix, also } = slip;
   return [
@@ -124,6 +129,29 @@ function entrySlip(root: Node): Slip | undefined {
     };
   }
   return conflict(registries);
+}
+
+function mirrorSlip(root: Node): Slip | undefined {
+  for (const registry of field(root, 'registry')?.items ?? []) {
+    const digestOnly = field(registry, 'mirror-by-digest-only');
+    for (const table of [registry, ...(field(registry, 'mirror')?.items ?? [])]) {
+      const { value, source } = textOf(field(table, 'pull-from-mirror'));
+      if (!value || !source) continue;
+      if (table === registry)
+        return { reason: 'sets pull-from-mirror on a registry', source, fix: 'Move it under [[registry.mirror]].' };
+      if (digestOnly?.value) {
+        const reason = "sets pull-from-mirror beside its registry's mirror-by-digest-only";
+        return { reason, source, also: digestOnly.source, fix: 'Remove one of the two.' };
+      }
+      if (!['all', 'digest-only', 'tag-only'].includes(value))
+        return {
+          reason: `has the unknown pull-from-mirror "${value}"`,
+          source,
+          fix: 'Write all, digest-only or tag-only.',
+        };
+    }
+  }
+  return undefined;
 }
 
 function conflict(registries: readonly Node[]): Slip | undefined {
