@@ -1,4 +1,4 @@
-import { defineCheck, orElse } from '../src/facts/check.ts';
+import { defineCheck, findingForGap, orElse } from '../src/facts/check.ts';
 import { attempt } from '../src/facts/fact.ts';
 import { replaceFlag } from '../src/facts/kubelet/edits.ts';
 import {
@@ -14,7 +14,7 @@ import {
   violationFinding,
 } from '../src/facts/kubelet/findings.ts';
 import { type MissingFile, missingFlagFiles } from '../src/facts/kubelet/flag-files.ts';
-import { type KubeletCommand, kubeletCommand } from '../src/facts/kubelet/inputs.ts';
+import { type KubeletCommand, visibleCommand } from '../src/facts/kubelet/inputs.ts';
 import { FLAG_RULES } from '../src/facts/kubelet/rules/flag-rules.ts';
 import { violations } from '../src/facts/kubelet/rules/rule.ts';
 import { loadableSettings } from '../src/facts/kubelet/settings.ts';
@@ -30,7 +30,7 @@ import { type Finding, pass, warn } from '../src/model/finding.ts';
 import { counted, likelyMeant } from '../src/model/text.ts';
 
 const needs = {
-  command: kubeletCommand,
+  command: visibleCommand,
   support: flagSupport,
   settings: attempt(loadableSettings),
   files: attempt(missingFlagFiles),
@@ -49,6 +49,7 @@ export default defineCheck({
       ),
       ...(settings ? violations(FLAG_RULES, settings).map((one) => violationFinding(settings, one)) : []),
       ...firstFew(files.value ?? []).map((file) => missingFile(command, file)),
+      ...(command.launch.hidden ? [findingForGap(command.launch.hidden)] : []),
       ...(isNewerThanTables(command) ? [newerThanTables(command)] : []),
     ];
     return orElse(findings, pass(`${kubeletName(command)} accepts its ${counted(command.flags.length, 'flag')}`));

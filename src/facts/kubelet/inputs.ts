@@ -12,7 +12,7 @@ import { earlierWriter, scriptWriter } from '../launch/writers.ts';
 import { type Layout, layout } from '../node/layout.ts';
 import { stage } from '../node/stage.ts';
 import { type ConfigFile, decodeConfig, emptyConfig } from './config-file.ts';
-import { KUBELET_UNIT, kubeletLaunch, kubeletVersion } from './launch.ts';
+import { KUBELET_UNIT, kubeletLaunch, kubeletVersion, visibleKubeletLaunch } from './launch.ts';
 import { type CommandLine, type Flag, parseCommandLine } from './syntax/command-line.ts';
 import { isJson } from './syntax/go-yaml.ts';
 import { OLDEST_RELEASE, possibleIn } from './tables/releases.ts';
@@ -29,8 +29,18 @@ export interface KubeletCommand extends CommandLine {
   openshift: boolean;
 }
 
-export const kubeletCommand: Fact<KubeletCommand> = async ({ get, settings }) => {
-  const [launch, name, found] = await Promise.all([get(kubeletLaunch), get(layout), get(optional(kubeletVersion))]);
+export const kubeletCommand: Fact<KubeletCommand> = async ({ get }) => {
+  await get(kubeletLaunch);
+  return get(visibleCommand);
+};
+
+/** The flags that can be seen, where others cannot. One that the kubelet refuses stops it whatever the others are. */
+export const visibleCommand: Fact<KubeletCommand> = async ({ get, settings }) => {
+  const [launch, name, found] = await Promise.all([
+    get(visibleKubeletLaunch),
+    get(layout),
+    get(optional(kubeletVersion)),
+  ]);
   const version = found?.major === 1 && found.minor >= OLDEST_RELEASE ? found : undefined;
   const assumed = settings.assume.kubelet !== undefined;
   return { ...parseCommandLine(launch.args), launch, layout: name, version, assumed, openshift: name === 'okd' };

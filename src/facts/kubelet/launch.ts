@@ -1,7 +1,7 @@
 import { Broken, NotApplicable } from '../../model/errors.ts';
 import type { Version } from '../../model/version.ts';
 import type { Fact } from '../fact.ts';
-import { type Launch, launchOf } from '../launch/launch.ts';
+import { type Launch, visibleLaunchOf, whole } from '../launch/launch.ts';
 import { layout, MODELLED_LAYOUTS } from '../node/layout.ts';
 import { requirePivot } from '../okd/require-pivot.ts';
 import { versionOf } from '../programs/version.ts';
@@ -18,12 +18,14 @@ export const kubeletInstalled: Fact<true> = async ({ get }) => {
   return true as const;
 };
 
-export const kubeletLaunch: Fact<Launch> = async ({ get }) => {
+export const kubeletLaunch: Fact<Launch> = async ({ get }) => whole(await get(visibleKubeletLaunch));
+
+export const visibleKubeletLaunch: Fact<Launch> = async ({ get }) => {
   await get(kubeletInstalled);
   await get(requirePivot);
   if ((await get(unitNamed(KUBELET_UNIT))).state === 'missing') throw new Broken('units', `${KUBELET_UNIT} is missing`);
-  return get(launchOf(KUBELET_UNIT));
+  return get(visibleLaunchOf(KUBELET_UNIT));
 };
 
 export const kubeletVersion: Fact<Version> = async (context) =>
-  versionOf(context, 'kubelet', (await context.get(kubeletLaunch)).program);
+  versionOf(context, 'kubelet', (await context.get(visibleKubeletLaunch)).program);

@@ -1,6 +1,6 @@
 import { programOutput } from '../../host/probes/program.ts';
 import type { Fact, FactContext } from '../fact.ts';
-import { kubeletCommand } from './inputs.ts';
+import { visibleCommand } from './inputs.ts';
 import { loadableSettings } from './settings.ts';
 import { isMalformed } from './syntax/command-line.ts';
 import { GATES } from './tables/gates.ts';
@@ -19,7 +19,7 @@ const NO_SUCH_FILE = '/dev/null/none';
 
 /** One name at a time, since the kubelet reports only its first fault, and never with the host's own values. */
 async function ask({ host, get }: FactContext, names: readonly string[], { args, answer }: Question): Promise<Support> {
-  const { assumed, launch } = await get(kubeletCommand);
+  const { assumed, launch } = await get(visibleCommand);
   const { path, format, fault } = launch.program;
   const answers = new Map<string, boolean>();
   if (!host.live || assumed || !path || format !== 'elf' || fault) return answers;
@@ -35,7 +35,7 @@ async function ask({ host, get }: FactContext, names: readonly string[], { args,
 
 /** With --version the kubelet stops after parsing, before it reads or writes anything. */
 export const flagSupport: Fact<Support> = async (context) => {
-  const { flags, version } = await context.get(kubeletCommand);
+  const { flags, version } = await context.get(visibleCommand);
   const doubted = flags.filter((flag) => !isMalformed(flag) && !(flag.spec && certainIn(flag.spec, version?.minor)));
   return ask(
     context,

@@ -2,6 +2,7 @@ import { Broken, CannotLook, NotApplicable } from '../../model/errors.ts';
 import { place, type Sourced } from '../../model/evidence.ts';
 import { factFamily } from '../fact.ts';
 import type { Program } from '../programs/finder.ts';
+import { environmentOf } from '../systemd/environment.ts';
 import type { Unit } from '../systemd/unit.ts';
 import { type Argument, type Environment, isOpaque } from './argument.ts';
 import { searchPath } from './follow.ts';
@@ -15,6 +16,8 @@ export interface Launch {
   program: Program;
   /** A value may be opaque (`--node-ip=$(hostname -i)`), a flag's name never. */
   args: Argument[];
+  /** Why `args` is not complete. Only `visibleLaunchOf` gives such a launch. */
+  hidden?: CannotLook;
   environment: Environment;
   /** The daemon's PATH. No source means systemd's default. */
   path: Sourced<string[]>;
@@ -26,7 +29,15 @@ export interface Launch {
 const RELATIVE_PATH_FLAG = /(?:config|-dir|-file|-path)[= ][\w.]/;
 
 /** Does not apply without such a unit, and is unknown behind a wrapper that could not be followed. */
-export const launchOf = factFamily(async ({ get }, name): Promise<Launch> => {
+export const launchOf = factFamily(async ({ get }, name): Promise<Launch> => whole(await get(visibleLaunchOf(name))));
+
+export function whole(launch: Launch): Launch {
+  if (launch.hidden) throw launch.hidden;
+  return launch;
+}
+
+/** The same, but content with the arguments that can be seen. They show what is there, never what is absent. */
+export const visibleLaunchOf = factFamily(async ({ get }, name): Promise<Launch> => {
   const { service, refusal, ending, programs, preparations } = await get(startupOf(name));
   if (refusal) throw new Broken('units', `${name} cannot start`);
   if (!ending) throw new NotApplicable(`${name} is not installed`);
@@ -36,17 +47,20 @@ export const launchOf = factFamily(async ({ get }, name): Promise<Launch> => {
     throw wrapper?.gap ?? new CannotLook(`the command line of ${name} is not known: ${ending.reason}`);
   }
   const { daemon, args, environment, folder } = ending;
-  const hidden = args.find(
-    ({ value }, at) => isOpaque(value.split('=')[0] ?? '') && !/^--?[\w-]+$/.test(args[at - 1]?.value ?? ''),
-  );
-  if (hidden) throw new CannotLook(`some arguments of ${name} are only known at run time (${place(hidden.source)})`);
+  const isHidden = (at: number): boolean =>
+    isOpaque(args[at]?.value.split('=')[0] ?? '') && !/^--?[\w-]+$/.test(args[at - 1]?.value ?? '');
+  const firstHidden = args.find((_, at) => isHidden(at));
+  const uncaptured = (await get(environmentOf(name))).files.find((file) => file.uncaptured);
+  const why = uncaptured ? `may lie in ${uncaptured.path}, which was not captured` : 'are only known at run time';
   if (isOpaque(folder) && RELATIVE_PATH_FLAG.test(args.map(({ value }) => value).join(' ')))
     throw new CannotLook(`${name} is given a relative path, and its working directory is only known at run time`);
   const path = { value: searchPath(environment), source: environment.get('PATH')?.lines[0] };
   return {
     unit: service.unit,
     program: daemon,
-    args,
+    // A word after a hidden one may be that flag's value.
+    args: args.filter(({ value }, at) => !isHidden(at) && (value.startsWith('-') || !isHidden(at - 1))),
+    hidden: firstHidden && new CannotLook(`some arguments of ${name} ${why} (${place(firstHidden.source)})`),
     environment,
     path,
     workingDirectory: isOpaque(folder) ? '/' : folder,

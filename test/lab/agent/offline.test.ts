@@ -31,6 +31,10 @@ t.test("a sosreport gives the node's cause", async (t) => {
   ]);
   t.equal(failures(report).length, 1, 'what sos leaves out fails nothing');
   t.equal(statuses(report).binaries, 'unknown');
+  t.match(await guest.attempt(`${AGENT} diagnose /srv/sos/sosreport-*/`), {
+    exitCode: 1,
+    stdout: /^fail\[kubelet-flags\]/m,
+  });
 });
 
 t.test('a snapshot of a live node gives the same statuses on this machine', async (t) => {
