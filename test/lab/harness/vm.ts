@@ -45,6 +45,12 @@ export class Vm extends Guest {
     return vm;
   }
 
+  /** An emulated processor is some twenty times slower, so the agent gets time-outs to match. */
+  override async installAgent(path?: string): Promise<void> {
+    await super.installAgent(path);
+    await this.write('/etc/kubelet-preflight/config.yaml', 'timeouts:\n  check: 90s\n  run: 100s\n');
+  }
+
   protected override async powerOn(kernelArgs: string[]): Promise<void> {
     this.#port = await freePort();
     // restrict=on: the guest reaches nothing, not even this machine.
