@@ -4,6 +4,7 @@ import type { Program } from '../src/facts/programs/finder.ts';
 import { forStage, type Node, thisNode } from '../src/facts/system/node.ts';
 import { readOsRelease } from '../src/facts/system/os-release.ts';
 import { hostTools, type Tool } from '../src/facts/system/tools.ts';
+import { place } from '../src/model/evidence.ts';
 import { type Finding, fail, pass, warn } from '../src/model/finding.ts';
 import { listed } from '../src/model/text.ts';
 
@@ -25,15 +26,17 @@ export default defineCheck({
 function judgeTool({ kubelet, clustered }: Node, tool: Tool & { program: Program }, packageName: string): Finding[] {
   const { name, loss, vital, program } = tool;
   if (!program.fault) return [];
-  const { source } = kubelet.launch.path;
-  const orPath = source
-    ? ` If it is installed, add its folder to the PATH in ${source.path}, where $PATH is not expanded.`
-    : '';
+  const { source, value: folders } = kubelet.launch.path;
+  const orPath = source ? ` If it is installed, add its folder to the PATH in ${place(source)}.` : '';
+  const install =
+    source && folders.some((folder) => folder.includes('$'))
+      ? `Write out every folder of the PATH in ${place(source)}, /usr/sbin and /usr/bin included: systemd does not expand $PATH there.`
+      : `Install the package ${packageName}.${orPath}`;
   const problem = {
     summary: program.fault.kind === 'missing' ? `${name} is not on the kubelet's PATH` : `${name} cannot run`,
     message: `${program.path ?? name} ${program.fault.problem}. Without it, ${loss}.`,
     evidence: [source, program.path ? { path: program.path } : undefined],
-    fix: program.fault.fix ?? `Install the package ${packageName}.${orPath}`,
+    fix: program.fault.fix ?? install,
     commands: program.fault.commands,
   };
   return [vital && clustered ? fail({ ...problem, effect: 'pods' }) : warn(problem)];

@@ -69,8 +69,11 @@ function taken({ name, ofKubelet, port, address, source }: PortReview, rival: Li
   const problem = {
     summary: `port ${port} is taken${owner ? ` by ${owner.name}` : ''}`,
     evidence: [source, rival.source, owner && { path: `/proc/${owner.pid}`, text: owner.name }],
-    fix: `Stop ${who}, or move it to another port.`,
-    commands: service ? [`systemctl disable --now ${shellQuote(service)}`] : undefined,
+    fix: owner
+      ? `Stop ${who}, or move it to another port.`
+      : `Find that program with "ss -ltnp sport = :${port}". Stop it, or move it to another port.`,
+    // On a control plane's port it is often the load balancer, which the cluster cannot do without.
+    commands: service && ofKubelet ? [`systemctl disable --now ${shellQuote(service)}`] : undefined,
   };
   if (!ofKubelet)
     return warn({

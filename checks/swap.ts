@@ -87,7 +87,7 @@ function swapIsOn(
   const lost = allowance ? ` ${place(allowance)} says false, but has no effect.` : '';
   const lasting =
     starters.length > 0
-      ? `, and take it out of ${namesOf(starters)}, or it returns at the next boot.`
+      ? `, and stop ${namesOf(starters)} from turning it on again at the next boot.`
       : '. If it returns at the next boot, mask the unit that systemctl --type swap lists.';
   const devices = listed(active.map(({ device }) => device));
   const problem = {
@@ -112,7 +112,7 @@ function swapReturns(node: Node, starters: SwapStarter[]): Finding {
     summary: 'swap will be on after the next boot',
     message: `At the next boot ${namesOf(starters)} will turn swap on. The kubelet will then exit at start, because failSwapOn is true.`,
     evidence: starters.map(({ source }) => source),
-    fix: `Take the swap out of ${namesOf(starters)}. ${orTolerate(node)}`,
+    fix: `Stop ${namesOf(starters)} from turning swap on. ${orTolerate(node)}`,
     commands: starters.map(({ command }) => command),
   });
 }

@@ -39,6 +39,14 @@ export function replaceFlag({ written, text, detached, source }: Flag, replaceme
   return [sed(source, word.replaceAll('.', '\\.'), replacement), 'systemctl daemon-reload'];
 }
 
+/** The line that kubeadm's packages leave for the operator's own flags. Their other files are overwritten. */
+function extraArguments({ launch }: KubeletSettings): Evidence | undefined {
+  const start = launch.unit.files.flatMap(({ settings }) => settings).findLast(({ key }) => key === 'ExecStart');
+  return start?.value.includes('$KUBELET_EXTRA_ARGS')
+    ? launch.environment.get('KUBELET_EXTRA_ARGS')?.lines[0]
+    : undefined;
+}
+
 export function howToSet(kubelet: KubeletSettings, key: string, value: unknown): Remedy {
   const minor = kubelet.version?.minor;
   const yaml = typeof value === 'string' && /^[a-z/][\w:/.-]*$/i.test(value) ? value : JSON.stringify(value);
@@ -50,7 +58,7 @@ export function howToSet(kubelet: KubeletSettings, key: string, value: unknown):
 
   if (viaFlag) {
     const word = `--${flagName}=${value}`;
-    const source = inUse?.source ?? kubelet.launch.args.at(-1)?.source;
+    const source = inUse?.source ?? extraArguments(kubelet) ?? kubelet.launch.args.at(-1)?.source;
     const where = source ? place(source) : 'ExecStart= of kubelet.service';
     const edit = inUse && replaceFlag(inUse, word);
     const kubespray = variable ? `${variable}: ${yaml}` : `${word} in kubelet_custom_flags`;

@@ -9,4 +9,4 @@ files:
 expect:
   verdict: warn
   check: swap
-  names: ["/swap.img"]
+  names: ["--fail-swap-on=false in /etc/default/kubelet", "/swap.img"]

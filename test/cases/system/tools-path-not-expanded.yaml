@@ -5,4 +5,4 @@ files:
 expect:
   verdict: fail
   check: host-tools
-  names: ["mount", "20-site.conf"]
+  names: ["Write out every folder", "mount", "20-site.conf"]
