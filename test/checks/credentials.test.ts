@@ -146,3 +146,7 @@ t.test('shows no secret, wherever it was put', async (t) => {
     t.notOk(JSON.stringify(result).includes(secret.slice(60, 90)));
   }
 });
+
+t.test('a plain HTTP server is named as the cause, not the certificate', async (t) => {
+  t.match(await judged(edit('https://', 'http://')), { status: 'fail', findings: [{ fix: /with https:/ }] });
+});

@@ -136,3 +136,18 @@ expectEach(t, check, 'skip', {
     /does not model/,
   ],
 });
+
+expectEach(t, check, 'pass', {
+  'a service that nothing starts because its socket unit is missing, which `units` reports': [
+    {
+      base: 'runtime/cri-dockerd-too-old-for-kubelet',
+      files: {
+        '/usr/lib/systemd/system/cri-docker.service': {
+          replace: [['After=docker.service', 'Requires=cri-docker.socket']],
+        },
+        '/etc/systemd/system/multi-user.target.wants/cri-docker.service': null,
+        '/run/cri-dockerd.sock': null,
+      },
+    },
+  ],
+});

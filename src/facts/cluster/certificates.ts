@@ -31,7 +31,7 @@ export type PemFile = (Pem & { problem?: undefined }) | { problem: string; missi
 /** From a PEM file's path to its shape. */
 export const pemFile: Digest<string, PemFile> = { id: 'pem-file', compute: readPem };
 
-export function readPem(files: Files, path: string): PemFile {
+function readPem(files: Files, path: string): PemFile {
   const file = files.read(path);
   return file.text === undefined ? { problem: file.problem, missing: file.missing } : parsePem(file.text);
 }

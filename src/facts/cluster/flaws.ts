@@ -121,7 +121,13 @@ export function reasonToBootstrap(own: Kubeconfig, now: Date): Flaw | undefined 
   if (flaw) return flaw;
   if (certificate && !usesTls(own)) {
     const text = `the server in ${path} is not https://, so the kubelet does not load its client certificate`;
-    return { text, evidence: [own.server?.source ?? { path }], subject: 'kubeconfig', path };
+    return {
+      text,
+      evidence: [own.server?.source ?? { path }],
+      subject: 'kubeconfig',
+      path,
+      fix: 'Start that address with https://.',
+    };
   }
   if (!certificate) {
     const undefinedUser = user?.value && !user.defined;

@@ -3,7 +3,7 @@ import type { Host } from '../fact.ts';
 
 export type Contact = Greeting & { address: string };
 
-export const CONNECT_MS = 3000;
+const CONNECT_MS = 3000;
 const MOST_ADDRESSES = 6;
 
 /** Visits each address of a name at once. The one that got furthest comes first, as a client tries them all. */
@@ -13,12 +13,10 @@ export async function visitEach(
   visit: Omit<Visit, 'address' | 'timeoutMs'>,
 ): Promise<Contact[]> {
   const contacts = await Promise.all(
-    addresses
-      .slice(0, MOST_ADDRESSES)
-      .map(async (address) => ({
-        address,
-        ...(await host.probe(greeting, { ...visit, address, timeoutMs: CONNECT_MS })),
-      })),
+    addresses.slice(0, MOST_ADDRESSES).map(async (address) => ({
+      address,
+      ...(await host.probe(greeting, { ...visit, address, timeoutMs: CONNECT_MS })),
+    })),
   );
   const progress = (contact: Contact): number => Number(connects(contact)) + Number(contact.outcome === 'served');
   return contacts.toSorted((a, b) => progress(b) - progress(a));

@@ -3,7 +3,7 @@ import { type Certificate, pemFile, type Validity, validityAt } from '../cluster
 import type { Fact } from '../fact.ts';
 import { bootstrapHost, seen } from './role.ts';
 
-export const TLS_FOLDER = '/opt/openshift/tls';
+const TLS_FOLDER = '/opt/openshift/tls';
 export const BOOTKUBE_DONE = '/opt/openshift/.bootkube.done';
 
 export interface InstallerCertificate extends Certificate {

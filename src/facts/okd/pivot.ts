@@ -34,11 +34,7 @@ interface Signs {
 
 export type Pivot = Signs & Verdict;
 
-export const CHECKOUTS = [
-  '/ostree/repo/tmp/node-image',
-  '/var/ostree-container/checkout',
-  '/var/ostreecontainer/checkout',
-];
+const CHECKOUTS = ['/ostree/repo/tmp/node-image', '/var/ostree-container/checkout', '/var/ostreecontainer/checkout'];
 const CONTAINER_REFS = '/ostree/repo/refs/heads/ostree/container/image';
 /** Written before an old-style rebase, and deleted when it succeeds. */
 const PULLSPEC = '/etc/pivot/image-pullspec';

@@ -4,7 +4,7 @@ import type { Fact } from '../fact.ts';
 import { DOWNLOAD_SCRIPT, FIRST_BOOT_FILE } from './mechanism.ts';
 import { okdHost, textOf } from './role.ts';
 
-export const CURRENT_CONFIG = '/etc/machine-config-daemon/currentconfig';
+const CURRENT_CONFIG = '/etc/machine-config-daemon/currentconfig';
 
 /** A machine config holds the pull secret and every key of the node. */
 const osImageUrl: Digest<string, string | null> = {

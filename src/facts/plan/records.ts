@@ -24,7 +24,7 @@ const UNLIKELY = 'kubelet-preflight-test';
 const MOST_REVERSED = 6;
 
 /** Every name server that this machine lists, asked directly: a master has no hosts file, and may ask any of them. */
-export const siteServers: Fact<Asked[]> = async ({ get }) => {
+const siteServers: Fact<Asked[]> = async ({ get }) => {
   const [setup, { domain }] = await Promise.all([get(resolver), get(namedPlan)]);
   return serversToAsk(setup, { ...routeOf(setup, domain.value), dns: true });
 };

@@ -5,7 +5,7 @@ import { KUBELET_UNIT } from '../kubelet/launch.ts';
 import { stage } from '../node/stage.ts';
 import { copiesOf } from '../programs/copies.ts';
 import { unitState } from '../systemd/state.ts';
-import { enabledUnits, unitNamed } from '../systemd/unit.ts';
+import { dependenciesOf, enabledUnits, unitNamed } from '../systemd/unit.ts';
 import { installedUnit, RUNTIMES } from './daemon.ts';
 import { activationFaults, imageEndpointFaults } from './endpoint-extras.ts';
 import type { Fault } from './fault.ts';
@@ -136,6 +136,12 @@ async function neverStarted({ host, get }: FactContext, { kind, unit, socket, li
   const { path, state } = await get(unitNamed(unit));
   if (state === 'masked' || (await get(startsAtBoot(unit))) || (activator && (await get(startsAtBoot(activator)))))
     return [];
+  // A required socket unit that is missing is the cause, and `units` reports it.
+  const socketUnit = unit.replace(/\.service$/, '.socket');
+  const needsSocket = (await get(dependenciesOf(unit))).some(
+    (one) => one.kind === 'Requires' && one.name === socketUnit,
+  );
+  if (needsSocket && (await get(unitNamed(socketUnit))).state === 'missing') return [];
   const live = await get(optional(unitState(unit)));
   const hasSocket = ifCaptured(() => host.stat(socket).type === 'socket');
   const runsNow = live ? live.active !== 'inactive' || Boolean(activator && hasSocket) : hasSocket;

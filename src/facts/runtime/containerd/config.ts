@@ -45,7 +45,7 @@ export const containerdReadings: Fact<[Containerd, ...Containerd[]]> = async ({ 
   return (newer ? readAs(newer) : usual) as [Containerd, ...Containerd[]];
 };
 
-export const UNKNOWN_RELEASE =
+const UNKNOWN_RELEASE =
   'containerd 1.x and 2.x read this config differently: give the version with --assume containerd=VERSION';
 
 /** What `judge` says of the first reading, provided that the `gist` of it is the same for all. */
