@@ -4,9 +4,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 export async function poll<T>(seconds: number, ask: () => T | Promise<T>): Promise<T | undefined> {
   const deadline = performance.now() + seconds * 1000;
   for (;;) {
+    const asked = performance.now();
     const answer = await ask();
     if (answer) return answer;
     if (performance.now() > deadline) return undefined;
-    await sleep(200);
+    // In the VM a question is costly, and must not starve what it waits for.
+    await sleep(Math.min(Math.max(200, performance.now() - asked), 3000));
   }
 }
