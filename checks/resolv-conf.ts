@@ -3,7 +3,7 @@ import { isLoopback } from '../src/facts/system/addresses.ts';
 import { forStage, type Node, thisNode } from '../src/facts/system/node.ts';
 import { type PodResolver, podResolver, RESOLVED_LIST } from '../src/facts/system/pod-resolver.ts';
 import { type Finding, fail, pass, warn } from '../src/model/finding.ts';
-import { counted } from '../src/model/text.ts';
+import { counted, shellQuote } from '../src/model/text.ts';
 import { atLeast } from '../src/model/version.ts';
 
 const MOST_NAMESERVERS = 3;
@@ -24,16 +24,23 @@ export default defineCheck({
 });
 
 function unreadable({ kubelet }: Node, { path, source, problem, awaits, alternative }: PodResolver): Finding {
-  const remedy = alternative ? kubelet.howToSet('resolvConf', alternative) : undefined;
-  const restore = `${path} ${problem}`.includes('systemd/resolve/')
-    ? 'enable and start systemd-resolved, which writes that file'
-    : `restore ${path}, with a nameserver line`;
+  // systemd-resolved runs, and writes no stub file because its listener is off.
+  const staleLink = alternative === RESOLVED_LIST && problem?.includes('stub-resolv.conf');
+  const relink = {
+    fix: `Link ${path} to ${RESOLVED_LIST}.`,
+    commands: [`ln -sfn ${RESOLVED_LIST} ${shellQuote(path)}`],
+  };
+  const remedy = staleLink ? relink : alternative && kubelet.howToSet('resolvConf', alternative);
+  const restore =
+    !staleLink && `${path} ${problem}`.includes('systemd/resolve/')
+      ? 'enable and start systemd-resolved, which writes that file'
+      : `restore ${path}, with a nameserver line`;
   const details = {
     summary: 'the file that resolvConf names cannot be read',
     message: `No pod can start, because the kubelet reads ${path} (resolvConf) for each, and it ${problem}.`,
     evidence: [source, { path }],
     fix: remedy ? `${remedy.fix} Or ${restore}.` : `First ${restore}.`,
-    commands: remedy?.commands,
+    commands: remedy ? remedy.commands : undefined,
   };
   if (!awaits) return fail({ ...details, effect: 'pods' });
   return warn({

@@ -32,3 +32,10 @@ t.test('the limit on search domains follows the version', async (t) => {
   t.equal((await judged(files, kubelet('1.25.3'))).status, 'warn');
   t.equal((await judged(files, kubelet('1.26.0'))).status, 'pass');
 });
+
+t.test('a link to a stub file that systemd-resolved no longer writes is mended by linking again', async (t) => {
+  const files = { '/run/systemd/resolve/stub-resolv.conf': null };
+  t.match((await judged(files, { base: 'okd-worker-4.14' })).findings, [
+    { status: 'fail', commands: ['ln -sfn /run/systemd/resolve/resolv.conf /etc/resolv.conf'] },
+  ]);
+});
