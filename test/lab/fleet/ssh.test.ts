@@ -71,7 +71,7 @@ t.test('without sudo it still checks, and says what it could not see', async (t)
   const { stdout, stderr, exitCode } = await ssh('plain');
   t.equal(exitCode, 0);
   t.match(stderr, /plain: checked without root \(sudo: a password is required\)/);
-  t.match(stdout, /unknown\[kubelet-config\]: .*config\.yaml.*root/);
+  t.match(stdout, /unknown: reading .*config\.yaml needs root/);
   t.match(
     (await ssh('plain', 'edge')).stdout,
     /fail\[fleet\] 2 hosts: duplicate host name node1.*without root 1 host: sudo: a password/s,
