@@ -25,9 +25,11 @@ export interface YamlDialect {
 /** Reads YAML or JSON within the limits. Throws CannotLook past them. */
 export function parseYaml(
   path: string,
-  text: string,
+  saved: string,
   dialect: YamlDialect = { version: '1.1', uniqueKeys: false },
 ): YamlFile {
+  // YAML counts a lone CR as a line break, and the library does not.
+  const text = saved.replace(/\r(?!\n)/g, '\n');
   refuseExcess(path, text);
   const at = locator(path, text);
   const document = parseDocument(text, { ...dialect, merge: true, prettyErrors: false, logLevel: 'silent' });

@@ -31,6 +31,7 @@ t.has(settingsOf(CLEAN), {
 });
 
 const saved = {
+  CR: CLEAN.replaceAll('\n', '\r'),
   CRLF: CLEAN.replaceAll('\n', '\r\n'),
   'a byte order mark': `\uFEFF${CLEAN}`,
   'JSON with tabs': JSON.stringify(parse(CLEAN), undefined, '\t'),
