@@ -36,7 +36,7 @@ function change(files, name, entry) {
     for (const other of gone) files.delete(other);
   } else if (typeof entry === 'string') {
     files.set(key, { text: entry });
-  } else if (entry.replace || entry.append) {
+  } else if (entry.replace || entry.append !== undefined) {
     files.set(key, { ...files.get(key), text: edited(name, files.get(key)?.text, entry) });
   } else {
     files.set(key, entry);
