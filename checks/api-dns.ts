@@ -16,17 +16,7 @@ export default defineCheck({
   judge: ({ api, extras, registry }) => [
     api.gap ? findingForGap(api.gap) : judgeApiName(api.value),
     ...extras.map((extra) => (extra.gap ? findingForGap(extra.gap) : judgeExtraName(extra.value))),
-    ...(registry?.trouble?.fatal
-      ? [
-          warn(
-            problemOf(
-              registry.trouble,
-              `This host cannot resolve ${registry.name}, from which it pulls its release.`,
-              registry.source,
-            ),
-          ),
-        ]
-      : []),
+    ...(registry ? judgeRegistry(registry) : []),
   ],
 });
 
@@ -56,6 +46,11 @@ function judgeExtraName(lookup: Lookup): Finding {
   if (!trouble.fatal) return warn(problemOf(trouble, riskOf(lookup)));
   const lead = `This host cannot resolve ${name}, which the config lists under extra_dns_names.`;
   return fail({ ...problemOf(trouble, lead), effect: 'cluster', expected: `an address for ${name}` });
+}
+
+function judgeRegistry({ name, trouble, source }: Lookup & { source?: Evidence }): Finding[] {
+  if (!trouble?.fatal) return [];
+  return [warn(problemOf(trouble, `This host cannot resolve ${name}, from which it pulls its release.`, source))];
 }
 
 function riskOf({ name, addresses, outcome }: Lookup): string {

@@ -1,5 +1,6 @@
 import { defineCheck } from '../src/facts/check.ts';
-import { type ApiContact, apiContact, ownApiPod } from '../src/facts/cluster/api-server.ts';
+import { type ApiContact, apiContact } from '../src/facts/cluster/api-server.ts';
+import { ownApiPod } from '../src/facts/cluster/own-pod.ts';
 import type { Distrust } from '../src/facts/cluster/trust.ts';
 import { connects, OUTCOME_TEXT } from '../src/facts/cluster/visit.ts';
 import { hostAndPort } from '../src/facts/dns/names.ts';

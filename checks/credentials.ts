@@ -7,6 +7,7 @@ import {
   approval,
   clientRemedy,
   clockHint,
+  culpritOf,
   RESTART,
   renewal,
   restoreAuthority,
@@ -84,10 +85,9 @@ function unusable(state: Unusable, layout: Layout): Finding {
     ? 'The kubelet will exit at start'
     : 'The kubelet will start, but cannot log in to its API server';
   const noWayOut = fallback ? ` It then turns to its bootstrap kubeconfig, but ${fallback.text}.` : '';
-  const culprit = flaw.missing && fallback && !fallback.missing ? fallback : flaw;
   return fail({
     effect: exits ? 'kubelet' : 'cluster',
-    summary: summaryOf(culprit),
+    summary: summaryOf(culpritOf(state)),
     message: `${outcome}, because ${flaw.text}.${noWayOut}`,
     evidence: [...flaw.evidence, ...(fallback?.evidence ?? []), flaw.missing ? kubeconfig.flag : undefined],
     neverHolds: flaw.dated && BY_THE_CLOCK,

@@ -14,27 +14,29 @@ export default defineCheck({
   needs: { plan, mirrors: mirrorReviews },
   judge({ plan, mirrors }) {
     const { trustBundle: bundle } = plan;
-    if (bundle?.certificates.length !== 0) {
-      const held = `additionalTrustBundle holds ${counted(bundle?.certificates.length ?? 0, 'certificate')}`;
-      return orElse(
-        mirrors.map((mirror) => judgeMirror(mirror, plan)),
-        pass(held),
-      );
+    if (bundle?.certificates.length === 0) {
+      // That no mirror is trusted only follows from it.
+      const others = mirrors.filter(({ distrust }) => distrust?.kind !== 'authority');
+      return [emptyBundle(bundle), ...others.map((mirror) => judgeMirror(mirror, plan))];
     }
-    const broken = fail({
-      effect: 'cluster',
-      summary: 'additionalTrustBundle holds no certificate',
-      message: `additionalTrustBundle ${bundle.oddity ?? 'holds no certificate that can be parsed'}, so the installer will refuse it.`,
-      evidence: [bundle.source],
-      fix: 'Write it as a literal block (additionalTrustBundle: |), with every line of the PEM file indented alike.',
-      transient: false,
-    });
-    return [
-      broken,
-      ...mirrors.filter(({ distrust }) => distrust?.kind !== 'authority').map((one) => judgeMirror(one, plan)),
-    ];
+    const held = pass(`additionalTrustBundle holds ${counted(bundle?.certificates.length ?? 0, 'certificate')}`);
+    return orElse(
+      mirrors.map((mirror) => judgeMirror(mirror, plan)),
+      held,
+    );
   },
 });
+
+function emptyBundle({ oddity, source }: NonNullable<Plan['trustBundle']>): Finding {
+  return fail({
+    effect: 'cluster',
+    summary: 'additionalTrustBundle holds no certificate',
+    message: `additionalTrustBundle ${oddity ?? 'holds no certificate that can be parsed'}, so the installer will refuse it.`,
+    evidence: [source],
+    fix: 'Write it as a literal block (additionalTrustBundle: |), with every line of the PEM file indented alike.',
+    transient: false,
+  });
+}
 
 function judgeMirror(mirror: MirrorReview, plan: Plan): Finding {
   const { registry, source, lookup, contact, pinned, proxied, inPullSecret } = mirror;

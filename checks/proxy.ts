@@ -1,9 +1,10 @@
 import { defineCheck } from '../src/facts/check.ts';
-import { ownApiPod, tunnelContact } from '../src/facts/cluster/api-server.ts';
+import { ownApiPod } from '../src/facts/cluster/own-pod.ts';
 import { type ApiRoute, apiRoute } from '../src/facts/cluster/proxy.ts';
+import { tunnelContact } from '../src/facts/cluster/tunnel.ts';
 import { OUTCOME_TEXT } from '../src/facts/cluster/visit.ts';
 import { hostAndPort, isAddress } from '../src/facts/dns/names.ts';
-import { editCommand } from '../src/facts/dns/trouble.ts';
+import { editCommand } from '../src/facts/edit-command.ts';
 import { optional } from '../src/facts/fact.ts';
 import { type Layout, layout } from '../src/facts/node/layout.ts';
 import { place } from '../src/model/evidence.ts';

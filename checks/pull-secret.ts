@@ -1,5 +1,6 @@
 import { defineCheck, orElse } from '../src/facts/check.ts';
-import { type Login, type PullSecret, pullSecret } from '../src/facts/okd/pull-secret.ts';
+import { type PullSecret, pullSecret } from '../src/facts/okd/pull-secret.ts';
+import type { Login } from '../src/facts/okd/secret-shape.ts';
 import { type Finding, fail, type Problem, pass, warn } from '../src/model/finding.ts';
 import { clipped, listed } from '../src/model/text.ts';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import t from 'tap';
 import pullSecret from '../../checks/pull-secret.ts';
-import { shapeOf } from '../../src/facts/okd/pull-secret.ts';
+import { shapeOf } from '../../src/facts/okd/secret-shape.ts';
 import { resultOf } from '../support/inspect.ts';
 
 const [OKD, OCP] = ['okd-bootstrap-4.12', 'ocp-bootstrap-4.7'];

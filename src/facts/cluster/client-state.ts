@@ -9,6 +9,7 @@ import {
   pairFlaw,
   pairLoadsAtStart,
   trustFlaw,
+  userFlaw,
   usesTls,
 } from './flaws.ts';
 import type { Kubeconfig, Material } from './kubeconfig.ts';
@@ -96,7 +97,7 @@ function stateOf(kubeconfig: NamedKubeconfig, { rotates, stored, minor, now }: C
   ];
   const expired = dates.find((flaw) => flaw?.dated && validityAt(flaw.dated, now) === 'expired');
   if (expired) return unusable(expired, false);
-  const nobody = material || kubeconfig.login ? undefined : anonymity(kubeconfig);
+  const nobody = material || kubeconfig.login ? undefined : userFlaw(kubeconfig, 'certificate or token');
   if (nobody && kubeconfig.user?.value && !kubeconfig.user.defined) return unusable(nobody, false);
   const doubt = nobody ?? dates.find(Boolean);
   if (doubt) return { kind: 'doubtful', kubeconfig, flaw: doubt };
@@ -112,12 +113,4 @@ function addressFlaw({ path, server }: Kubeconfig): Flaw | undefined {
     path,
     fix: 'Write it as https://HOST:PORT.',
   };
-}
-
-function anonymity({ path, user }: Kubeconfig): Flaw {
-  const problem =
-    user?.value && !user.defined
-      ? `names the user "${user.value}", which it does not define`
-      : 'has no certificate or token';
-  return { text: `${path} ${problem}`, evidence: [user?.source ?? { path }], subject: 'kubeconfig', path };
 }

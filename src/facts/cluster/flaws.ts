@@ -113,9 +113,16 @@ export function pairLoadsAtStart({ certificate, key }: Kubeconfig): boolean {
   return !certificate?.path || !key?.path;
 }
 
+/** For a kubeconfig that gives no login. `lacking` completes "has no ...". */
+export function userFlaw({ path, user }: Kubeconfig, lacking: string): Flaw {
+  const problem =
+    user?.value && !user.defined ? `names the user "${user.value}", which it does not define` : `has no ${lacking}`;
+  return { text: `${path} ${problem}`, evidence: [user?.source ?? { path }], subject: 'kubeconfig', path };
+}
+
 /** Why a kubelet with --bootstrap-kubeconfig sets its own kubeconfig aside, and turns to that one. */
 export function reasonToBootstrap(own: Kubeconfig, now: Date): Flaw | undefined {
-  const { path, certificate, user } = own;
+  const { path, certificate } = own;
   const noticed = pairLoadsAtStart(own) || contentOf(certificate)?.certificates.length === 0;
   const flaw = loadFlaw(own) ?? trustFlaw(own) ?? (noticed ? clientPairFlaw(own) : undefined);
   if (flaw) return flaw;
@@ -129,13 +136,7 @@ export function reasonToBootstrap(own: Kubeconfig, now: Date): Flaw | undefined 
       fix: 'Start that address with https://.',
     };
   }
-  if (!certificate) {
-    const undefinedUser = user?.value && !user.defined;
-    const problem = undefinedUser
-      ? `names the user "${user.value}", which it does not define`
-      : 'has no client certificate';
-    return { text: `${path} ${problem}`, evidence: [user?.source ?? { path }], subject: 'kubeconfig', path };
-  }
+  if (!certificate) return userFlaw(own, 'client certificate');
   const dates = dateFlaw(certificate, 'pair', now);
   return dates?.dated && validityAt(dates.dated, now) === 'expired' ? dates : undefined;
 }

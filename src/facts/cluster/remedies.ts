@@ -38,7 +38,13 @@ export function restoreAuthority({ path, dated }: Flaw): string {
   return `Copy the cluster's CA certificate from a healthy node to ${path ?? 'that field'}, or name the file that holds it.`;
 }
 
-export function clientRemedy(layout: Layout, { flaw, fallback, kubeconfig, spare, inStore }: Unusable): Remedy {
+/** With no kubeconfig of its own yet, the bootstrap file is the one to mend. */
+export function culpritOf({ flaw, fallback }: Unusable): Flaw {
+  return flaw.missing && fallback && !fallback.missing ? fallback : flaw;
+}
+
+export function clientRemedy(layout: Layout, state: Unusable): Remedy {
+  const { flaw, kubeconfig, spare, inStore } = state;
   const renew = renewal(layout, kubeconfig.path);
   if (inStore && flaw.path) {
     if (!inStore.refills)
@@ -59,8 +65,7 @@ export function clientRemedy(layout: Layout, { flaw, fallback, kubeconfig, spare
         : undefined,
     };
   }
-  // With no kubeconfig of its own yet, the bootstrap file is the one to mend.
-  const culprit = flaw.missing && fallback && !fallback.missing ? fallback : flaw;
+  const culprit = culpritOf(state);
   if (culprit.fix) return { fix: `${culprit.fix} Then restart the kubelet.` };
   if (culprit.subject === 'authority') return { fix: clockHint(culprit) + restoreAuthority(culprit) };
   const mend = culprit.dated

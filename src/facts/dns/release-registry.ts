@@ -1,28 +1,24 @@
-import { ifCaptured } from '../../host/host.ts';
 import type { Evidence } from '../../model/evidence.ts';
 import { parseEndpoint } from '../cluster/endpoint.ts';
 import type { Fact } from '../fact.ts';
 import { KUBELET_UNIT } from '../kubelet/launch.ts';
+import { seen } from '../okd/files.ts';
 import { FIRST_BOOT_FILE } from '../okd/mechanism.ts';
-import { releaseImage } from '../okd/release.ts';
-import { okdHost, seen, textOf } from '../okd/role.ts';
+import { hasMirrors, releaseImage } from '../okd/release.ts';
+import { okdHost } from '../okd/role.ts';
 import { environmentOf } from '../systemd/environment.ts';
 import { unitState } from '../systemd/state.ts';
 import { type Lookup, lookupOf } from './lookup.ts';
-
-const [REGISTRIES, DROP_INS] = ['/etc/containers/registries.conf', '/etc/containers/registries.conf.d'];
 
 /** The registry that a live OKD host is about to pull its release from, where it must resolve that name itself. */
 export const releaseRegistry: Fact<(Lookup & { source?: Evidence }) | undefined> = async ({ host, get }) => {
   const { role } = await get(okdHost);
   if (!host.live || (role !== 'bootstrap' && !seen(host, FIRST_BOOT_FILE))) return undefined;
   if ((await get(unitState(KUBELET_UNIT))).active === 'active') return undefined;
-  const configs = [REGISTRIES, ...(ifCaptured(() => host.list(DROP_INS)) ?? []).map((name) => `${DROP_INS}/${name}`)];
-  const mirrored = configs.some((path) => /^[ \t]*\[\[registry\.mirror\]\]/m.test(textOf(host, path)));
   const { variables } = await get(environmentOf(KUBELET_UNIT));
   const proxied = ['HTTPS_PROXY', 'https_proxy'].some((name) => variables.get(name)?.value);
   const image = await get(releaseImage);
   const registry = image && parseEndpoint(image.value);
-  if (mirrored || proxied || !registry) return undefined;
+  if (hasMirrors(host) || proxied || !registry) return undefined;
   return { ...(await get(lookupOf(registry.host))), source: image.source };
 };

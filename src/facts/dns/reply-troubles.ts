@@ -1,7 +1,8 @@
+import { editCommand } from '../edit-command.ts';
 import { plainName } from './names.ts';
 import { addressesOf, answersDiffer, isDenial, isFound, isMute, repliesText, type ServerReply } from './replies.ts';
 import { RESOLV_CONF, type Resolver } from './resolver.ts';
-import { editCommand, type Trouble, whereServersAreSet } from './trouble.ts';
+import { type Trouble, whereServersAreSet } from './trouble.ts';
 
 type Cause = Pick<Trouble, 'summary' | 'reason' | 'fix' | 'commands'>;
 

@@ -1,9 +1,10 @@
 import { listed } from '../../model/text.ts';
+import { editCommand } from '../edit-command.ts';
 import { isWithin } from './names.ts';
 import { NSSWITCH } from './nsswitch.ts';
 import { isStub, RESOLV_CONF, RESOLVED_UNIT, type Resolver, serversInUse } from './resolver.ts';
 import type { Route } from './route.ts';
-import { editCommand, type Trouble, whereServersAreSet } from './trouble.ts';
+import { type Trouble, whereServersAreSet } from './trouble.ts';
 
 type Rule = (setup: Resolver, route: Route, name: string) => Trouble | undefined;
 

@@ -1,5 +1,4 @@
 import type { Evidence } from '../../model/evidence.ts';
-import { shellQuote } from '../../model/text.ts';
 import type { Resolver } from './resolver.ts';
 
 /** Something wrong with the lookup of one name. */
@@ -15,10 +14,6 @@ export interface Trouble {
   commands?: string[];
   /** A late network or a new record cures it. */
   transient?: boolean;
-}
-
-export function editCommand(path: string, script: string): string {
-  return `sed -i --follow-symlinks ${shellQuote(script)} ${shellQuote(path)}`;
 }
 
 /** Where this host's name servers are set, to follow "Set them ". */

@@ -2,9 +2,10 @@ import { type Evidence, locator } from '../../model/evidence.ts';
 import type { Fact } from '../fact.ts';
 import { readOsRelease } from '../system/os-release.ts';
 import { arrival } from './arrival.ts';
+import { textOf } from './files.ts';
 import { type Era, mechanism } from './mechanism.ts';
 import { releaseImage } from './release.ts';
-import { okdHost, textOf } from './role.ts';
+import { okdHost } from './role.ts';
 
 /** A range of Fedora CoreOS builds that is known to fail with some releases. */
 export interface BadPair {

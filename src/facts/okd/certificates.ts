@@ -1,7 +1,8 @@
 import { CannotLook, NotApplicable } from '../../model/errors.ts';
 import { type Certificate, pemFile, type Validity, validityAt } from '../cluster/certificates.ts';
 import type { Fact } from '../fact.ts';
-import { bootstrapHost, seen } from './role.ts';
+import { seen } from './files.ts';
+import { bootstrapHost } from './role.ts';
 
 const TLS_FOLDER = '/opt/openshift/tls';
 export const BOOTKUBE_DONE = '/opt/openshift/.bootkube.done';

@@ -2,7 +2,7 @@ import { expandGlob } from '../../host/glob.ts';
 import { type Files, ifCaptured } from '../../host/host.ts';
 import { type Evidence, locator } from '../../model/evidence.ts';
 import type { Fact } from '../fact.ts';
-import { seen, textOf } from './role.ts';
+import { seen, textOf } from './files.ts';
 
 /** Where an OSTree deployment came from. */
 export interface Origin {

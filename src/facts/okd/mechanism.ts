@@ -1,7 +1,8 @@
 import { type Evidence, locator } from '../../model/evidence.ts';
 import type { Fact } from '../fact.ts';
 import { lastSetting, unitNamed } from '../systemd/unit.ts';
-import { okdHost, textOf } from './role.ts';
+import { textOf } from './files.ts';
+import { okdHost } from './role.ts';
 
 export type Era = 'download-script' | 'pivot-unit' | 'node-image' | 'first-boot' | 'none';
 

@@ -1,8 +1,9 @@
 import type { Evidence } from '../../model/evidence.ts';
 import type { Fact } from '../fact.ts';
 import { deployments } from './deployment.ts';
+import { seen } from './files.ts';
 import { releaseImage } from './release.ts';
-import { okdHost, seen } from './role.ts';
+import { okdHost } from './role.ts';
 
 /** The two places that disagree, where a node has booted another OS image than its machine config names. */
 export const osDrift: Fact<(Evidence | undefined)[] | undefined> = async ({ host, get }) => {

@@ -6,8 +6,9 @@ import { type Fact, type FactContext, optional } from '../fact.ts';
 import { unitNamed } from '../systemd/unit.ts';
 import { type Arrival, arrival } from './arrival.ts';
 import { type Deployments, deployments } from './deployment.ts';
+import { seen } from './files.ts';
 import { FIRST_BOOT_FILE, type Mechanism, mechanism, STAMP } from './mechanism.ts';
-import { type OkdHost, okdHost, seen } from './role.ts';
+import { type OkdHost, okdHost } from './role.ts';
 import { observedStep, outcomeOf, type Step } from './steps.ts';
 
 export type PivotState = 'not-needed' | 'pending' | 'running' | 'awaiting-reboot' | 'done' | 'failed';

@@ -5,8 +5,9 @@ import { AWAITS_MASTERS, openStage, type ServiceRun } from '../../model/service-
 import { type Fact, type FactContext, optional } from '../fact.ts';
 import { unitState } from '../systemd/state.ts';
 import { BOOTKUBE_DONE, ignitionCertificates } from './certificates.ts';
+import { seen } from './files.ts';
 import { requirePivot } from './require-pivot.ts';
-import { bootstrapHost, seen } from './role.ts';
+import { bootstrapHost } from './role.ts';
 import { observedStep, outcomeOf, recordedStep, type Step } from './steps.ts';
 
 export type Phase = 'starting' | 'rendering' | 'waiting-for-masters' | 'complete';

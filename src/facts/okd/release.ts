@@ -1,8 +1,10 @@
-import { type Digest, ifCaptured } from '../../host/host.ts';
+import { posix } from 'node:path';
+import { type Digest, type Files, ifCaptured } from '../../host/host.ts';
 import { locator, type Sourced } from '../../model/evidence.ts';
 import type { Fact } from '../fact.ts';
+import { textOf } from './files.ts';
 import { DOWNLOAD_SCRIPT, FIRST_BOOT_FILE } from './mechanism.ts';
-import { okdHost, textOf } from './role.ts';
+import { okdHost } from './role.ts';
 
 const CURRENT_CONFIG = '/etc/machine-config-daemon/currentconfig';
 
@@ -28,3 +30,12 @@ export const releaseImage: Fact<Sourced<string> | undefined> = async ({ host, ge
 
 export const pullSecretPath: Fact<string> = async ({ get }) =>
   (await get(okdHost)).role === 'bootstrap' ? '/root/.docker/config.json' : '/var/lib/kubelet/config.json';
+
+/** Some registry has a mirror, or quay.io is sent elsewhere, so the release may not come from where its name says. */
+export function hasMirrors(files: Files): boolean {
+  const main = '/etc/containers/registries.conf';
+  const dropIns = (ifCaptured(() => files.list(`${main}.d`)) ?? []).map((name) => posix.join(`${main}.d`, name));
+  return [main, ...dropIns].some((path) =>
+    /^[ \t]*(?:\[\[registry\.mirror|mirror\b|prefix\b[^\n]*quay)/m.test(textOf(files, path)),
+  );
+}

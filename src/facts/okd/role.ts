@@ -1,8 +1,8 @@
-import { exists, type Files, ifCaptured } from '../../host/host.ts';
 import { NotApplicable } from '../../model/errors.ts';
 import type { Fact } from '../fact.ts';
 import { layout } from '../node/layout.ts';
 import { unitNamed } from '../systemd/unit.ts';
+import { seen, textOf } from './files.ts';
 
 export interface OkdHost {
   /** An arbiter runs etcd and the API's load balancer, so it counts as a master. */
@@ -22,16 +22,6 @@ const INFRASTRUCTURE = '/opt/openshift/manifests/cluster-infrastructure-02-confi
 /** A virtual IP, alone or first in a list, or a cloud whose cluster hosts its own DNS. */
 const OWN_API_NAME =
   /apiServerInternalIPs?["']?:\s{0,80}[[-]?\s{0,80}["']?[\da-f]{0,4}[.:]|dnsType["']?: ["']?ClusterHosted/;
-
-/** False also where that part of the host was not captured. */
-export function seen(files: Files, path: string): boolean {
-  return ifCaptured(() => exists(files, path)) ?? false;
-}
-
-/** Empty where the file is missing or was not captured. */
-export function textOf(files: Files, path: string): string {
-  return ifCaptured(() => files.read(path).text) ?? '';
-}
 
 export const okdHost: Fact<OkdHost> = async ({ host, get }) => {
   if ((await get(layout)) !== 'okd') throw new NotApplicable('not an OKD or OpenShift host');

@@ -30,14 +30,11 @@ export function containerdCni(containerd: Containerd): CniFolders {
   const { field, runtime: cri, traits, defaultHandler } = containerd;
   const one = textOf(field(cri, 'cni', 'bin_dir'));
   const several = traits.hasBinDirs ? textsOf(field(cri, 'cni', 'bin_dirs')) : [];
+  const named = one.value ? [one] : several;
   const own = textOf(field(defaultHandler?.table, 'cni_conf_dir'));
   return {
     configs: own.value ? own : textOf(field(cri, 'cni', 'conf_dir'), DEFAULT_CNI_CONFIGS),
-    plugins: one.value
-      ? [one]
-      : several.length > 0
-        ? several
-        : builtInPluginFolders(containerd).map((value) => ({ value })),
+    plugins: named.length > 0 ? named : builtInPluginFolders(containerd).map((value) => ({ value })),
     pluginSetting: several.length > 0 && !one.value ? 'bin_dirs' : 'bin_dir',
     skipsBadFiles: false,
     needsLoopback: field(cri, 'cni', 'use_internal_loopback')?.value !== true,

@@ -3,6 +3,7 @@ import { expandGlob } from '../../host/glob.ts';
 import { exists, type Files, ifCaptured } from '../../host/host.ts';
 import { type Evidence, place, type Sourced } from '../../model/evidence.ts';
 import { shellQuote } from '../../model/text.ts';
+import { editCommand } from '../edit-command.ts';
 import type { Launch } from '../launch/launch.ts';
 import { makesFolderFirst } from '../launch/preparations.ts';
 import { linesOf } from '../system/kernel-files.ts';
@@ -76,7 +77,7 @@ export function storageObstacle(
       reason: `the kernel has no overlay file system, and ${place(block)} keeps its module from loading`,
       evidence: [block, driver.source],
       fix: 'Remove that line, and run modprobe overlay.',
-      commands: [`sed -i --follow-symlinks ${block.line}d ${shellQuote(block.path)}`, 'modprobe overlay'],
+      commands: [editCommand(block.path, `${block.line}d`), 'modprobe overlay'],
     };
   }
   const mount = mounts?.holding(ifCaptured(() => host.stat(data.value).realPath) ?? data.value);

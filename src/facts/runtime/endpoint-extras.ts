@@ -1,21 +1,22 @@
 import { place } from '../../model/evidence.ts';
 import type { Fact } from '../fact.ts';
 import { loadableSettings } from '../kubelet/settings.ts';
-import { dependenciesOf, unitNamed } from '../systemd/unit.ts';
+import { unitNamed } from '../systemd/unit.ts';
 import { daemonFlags, daemonLaunch, RUNTIMES } from './daemon.ts';
 import { type Fault, refusal } from './fault.ts';
 import { runtime, socketPath } from './selection.ts';
 import { socketIdentity } from './sockets.ts';
+import { requiresSocketUnit, socketUnitOf } from './starters.ts';
 import { NEVER_CRI } from './unmodelled.ts';
 
-/** cri-dockerd on `fd://` needs a socket unit. Where it also requires that unit, `units` reports its absence. */
+/** cri-dockerd on `fd://` needs a socket unit. */
 export const activationFaults: Fact<Fault[]> = async ({ get }) => {
   const { kind, unit, socket } = await get(runtime);
   if (kind !== 'cri-dockerd') return [];
   const address = daemonFlags(await get(daemonLaunch(kind)), 'container-runtime-endpoint').at(-1);
-  const activator = unit.replace(/\.service$/, '.socket');
+  const activator = socketUnitOf(unit);
   if (!address?.value.startsWith('fd://') || (await get(unitNamed(activator))).state === 'found') return [];
-  if ((await get(dependenciesOf(unit))).some((one) => one.kind === 'Requires' && one.name === activator)) return [];
+  if (await get(requiresSocketUnit(unit))) return [];
   return [
     refusal(
       'cri-dockerd',

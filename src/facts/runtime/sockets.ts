@@ -8,6 +8,7 @@ import { containerdReadings } from './containerd/config.ts';
 import { crioFiles } from './crio/config.ts';
 import { daemonFlags, daemonLaunch, RUNTIMES, type RuntimeKind } from './daemon.ts';
 import { dockerFiles } from './docker/config.ts';
+import { socketUnitOf } from './starters.ts';
 
 /** A socket that a runtime will serve. */
 export interface Listener extends Sourced<string> {
@@ -52,7 +53,7 @@ export const listenersOf = factFamily(async (context, kind: RuntimeKind): Promis
 });
 
 async function activatedSockets({ get }: FactContext, service: string): Promise<Listener[]> {
-  const activator = service.replace(/\.service$/, '.socket');
+  const activator = socketUnitOf(service);
   const { settings } = await get(unitNamed(activator));
   return listSetting(settings, 'Socket', 'ListenStream').map(({ value, source }) => ({
     value: expandSpecifiers(value, activator).value,

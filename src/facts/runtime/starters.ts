@@ -30,3 +30,16 @@ export const startsAtBoot = factFamily(async (context, unit: string): Promise<bo
   const roots = [...enabled].filter((name) => /\.(?:service|socket)$/.test(name) && !name.startsWith('systemd-'));
   return enabled.has(unit) || (await context.get(startsWithKubelet(unit))) || reaches(context, roots, unit);
 });
+
+/** The socket unit that goes with a service. */
+export function socketUnitOf(service: string): string {
+  return service.replace(/\.service$/, '.socket');
+}
+
+/** Where it does and that unit is missing, `units` reports it. */
+export const requiresSocketUnit = factFamily(
+  async ({ get }, service: string): Promise<boolean> =>
+    (await get(dependenciesOf(service))).some(
+      ({ kind, name }) => kind === 'Requires' && name === socketUnitOf(service),
+    ),
+);

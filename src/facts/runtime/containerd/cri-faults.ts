@@ -7,7 +7,8 @@ import { parseDuration } from '../../kubelet/syntax/go-values.ts';
 import type { Fault } from '../fault.ts';
 import { parseJson } from '../syntax/json.ts';
 import { at, dotted, entriesOf, type Node, textOf, textsOf } from '../syntax/node.ts';
-import { type Containerd, placeOf, provenEdit } from './config.ts';
+import type { Containerd } from './config.ts';
+import { placeOf, provenEdit } from './edits.ts';
 import { disabledAt, LINUX_V1, RUNC_V2 } from './reading.ts';
 import { longId, PLUGINS } from './releases.ts';
 

@@ -6,8 +6,9 @@ import { linesOf } from '../../system/kernel-files.ts';
 import type { Driver, DriverRemedy, RuntimeDriver } from '../driver-side.ts';
 import type { Draft } from '../syntax/draft.ts';
 import { descendants, dotted } from '../syntax/node.ts';
-import { type Containerd, placeOf, provenEdit } from './config.ts';
+import type { Containerd } from './config.ts';
 import { criFaults } from './cri-faults.ts';
+import { placeOf, provenEdit } from './edits.ts';
 import { DEFAULT_CONFIG } from './files.ts';
 import { type Handler, LINUX_V1, type Reading, RUNC_V2, systemdCgroup, typeProblem, usesRunc } from './reading.ts';
 import { whyUnread } from './unread.ts';
@@ -23,11 +24,6 @@ export function containerdDriver(containerd: Containerd): RuntimeDriver {
     throw new Broken('runtime-config', 'SystemdCgroup is not a boolean');
   }
   const { value, source } = systemdCgroup(containerd, handler);
-  if (
-    handler.type.value !== LINUX_V1 &&
-    typeof (containerd.field(handler.options, 'SystemdCgroup')?.value ?? false) !== 'boolean'
-  )
-    throw new Broken('runtime-config', 'SystemdCgroup has the wrong type');
   const switchedOff = traits.secondGeneration ? undefined : containerd.field(containerd.runtime, 'disable_cgroup');
   return {
     value: value ? 'systemd' : 'cgroupfs',

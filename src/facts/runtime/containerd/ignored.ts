@@ -2,7 +2,8 @@ import { place } from '../../../model/evidence.ts';
 import { type Fault, ignoredKeys, MOST_REPORTED } from '../fault.ts';
 import { dotted, table } from '../syntax/node.ts';
 import { compare, fields } from '../syntax/schema.ts';
-import { type Containerd, provenEdit } from './config.ts';
+import type { Containerd } from './config.ts';
+import { provenEdit } from './edits.ts';
 import { spellingOf } from './files.ts';
 import { pluginTables } from './plugins.ts';
 import { LINUX_V1, systemdCgroup, usesRunc } from './reading.ts';
@@ -20,6 +21,7 @@ export function ignoredSettings(containerd: Containerd): Fault[] {
 
 function unreadTables(containerd: Containerd): Fault[] {
   const { files, traits, main, configVersion } = containerd;
+  // An id without its quotes, [plugins.io.containerd...], makes a table for a plugin named "io".
   const judged: string[] = [PLUGINS.cri, PLUGINS.runtime, PLUGINS.images, PLUGINS.opt, longId('io')];
   return files.slice(0, 50).flatMap((file) =>
     pluginTables(file, traits).flatMap(([name, node]): Fault[] => {

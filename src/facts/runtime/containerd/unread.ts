@@ -1,5 +1,5 @@
 import { place } from '../../../model/evidence.ts';
-import { at, dotted } from '../syntax/node.ts';
+import { dotted, entriesOf } from '../syntax/node.ts';
 import type { ConfigFile } from './files.ts';
 import { pluginTables } from './plugins.ts';
 import type { Reading } from './reading.ts';
@@ -59,7 +59,7 @@ function unreadBySecond(reading: Reading, file: ConfigFile, name: string): Unrea
   const isMigrated = traits.migratesEachFile ? file.version.value < 4 : readsOldCri;
   if (longId(name) !== PLUGINS.cri || isMigrated) return undefined;
   const own = pluginTables(file, traits).find(([one]) => one === name)?.[1];
-  if ([...(at(own, [])?.entries?.keys() ?? [])].every((key) => CRI_SERVER.has(key))) return undefined;
+  if (entriesOf(own).every(([key]) => CRI_SERVER.has(key))) return undefined;
   const cause = configVersion.source
     ? `${place(configVersion.source)} says version = ${configVersion.value}`
     : `${main.value} does not say version = 2, so containerd 2 does not migrate it`;

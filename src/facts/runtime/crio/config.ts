@@ -74,15 +74,7 @@ export const crioFiles: Fact<Crio> = async ({ host, get }) => {
     return option(...FLAGS[key]) ?? (node ? { value: String(node.value), source: node.source } : { value: otherwise });
   };
   const handlers = new Map(files.flatMap(({ root }) => entriesOf(at(root, ['crio', 'runtime', 'runtimes'], anyCase))));
-  const [byOption, listed] = [option('cni-plugin-dir'), field('network', 'plugin_dirs')];
-  const flagged = daemonFlags(launch, 'cni-plugin-dir');
-  const pluginFolders = byOption
-    ? (flagged.length > 0 ? flagged : [byOption]).flatMap((one) =>
-        one.value.split(',').map((value) => ({ ...one, value })),
-      )
-    : listed
-      ? textsOf(listed)
-      : [{ value: '/opt/cni/bin' }];
+  const pluginFolders = pluginFoldersOf(launch, option('cni-plugin-dir'), field('network', 'plugin_dirs'));
   return { host, launch, version, files, dropInFolder, refusal, setting, option, field, handlers, pluginFolders };
 };
 
@@ -91,6 +83,19 @@ export const crioConfig: Fact<Crio> = async ({ get }) => {
   if (crio.refusal) throw new Broken('runtime-config', 'CRI-O cannot load its config');
   return crio;
 };
+
+/** Every use of the flag counts, and each may hold a list, as may its variable. */
+function pluginFoldersOf(
+  launch: Launch,
+  option: Sourced<string> | undefined,
+  inFiles: Node | undefined,
+): Sourced<string>[] {
+  if (!option) return inFiles ? textsOf(inFiles) : [{ value: '/opt/cni/bin' }];
+  const flags = daemonFlags(launch, 'cni-plugin-dir');
+  return (flags.length > 0 ? flags : [option]).flatMap((one) =>
+    one.value.split(',').map((value) => ({ ...one, value })),
+  );
+}
 
 function load(host: Host, launch: Launch, main: Sourced<string>, folder: string): Pick<Crio, 'files' | 'refusal'> {
   const files: Crio['files'] = [];

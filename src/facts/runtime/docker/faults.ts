@@ -8,6 +8,7 @@ import { unitNamed } from '../../systemd/unit.ts';
 import { containerdReadings } from '../containerd/config.ts';
 import { storageObstacle } from '../disk-faults.ts';
 import { badChoice, type Fault, LOG_LEVELS, MOST_REPORTED, refusal } from '../fault.ts';
+import { requiresSocketUnit } from '../starters.ts';
 import { at, entriesOf } from '../syntax/node.ts';
 import { type Docker, dataRoot, dockerFiles } from './config.ts';
 import { FLAG_KEYS, REMOVED } from './options.ts';
@@ -176,10 +177,11 @@ function storageFaults(docker: Docker, table?: MountTable): Fault[] {
 
 async function serviceFaults({ get }: FactContext, { values, launch }: Docker): Promise<Fault[]> {
   const activated = values('hosts').find(({ value }) => value.startsWith('fd://'));
-  const isRequired = launch.unit.settings.some(
-    ({ key, value }) => key === 'Requires' && value.includes('docker.socket'),
-  );
-  if (activated && !isRequired && (await get(unitNamed('docker.socket'))).state !== 'found') {
+  if (
+    activated &&
+    !(await get(requiresSocketUnit(launch.unit.name))) &&
+    (await get(unitNamed('docker.socket'))).state !== 'found'
+  ) {
     const fix = `Install or unmask docker.socket, or write unix:// in place of fd:// in ${place(activated.source)}.`;
     return [
       refusal(

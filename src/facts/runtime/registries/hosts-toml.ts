@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { exists, type Files, ifCaptured } from '../../../host/host.ts';
 import { place } from '../../../model/evidence.ts';
-import { type Containerd, placeOf } from '../containerd/config.ts';
+import type { Containerd } from '../containerd/config.ts';
+import { placeOf } from '../containerd/edits.ts';
 import { PLUGINS } from '../containerd/releases.ts';
 import { type Fault, MOST_REPORTED } from '../fault.ts';
 import { at, dotted, entriesOf, type Node, textOf, textsOf } from '../syntax/node.ts';
