@@ -6,13 +6,13 @@ import { gzip } from 'node:zlib';
 import { diskFiles } from '../host/disk.ts';
 import { programHeader } from '../host/program-header.ts';
 import type { Build } from '../model/build.ts';
-import { UsageError } from '../model/errors.ts';
+import { CannotLook, UsageError } from '../model/errors.ts';
 import { readInput } from './input.ts';
 
 const BINARY_BYTES = 256 * 1024 * 1024;
 
 /** The path of the running binary. Under a plain Node there is none. */
-export function ownBinary(): string | undefined {
+function ownBinary(): string | undefined {
   return isSea() ? process.execPath : undefined;
 }
 
@@ -31,7 +31,7 @@ export function loadBuild(path = ownBinary()): Build {
   let packed: Promise<Buffer> | undefined;
   return {
     architecture: header.architecture,
-    size: bytes.length,
+    bytes,
     digest(algorithm) {
       const digest = digests.get(algorithm) ?? createHash(algorithm).update(bytes).digest('hex');
       digests.set(algorithm, digest);
@@ -55,4 +55,24 @@ export function loadBuilds(paths: readonly string[]): Build[] {
   }
   const own = builds.size === 0 || ownBinary() ? loadBuild() : undefined;
   return [...builds.values(), ...(own && !builds.has(own.architecture) ? [own] : [])];
+}
+
+/** A binary that cannot run would leave the gate open at every start. The shell shows what the host below `root` runs. */
+export function requireFit({ architecture }: Build, root: string): void {
+  const wanted = shellArchitecture(root) ?? architecture;
+  if (wanted !== architecture)
+    throw new UsageError(
+      `the host runs ${wanted} programs, and this build is for ${architecture}: name one for it with --binary`,
+    );
+}
+
+function shellArchitecture(root: string): string | undefined {
+  const files = diskFiles(root);
+  try {
+    const header = files.stat('/bin/sh').type === 'file' ? programHeader.compute(files, '/bin/sh') : undefined;
+    return header?.format === 'elf' ? header.architecture : undefined;
+  } catch (error) {
+    if (error instanceof CannotLook) return undefined;
+    throw error;
+  }
 }

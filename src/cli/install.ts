@@ -1,7 +1,10 @@
-import { existsSync } from 'node:fs';
+import { posix } from 'node:path';
 import { type Command, Option } from 'commander';
-import { findingLine } from '../gate/messages.ts';
-import { failuresOf, gateReport } from '../gate/outcome.ts';
+import type { Run } from '../engine/run.ts';
+import { factContext, optional } from '../facts/fact.ts';
+import { unitNamed } from '../facts/systemd/unit.ts';
+import { forecastLines, type Hindrances, OFF_SWITCH } from '../gate/forecast.ts';
+import { gateReport } from '../gate/outcome.ts';
 import { messageOf } from '../model/errors.ts';
 import { redact } from '../model/redact.ts';
 import { EXIT } from '../model/report.ts';
@@ -10,15 +13,12 @@ import { printable } from '../model/text.ts';
 import { type Change, install } from '../provision/install.ts';
 import { RECORD_FILE } from '../provision/install-record.ts';
 import type { Target } from '../provision/install-target.ts';
-import { CONFIG_FILE } from '../provision/layout.ts';
-import { loadBuild, ownBinary } from './builds.ts';
+import { labellingCommand } from '../provision/labels.ts';
+import { CONFIG_FILE, GATE_DROP_IN } from '../provision/layout.ts';
+import { loadBuild, requireFit } from './builds.ts';
 import { addExamples } from './command.ts';
-import { readInput } from './input.ts';
 import { inspect, prepareRun } from './inspection.ts';
-import { changeLines, changing, openTarget, runTool, systemdRuns } from './installing.ts';
-import { deliver } from './output.ts';
-
-const OFF_SWITCH = '/etc/kubelet-preflight/off';
+import { changeLines, changing, openTarget, runTool, say, systemdRuns } from './installing.ts';
 
 interface InstallOptions {
   mode?: Mode;
@@ -40,8 +40,9 @@ export function configure(command: Command): void {
 export async function run(command: Command, signal: AbortSignal): Promise<number> {
   const options = command.opts<InstallOptions>();
   const target = openTarget(options.root);
-  const binary = binaryToInstall(options.binary);
-  const { changes, masked, packaged } = changing(() => install(target, binary, options.mode));
+  const build = loadBuild(options.binary);
+  requireFit(build, target.root);
+  const { changes, masked, packaged } = changing(() => install(target, build.bytes, options.mode));
   await say([
     ...(packaged ? ['A package owns the binary and the units, so they were left alone.'] : []),
     ...masked.map((path) => `${path} is masked, and stays so.`),
@@ -54,29 +55,11 @@ export async function run(command: Command, signal: AbortSignal): Promise<number
   return EXIT.ok;
 }
 
-function say(lines: readonly string[]): Promise<void> {
-  return deliver(lines.map((line) => `${line}\n`).join(''));
-}
-
-function binaryToInstall(file = ownBinary()): Buffer {
-  // This refuses a gzip, a saved error page, a download that was cut short, and the script that needs Node.
-  const { size } = loadBuild(file);
-  return readInput(file ?? '', size);
-}
-
-/** systemd cannot run a binary, or read a unit, with the wrong SELinux label. */
 async function relabel(target: Target, changes: readonly Change[], signal: AbortSignal): Promise<string[]> {
   const written = changes.filter(({ action }) => action !== 'removed').map(({ path }) => path);
-  const paths = [...target.madeFolders, ...written, RECORD_FILE].map((path) => target.local(path));
-  const config = target.read('/etc/selinux/config')?.toString() ?? '';
-  const policy = /^SELINUXTYPE=["']?([\w-]+)/m.exec(config)?.[1];
-  const contexts = `/etc/selinux/${policy}/contexts/files/file_contexts`;
+  const [program, ...args] = labellingCommand(target, [...target.madeFolders, ...written, RECORD_FILE]) ?? [];
   try {
-    if (target.root === '') {
-      if (existsSync('/sys/fs/selinux/enforce')) await runTool('restorecon', paths, signal);
-    } else if (!/^SELINUX=["']?disabled/m.test(config) && target.entry(contexts)) {
-      await runTool('setfiles', ['-r', target.root, target.local(contexts, true), ...paths], signal);
-    }
+    if (program) await runTool(program, args, signal);
     return [];
   } catch (error) {
     return [
@@ -86,25 +69,24 @@ async function relabel(target: Target, changes: readonly Change[], signal: Abort
   }
 }
 
-/** What the gate will do at the kubelet's next start. */
 async function forecast(target: Target, { root, mode: asked }: InstallOptions, signal: AbortSignal): Promise<string[]> {
   try {
     const prepared = await prepareRun({ root, config: target.local(CONFIG_FILE, true) }, signal);
     const { mode } = prepared.settings;
     const report = gateReport(await inspect(prepared), mode, 'start', false);
-    const { held, wouldHold } = report.gate;
-    const lines = failuresOf(report).map(findingLine);
-    if (asked && asked !== mode)
-      lines.push(`--mode was not applied: ${CONFIG_FILE} is your own. Set "mode: ${asked}" in it.`);
-    if (target.entry(OFF_SWITCH)) lines.push(`The gate is off for as long as ${OFF_SWITCH} exists.`);
-    if (held) return [...lines, "The mode is enforce: this node would be held at the kubelet's next start."];
-    if (wouldHold)
-      return [...lines, 'The mode is report, so nothing is held. In enforce mode this node would be held.'];
-    return [
-      ...lines,
-      `The mode is ${mode}. This node would not be held${mode === 'report' ? ' in enforce mode' : ''}.`,
-    ];
+    const lines = forecastLines(report, await hindrances(target, prepared));
+    if (!asked || asked === mode) return lines;
+    return [`--mode was not applied: ${CONFIG_FILE} is your own. Set "mode: ${asked}" in it.`, ...lines];
   } catch (error) {
     return [`The gate cannot judge this node, and will let the kubelet start: ${printable(redact(messageOf(error)))}`];
   }
+}
+
+async function hindrances(target: Target, { openHost, settings, signal }: Run): Promise<Hindrances> {
+  const unit = await factContext(openHost(signal), settings).get(optional(unitNamed('kubelet.service')));
+  const reset = unit?.files
+    .filter(({ path }) => path !== unit.path && posix.basename(path) > GATE_DROP_IN)
+    .flatMap((file) => file.settings)
+    .findLast(({ section, key, value }) => section === 'Service' && key === 'ExecStartPre' && value === '');
+  return { off: target.entry(OFF_SWITCH) !== undefined, noKubelet: unit?.state === 'missing', reset: reset?.source };
 }

@@ -6,6 +6,7 @@ import { codeOf, messageOf, UsageError } from '../model/errors.ts';
 import { counted, printable } from '../model/text.ts';
 import type { Change } from '../provision/install.ts';
 import { Target } from '../provision/install-target.ts';
+import { deliver } from './output.ts';
 
 const TOOL_MS = 90_000;
 
@@ -39,6 +40,10 @@ export async function runTool(program: string, args: readonly string[], signal: 
   const { exitCode, stdout, stderr, trouble } = await runProgram({ program, args, timeoutMs: TOOL_MS }, signal);
   if (exitCode !== 0) throw new UsageError(`${program} ${args.join(' ')} ${trouble ?? `failed: ${stderr.trim()}`}`);
   return stdout.trim();
+}
+
+export function say(lines: readonly string[]): Promise<void> {
+  return deliver(lines.map((line) => `${line}\n`).join(''));
 }
 
 /** Ends in a line that starts with `changed:` or `unchanged:`, for configuration management. */

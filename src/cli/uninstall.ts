@@ -5,8 +5,7 @@ import { EXIT } from '../model/report.ts';
 import { GATE_UNIT, installation, RETRY_UNIT, UNIT_FOLDER } from '../provision/layout.ts';
 import { uninstall } from '../provision/uninstall.ts';
 import { addExamples } from './command.ts';
-import { changeLines, changing, openTarget, runTool, systemdRuns } from './installing.ts';
-import { deliver } from './output.ts';
+import { changeLines, changing, openTarget, runTool, say, systemdRuns } from './installing.ts';
 
 export function configure(command: Command): void {
   command.option('--root <dir>', 'uninstall from a mounted disk or an image');
@@ -18,11 +17,10 @@ export function configure(command: Command): void {
 export async function run(command: Command, signal: AbortSignal): Promise<number> {
   const target = openTarget(command.opts<{ root?: string }>().root);
   const { changes, kept } = changing(() => uninstall(target));
-  const lines = [
+  await say([
     ...kept.map((path) => `kept ${path}, which install did not add, or which you have changed`),
     ...changeLines(changes, 'install has added nothing here'),
-  ];
-  await deliver(`${lines.join('\n')}\n`);
+  ]);
   if (changes.some(({ path }) => path === `${UNIT_FOLDER}/${GATE_UNIT}`) && systemdRuns(target)) await retire(signal);
   return EXIT.ok;
 }

@@ -2,7 +2,7 @@
 export interface Build {
   /** As `uname -m` prints it. */
   architecture: string;
-  size: number;
+  bytes: Buffer;
   /** In hex, of the binary as it runs. */
   digest(algorithm: 'sha256' | 'sha512'): string;
   gzipped(): Promise<Buffer>;

@@ -70,6 +70,26 @@ t.test('it says at once that a broken node would be held', async (t) => {
   t.match(text(root + CONFIG), /^mode: enforce$/m, 'an upgrade keeps the mode');
 });
 
+t.test('it says what keeps the gate from holding', async (t) => {
+  const dropIn = (name) => ({ [`/etc/systemd/system/kubelet.service.d/${name}`]: '[Service]\nExecStartPre=\n' });
+  const said = async (files, base = 'core/kubelet-is-a-saved-error-page') => {
+    const { root } = await writeCase(base);
+    for (const [path, content] of Object.entries(files)) put(root + path, content);
+    return (await install(root, '--mode', 'enforce')).stdout;
+  };
+  t.match(await said(dropIn('override.conf')), /cannot hold .*override\.conf:2 .*\n.*would otherwise be held/);
+  t.match(await said(dropIn('20-earlier.conf')), /^(?!.*cannot hold).*would be held/s);
+  t.match(await said({ '/etc/kubelet-preflight/off': '' }), /The gate is off .*\n.*would otherwise be held/);
+  t.match(await said({}, 'hosts/linux'), 'has no kubelet.service');
+});
+
+t.test('a build for another architecture is refused', async (t) => {
+  const { root } = await writeCase({ base: HEALTHY, files: { '/usr/bin/sh': { program: 'aarch64' } } });
+  const before = listing(root);
+  t.match(await install(root), { exitCode: 2, stderr: 'the host runs aarch64 programs, and this build is for x86_64' });
+  t.same(listing(root), before);
+});
+
 t.test("the operator's config is never overwritten or removed", async (t) => {
   const { root } = await writeCase(HEALTHY);
   await install(root);

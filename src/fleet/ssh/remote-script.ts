@@ -81,8 +81,8 @@ say "exit $?"
 /** The line to send first. The script answers `send ARCHITECTURE` if it wants the gzipped build as the rest of its input. */
 export function remoteScript(builds: readonly Build[], args: readonly string[]): string {
   const choices = builds.map(
-    ({ architecture, digest, size }) =>
-      `  ${shellQuote(`Linux ${architecture}`)}) sha256=${digest('sha256')} kib=${Math.ceil(size / 1024)} ;;`,
+    ({ architecture, digest, bytes }) =>
+      `  ${shellQuote(`Linux ${architecture}`)}) sha256=${digest('sha256')} kib=${Math.ceil(bytes.length / 1024)} ;;`,
   );
   const work = [
     // The user's own PATH may name folders that others can write to.

@@ -1,0 +1,35 @@
+import { type Evidence, place } from '../model/evidence.ts';
+import { printable } from '../model/text.ts';
+import { findingLine } from './messages.ts';
+import { failuresOf, type GateReport } from './outcome.ts';
+
+export const OFF_SWITCH = '/etc/kubelet-preflight/off';
+
+/** What keeps an installed gate from acting on its verdict. */
+export interface Hindrances {
+  off: boolean;
+  /** There is no kubelet.service to pull the gate in. */
+  noKubelet: boolean;
+  /** An empty `ExecStartPre=` that comes after the gate's drop-in. */
+  reset?: Evidence;
+}
+
+/** What the gate will do at the kubelet's next start. */
+export function forecastLines(report: GateReport, { off, noKubelet, reset }: Hindrances): string[] {
+  const lines = failuresOf(report).map(findingLine);
+  if (off) lines.push(`The gate is off for as long as ${OFF_SWITCH} exists.`);
+  if (noKubelet) lines.push('This host has no kubelet.service, and the gate runs only before that unit.');
+  if (reset) {
+    lines.push(
+      `The gate cannot hold this kubelet: the empty ExecStartPre= at ${printable(place(reset))} removes its hold. Give that file a name that sorts before 90-, or remove the line.`,
+    );
+  }
+  return [...lines, outlook(report, off || reset !== undefined)];
+}
+
+function outlook({ gate: { mode, held, wouldHold } }: GateReport, hindered: boolean): string {
+  if (!wouldHold)
+    return `The mode is ${mode}. This node would not be held${mode === 'report' ? ' in enforce mode' : ''}.`;
+  const opening = held ? 'The mode is enforce:' : 'The mode is report, so nothing is held. In enforce mode';
+  return `${opening} this node would${hindered ? ' otherwise' : ''} be held at the kubelet's next start.`;
+}
