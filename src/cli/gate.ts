@@ -2,11 +2,10 @@ import { uptime } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Command, Option } from 'commander';
 import type { Run } from '../engine/run.ts';
-import { type Examination, type Examiner, examineNode } from '../gate/attempts.ts';
-import { entriesOf, levelOf, PRIORITIES, unsaid } from '../gate/journal.ts';
-import { loginText, noticeText, troubleText } from '../gate/messages.ts';
+import { type Examiner, examineNode } from '../gate/attempts.ts';
 import { gateReport, type Occasion } from '../gate/outcome.ts';
-import { GateState, type Memory } from '../gate/state.ts';
+import { failOpen, publish } from '../gate/publish.ts';
+import { GateState } from '../gate/state.ts';
 import { messageOf, UsageError } from '../model/errors.ts';
 import { redact } from '../model/redact.ts';
 import { EXIT } from '../model/report.ts';
@@ -14,7 +13,7 @@ import { printable } from '../model/text.ts';
 import { jsonReport } from '../report/json.ts';
 import { addExamples } from './command.ts';
 import { type InspectionOptions, inspect, prepareRun } from './inspection.ts';
-import { type OperatorLog, openLog } from './log.ts';
+import { openLog } from './log.ts';
 import { addSettingsOptions } from './settings.ts';
 
 /** The units allow 20 s. Ending sooner keeps the findings of the checks that did finish. */
@@ -49,17 +48,17 @@ export async function run(command: Command, signal: AbortSignal): Promise<number
     throw new UsageError("--root needs --run-dir, or a verdict on the tree would hold this machine's kubelet");
   const occasion = (['early', 'recheck'] as const).find((name) => options[name]) ?? 'start';
   const state = new GateState(options.runDir ?? '/run');
-  const log = await openLog(options.logLevel ?? 'notice');
+  const outlets = { state, log: await openLog(options.logLevel ?? 'notice'), toJson: jsonReport };
   try {
     if (occasion === 'start') state.put('hold', undefined);
     const prepared = await prepareRun(options, withDeadline(signal));
     const last = state.recall();
     const examination = await examineNode(examinerFor(prepared, occasion, state), last);
     if (signal.aborted) throw new Error('the gate was stopped');
-    publish(examination, last, state, log);
+    publish(examination, last, outlets);
     return EXIT.ok;
   } catch (error) {
-    failOpen(printable(redact(messageOf(error))), occasion, state, log);
+    failOpen(printable(redact(messageOf(error))), occasion, outlets);
     return EXIT.trouble;
   }
 }
@@ -83,39 +82,4 @@ function examinerFor(prepared: Run, occasion: Occasion, state: GateState): Exami
       return gateReport(await inspect({ ...prepared, checks }), settings.mode, occasion, state.held);
     },
   };
-}
-
-function publish({ report, fullRun }: Examination, last: Memory | undefined, state: GateState, log: OperatorLog): void {
-  const { occasion, held, holdingChecks } = report.gate;
-  const entries = entriesOf(report);
-  const news = unsaid(entries, last?.said);
-  for (const { level, text } of news) log[level]({}, text);
-  if (fullRun) {
-    state.put('report.json', jsonReport(report));
-    state.putLoginMessage(loginText(report));
-  }
-  const memory: Memory = {
-    occasion,
-    said: fullRun ? entries.map(({ key }) => key) : [...(last?.said ?? []), ...news.map(({ key }) => key)],
-    holdingChecks: held ? holdingChecks : [],
-    endedAt: uptime() * 1000,
-    fullRun: fullRun ?? last?.fullRun ?? { endedAt: 0, tookMs: 0 },
-  };
-  state.put('memory.json', JSON.stringify(memory));
-  if (occasion !== 'start') return;
-
-  const notice = noticeText(report);
-  const repeated = last?.occasion === 'start' && news.every(({ level }) => level !== 'error');
-  state.put('notice', notice && `<${PRIORITIES[repeated ? 'notice' : levelOf(report)]}>${notice}\n`);
-  // Last of all, so that the kubelet is never held without the reason on show.
-  if (held) state.put('hold', `${report.time}\n`);
-}
-
-function failOpen(reason: string, occasion: Occasion, state: GateState, log: OperatorLog): void {
-  log.error({}, `nothing was checked, and the kubelet is not held: ${reason}`);
-  const now = new Date();
-  state.put('report.json', undefined);
-  state.put('memory.json', undefined);
-  state.putLoginMessage(troubleText(now, 'see sudo journalctl -t kubelet-preflight'));
-  if (occasion === 'start') state.put('notice', `<${PRIORITIES.warn}>${troubleText(now, reason)}\n`);
 }

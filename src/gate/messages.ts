@@ -1,5 +1,5 @@
 import { place } from '../model/evidence.ts';
-import { clipped, printable } from '../model/text.ts';
+import { clipped, printable, shellQuote } from '../model/text.ts';
 import { failuresOf, type GateReport, type NamedFinding } from './outcome.ts';
 
 const MOST_FAILURES_AT_LOGIN = 5;
@@ -45,6 +45,11 @@ export function noticeText(report: GateReport): string | undefined {
   return `kubelet-preflight, ${report.time}: ${title(first)}${where}${more}; ${headline(report)}. For the fix, run kubelet-preflight.`;
 }
 
+/** In full, since sudo's PATH lacks /usr/local/bin on RHEL and /opt/bin on most hosts. */
+function ownCommand(): string {
+  return process.execPath.endsWith('/kubelet-preflight') ? shellQuote(process.execPath) : 'kubelet-preflight';
+}
+
 /** Every user can read this, so it names the causes and quotes no file. */
 export function loginText(report: GateReport): string | undefined {
   const titles = [...new Set(failuresOf(report).map(title))];
@@ -54,7 +59,7 @@ export function loginText(report: GateReport): string | undefined {
     `kubelet-preflight, ${report.time}: ${headline(report)}.`,
     ...titles.slice(0, MOST_FAILURES_AT_LOGIN).map((line) => `  ${line}`),
     ...(hidden > 0 ? [`  and ${hidden} more`] : []),
-    '  Causes and fixes: sudo kubelet-preflight',
+    `  Causes and fixes: sudo ${ownCommand()}`,
     '  To refresh this message: sudo systemctl start kubelet-preflight-recheck',
   ].join('\n');
 }

@@ -1,6 +1,7 @@
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import t from 'tap';
-import { agent } from '../support/agent.ts';
+import { shellQuote } from '../../src/model/text.ts';
+import { agent, BINARY } from '../support/agent.ts';
 import { scratchFolder, writeCase } from '../support/tree.ts';
 
 const [healthy, broken] = ['hosts/kubeadm-containerd-1.7', 'kubelet/network-plugin-flag-on-1-24'];
@@ -38,6 +39,13 @@ t.test('enforce mode holds a broken node, and clears everything once it is fixed
   t.match((await gate(healthy)).stderr, 'no check fails');
   t.same(['hold', 'notice', 'motd'].map(read), [undefined, undefined, undefined]);
   t.match(JSON.parse(read('report.json')).gate, { held: false, wouldHold: false });
+});
+
+t.test('the login message names the program by a path that sudo finds', async (t) => {
+  const { gate, read } = node('');
+  await gate(broken);
+  const program = BINARY.endsWith('/kubelet-preflight') ? shellQuote(realpathSync(BINARY)) : 'kubelet-preflight';
+  t.match(read('motd'), `Causes and fixes: sudo ${program}\n`);
 });
 
 t.test('report mode is the default, and says what enforce would do', async (t) => {
