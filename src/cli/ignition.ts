@@ -4,8 +4,8 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { UsageError } from '../model/errors.ts';
 import { EXIT } from '../model/report.ts';
 import { MODES, type Mode } from '../model/settings.ts';
-import { listed } from '../model/text.ts';
-import { additionsFor, type Carrier, isGzipped, type Setup } from '../provision/ignition/additions.ts';
+import { additionsFor, type Setup } from '../provision/ignition/additions.ts';
+import { type Carrier, carrierOf } from '../provision/ignition/carrier.ts';
 import { type IgnitionConfig, parseIgnition, SPEC_VERSION } from '../provision/ignition/document.ts';
 import { machineConfig } from '../provision/ignition/machine-config.ts';
 import { withAdditions } from '../provision/ignition/merge.ts';
@@ -33,7 +33,6 @@ interface IgnitionOptions {
 
 /** Room for a config that already has the binary inside. */
 const MERGE_BYTES = 128 * 1024 * 1024;
-const SCHEMES = { fetch: ['http', 'https', 'tftp', 's3', 'gs'], 'download-unit': ['http', 'https'] };
 
 export function configure(command: Command): void {
   command
@@ -84,7 +83,7 @@ export async function run(command: Command): Promise<number> {
       ? { ignition: { version: SPEC_VERSION } }
       : parseIgnition(merge, readInputText(merge, MERGE_BYTES));
   const setup: Setup = {
-    carrier: carrierOf(options, base.ignition.version),
+    carrier: carrierOf(routeOf(options), options.source, base.ignition.version),
     config: carriedConfig(options, base),
     binaryPath: posix.join(options.installDir, posix.basename(BINARY_PATH)),
     build: loadBuild(options.binary),
@@ -116,25 +115,9 @@ function refuseMisfits({ format, role, merge, embed }: IgnitionOptions): void {
   if (role === undefined) throw new UsageError('--format machineconfig needs --role, such as --role worker');
 }
 
-function carrierOf({ embed, source, downloadUnit, format }: IgnitionOptions, specVersion: string): Carrier {
-  if (embed) return { kind: 'embed' };
-  const kind = downloadUnit || format === 'machineconfig' ? 'download-unit' : 'fetch';
-  if (source === undefined)
-    throw new UsageError(`say how hosts get the binary: --source URL${kind === 'fetch' ? ' or --embed' : ''}`);
-  const url = URL.canParse(source) ? new URL(source) : undefined;
-  if (!url?.host || !SCHEMES[kind].includes(url.protocol.slice(0, -1))) {
-    throw new UsageError(
-      `--source must be a URL that starts with ${listed(
-        SCHEMES[kind].map((scheme) => `${scheme}://`),
-        'or',
-      )}`,
-    );
-  }
-  if (url.protocol === 's3:' && isGzipped(url))
-    throw new UsageError('Ignition cannot unpack a file from S3: serve the plain binary');
-  if (url.protocol === 'gs:' && /^3\.[01]\./.test(specVersion))
-    throw new UsageError(`gs:// needs Ignition spec 3.2, and the config is in ${specVersion}`);
-  return { kind, url };
+function routeOf({ embed, downloadUnit, format }: IgnitionOptions): Carrier['kind'] {
+  if (embed) return 'embed';
+  return downloadUnit || format === 'machineconfig' ? 'download-unit' : 'fetch';
 }
 
 function once(path: string, earlier?: string): string {

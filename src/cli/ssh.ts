@@ -1,10 +1,8 @@
-import { setMaxListeners } from 'node:events';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command, InvalidArgumentError } from 'commander';
-import pLimit from 'p-limit';
+import { checkHosts, hostsIn, type Round } from '../fleet/ssh/hosts.ts';
 import { showProgress } from '../fleet/ssh/progress.ts';
-import { checkOverSsh, type Visit } from '../fleet/ssh/session.ts';
 import { type HostResult, isChecked } from '../fleet/summary.ts';
 import { UsageError } from '../model/errors.ts';
 import { printable } from '../model/text.ts';
@@ -59,38 +57,34 @@ export function configure(command: Command): void {
 
 export async function run(command: Command, signal: AbortSignal): Promise<number> {
   const checkArgs = process.argv.includes('--') ? process.argv.slice(process.argv.indexOf('--') + 1) : [];
-  const hosts = [...new Set(command.args.slice(0, command.args.length - checkArgs.length))];
+  const hosts = hostsIn(command.args.slice(0, command.args.length - checkArgs.length));
   if (hosts.length === 0) throw new UsageError('name at least one host before --');
   const options = { ...command.opts<SshOptions>(), ...givenCheckOptions(checkArgs) };
-  const summarisable = SUMMARY_FORMATS.includes(options.format);
-  if (hosts.length > 1 && !summarisable)
+  if (hosts.length > 1 && !SUMMARY_FORMATS.includes(options.format))
     throw new UsageError(`--format ${options.format} is for one host; for several, use text or json`);
   if (options.reports !== undefined) mkdirSync(options.reports, { recursive: true });
 
-  const progress = showProgress(process.stderr, hosts.length);
-  setMaxListeners(0, signal);
-  const visit: Visit = {
+  const round: Round = {
     builds: loadBuilds(options.binary ?? []),
     // The last of a repeated option wins: the host prints JSON, and this machine formats and writes it.
     args: ['check', ...checkArgs, '--format', 'json', '--output', '-'],
-    sshOptions: sshOptions(options, hosts.length),
+    sshConfig: options.sshConfig,
+    connectTimeoutMs: options.connectTimeout ?? CONNECT_TIMEOUT_MS,
     timeoutMs: options.timeout ?? TIMEOUT_MS + (options.wait ?? 0),
+    parallel: options.parallel ?? PARALLEL,
     signal,
-    onUpload: progress.uploading,
   };
-  const limit = pLimit(options.parallel ?? PARALLEL);
-  const checkHost = async (host: string): Promise<HostResult> => {
-    const result = signal.aborted ? { host, reason: 'the run was interrupted' } : await checkOverSsh(host, visit);
-    progress.finished(host);
-    return result;
-  };
-  const results = await Promise.all(hosts.map((host) => limit(checkHost, host)));
+  const results = await checkHosts(hosts, round, showProgress(process.stderr, hosts.length));
   if (options.reports !== undefined) await keepReports(results, options.reports);
+  return deliverResults(results, options);
+}
 
+/** One host gets its whole report, and several a summary. */
+function deliverResults(results: readonly HostResult[], options: OutputOptions): Promise<number> {
   const [only] = results;
   if (!only || results.length > 1) return deliverSummary(results, options);
   if (!isChecked(only)) {
-    if (summarisable) return deliverSummary(results, options);
+    if (SUMMARY_FORMATS.includes(options.format)) return deliverSummary(results, options);
     throw new UsageError(`${only.host}: ${only.reason}`);
   }
   if (only.withoutRoot !== undefined) {
@@ -108,15 +102,6 @@ function givenCheckOptions(args: readonly string[]): Partial<OutputOptions> & { 
   check.parse(args, { from: 'user' });
   const given = ['format', 'output', 'strict', 'wait'].filter((name) => check.getOptionValueSource(name) === 'cli');
   return Object.fromEntries(given.map((name) => [name, check.getOptionValue(name)]));
-}
-
-function sshOptions({ sshConfig, connectTimeout = CONNECT_TIMEOUT_MS }: SshOptions, hostCount: number): string[] {
-  return [
-    ...(sshConfig === undefined ? [] : ['-F', sshConfig]),
-    ...['-o', `ConnectTimeout=${Math.ceil(connectTimeout / 1000)}`],
-    // Several hosts cannot share one terminal for their questions, so ssh refuses where it would have asked.
-    ...(hostCount > 1 ? ['-o', 'BatchMode=yes'] : []),
-  ];
 }
 
 async function keepReports(results: readonly HostResult[], folder: string): Promise<void> {

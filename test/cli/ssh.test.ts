@@ -96,6 +96,11 @@ t.test('--parallel bounds the hosts at a time', async (t) => {
   t.same(calls.match(/busy\d|overlap/g), ['busy1', 'busy2', 'busy3']);
 });
 
+t.test('a list of hosts is read however it was saved', async (t) => {
+  const { calls } = await ssh('\uFEFFbusy1\r', 'busy2,busy3', '\r', 'busy4\nbusy1', '--parallel', '1');
+  t.same(calls.match(/(?<=-- )[^ ]*/g), ['busy1', 'busy2', 'busy3', 'busy4']);
+});
+
 t.test('bad usage is refused before any login', async (t) => {
   writeFileSync(join(home, 'one'), elfProgram('aarch64'));
   writeFileSync(join(home, 'two'), elfProgram('aarch64'));

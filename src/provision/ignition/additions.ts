@@ -2,15 +2,13 @@ import { posix } from 'node:path';
 import { systemdFiles } from '../../assets.ts';
 import type { Build } from '../../model/build.ts';
 import { BINARY_PATH, CONFIG_FILE, installation } from '../layout.ts';
+import { type Carrier, isGzipped } from './carrier.ts';
 import type { IgnitionFile, IgnitionUnit } from './document.ts';
 import { dataUrl, inlineFile } from './inline-file.ts';
 
 export const DOWNLOAD_UNIT = 'kubelet-preflight-download.service';
 /** Apart from the unit, which everyone can read, since a URL may be signed. */
 export const DOWNLOAD_SETTINGS = posix.join(posix.dirname(CONFIG_FILE), 'download.env');
-
-/** How the binary reaches the host: inside the config, fetched by Ignition, or fetched by a unit after the boot. */
-export type Carrier = { kind: 'embed' } | { kind: 'fetch' | 'download-unit'; url: URL };
 
 export interface Setup {
   build: Build;
@@ -36,10 +34,6 @@ export async function additionsFor(setup: Setup): Promise<Additions> {
       ...dropIns.map(({ unit, name, contents }) => ({ name: unit, dropins: [{ name, contents }] })),
     ],
   };
-}
-
-export function isGzipped(url: URL): boolean {
-  return url.pathname.endsWith('.gz');
 }
 
 async function binaryAdditions({ build, binaryPath, carrier }: Setup): Promise<Additions> {

@@ -1,6 +1,7 @@
 import { sizeText } from '../../model/limits.ts';
 import { listed } from '../../model/text.ts';
-import { isGzipped, type Setup } from './additions.ts';
+import type { Setup } from './additions.ts';
+import { isGzipped } from './carrier.ts';
 
 const KIB = 1024;
 const USER_DATA_LIMITS: readonly [clouds: string, bytes: number][] = [
