@@ -1,6 +1,6 @@
 import { parseDocument } from 'yaml';
 import { builtInChecks } from '../../checks/index.ts';
-import { parseConfig } from '../config/parse.ts';
+import { parseConfig, plainSpaces } from '../config/parse.ts';
 import { UsageError } from '../model/errors.ts';
 import { LIMITS } from '../model/limits.ts';
 import { DEFAULT_SETTINGS, type Mode } from '../model/settings.ts';
@@ -33,7 +33,7 @@ function validated(path: string, text: string, mode?: Mode): string {
   const plugins = [...settings.skip, ...settings.warnOnly].filter((id) => !likelyMeant(id, ids));
   verifyIds([...ids, ...plugins, ...settings.pluginsMayHold]);
   if (mode === undefined || mode === settings.mode) return text;
-  const document = parseDocument(text);
+  const document = parseDocument(plainSpaces(text));
   if (document.toJS() === null) return configText(mode);
   document.set('mode', mode);
   return document.toString();

@@ -27,7 +27,7 @@ const duration = v.nullish(converted(parseDuration, DURATION_FORMS));
 const timeouts = { check: duration, run: duration, dns: duration };
 const keys = {
   version: v.nullish(v.picklist([1, '1'], 'must be 1; this file may be for a newer release')),
-  mode: v.nullish(v.picklist(MODES, 'must be report or enforce')),
+  mode: v.nullish(converted((text) => MODES.find((mode) => mode === text.toLowerCase()), 'report or enforce')),
   bin_dir: v.nullish(folder),
   checks_dir: v.nullish(folder),
   api_server: v.nullish(converted(apiServerUrl, 'a URL such as https://api.example.com:6443')),
@@ -94,10 +94,15 @@ export function parseConfig(path: string, text: string): Config {
   return { settings, verifyIds };
 }
 
+/** Text pasted from a web page has no-break spaces, which YAML takes for letters. */
+export function plainSpaces(text: string): string {
+  return text.replaceAll('\u00a0', ' ');
+}
+
 function readYaml(path: string, text: string): YamlFile {
   if (text.includes('\0')) throw new UsageError(`${path}: it holds NUL bytes, as UTF-16 does; save it as UTF-8`);
   try {
-    const file = parseYaml(path, text, { version: '1.2', uniqueKeys: true });
+    const file = parseYaml(path, plainSpaces(text), { version: '1.2', uniqueKeys: true });
     if (file.error) throw new UsageError(`${place(file.error.source)}: not valid YAML: ${file.error.reason}`);
     return file;
   } catch (error) {

@@ -37,6 +37,8 @@ const saved = {
   'JSON with tabs': JSON.stringify(parse(CLEAN), undefined, '\t'),
   'quotes all over': stringify(parse(CLEAN), { defaultStringType: 'QUOTE_SINGLE' }),
   'document markers and comments': `---\n# site\n${CLEAN}...\n`,
+  'no-break spaces': CLEAN.replaceAll(' ', '\u00a0'),
+  'a capital in the mode': CLEAN.replace('enforce', 'Enforce'),
   'one name where a list belongs': CLEAN.replace('[swap]', 'swap'),
 };
 for (const [name, text] of Object.entries(saved)) t.strictSame(settingsOf(text), settingsOf(CLEAN), name);
