@@ -27,13 +27,7 @@ export async function run(command: Command, signal: AbortSignal): Promise<number
 async function pluginPage(id: string, options: InspectionOptions, signal: AbortSignal): Promise<string> {
   const { checks } = await prepareRun(options, signal);
   const check = checks.find((one) => one.id === id);
-  if (!check)
-    throw new UsageError(
-      unknownName(
-        'check',
-        id,
-        checks.map((one) => one.id),
-      ),
-    );
+  const ids = checks.map((one) => one.id);
+  if (!check) throw new UsageError(unknownName('check', id, ids));
   return `${printable(id)}\n\nA plugin: ${printable(check.title)}.\n`;
 }

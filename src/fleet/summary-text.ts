@@ -55,9 +55,16 @@ export function summaryText(summary: Summary, { paint, field }: Typesetter): str
     .join('\n\n')}\n`;
 }
 
-function closing({ verdict, hosts, unchecked, wouldHold }: Summary, { paint, field }: Typesetter): string[] {
+function closing(
+  { verdict, hosts, unchecked, duplicates, wouldHold }: Summary,
+  { paint, field }: Typesetter,
+): string[] {
   const named = (status: Status): string[] => hosts.filter((host) => host.verdict === status).map(({ host }) => host);
-  const counts = [...STATUSES.map((status) => `${named(status).length} ${status}`), `${unchecked.length} not checked`];
+  const counts = [
+    ...STATUSES.map((status) => `${named(status).length} ${status}`),
+    `${unchecked.length} not checked`,
+    counted(duplicates.length, 'duplicate'),
+  ];
   const total = counted(hosts.length + unchecked.length, 'host');
   const lines = [
     `${paint(verdict, verdict.toUpperCase())} ${total}: ${counts.filter((count) => !count.startsWith('0')).join(', ')}`,

@@ -137,11 +137,13 @@ function closing({ verdict, host, checks, gate }: Report, paint: (status: Status
 
 /** Findings are about the next start, which can go otherwise than the last. */
 function nowAndNext({ kubelet }: HostIdentity, checks: readonly CheckResult[]): string[] {
-  const failures = checks.flatMap(({ findings }) => findings).filter(({ status }) => status === 'fail');
-  if (kubelet === 'running' && failures.some(({ effect }) => effect === 'kubelet')) {
+  const failed = checks.filter(({ status }) => status === 'fail');
+  // A plugin's failure has this effect by default, which is no prediction.
+  const foreseen = failed.filter(({ plugin }) => !plugin).flatMap(({ findings }) => findings);
+  if (kubelet === 'running' && foreseen.some(({ status, effect }) => status === 'fail' && effect === 'kubelet')) {
     return ['The kubelet is running, but will fail at its next start. Fix this before a restart or a reboot.'];
   }
-  return kubelet === 'failing' && failures.length === 0
+  return kubelet === 'failing' && failed.length === 0
     ? ['The kubelet last failed, but no check does. If you have fixed the cause, reload systemd and restart it.']
     : [];
 }

@@ -65,6 +65,11 @@ t.test('duplicate names, machine ids and product UUIDs are found, in any case', 
   );
 });
 
+t.test('a verdict that only a duplicate explains says so', async (t) => {
+  const clone = healthy({ name: 'node1' });
+  t.match((await summary({ a: clone, b: clone })).stdout, 'FAIL 2 hosts: 2 pass, 1 duplicate\n');
+});
+
 t.test('what was not seen is no duplicate, and neither is a file named twice', async (t) => {
   const unseen = healthy({ name: 'unknown', machineId: 'uninitialized' });
   const { stdout, exitCode } = await summary({ a: unseen, b: unseen, c: healthy({ name: 'c' }) }, './c.json');
