@@ -2,16 +2,17 @@ import { closeSync, constants, openSync, readdirSync, readlinkSync, readSync, ty
 import { CannotLook, codeOf, messageOf } from '../model/errors.ts';
 import { LIMITS, sizeText } from '../model/limits.ts';
 import type { Entry, FileText, Missing, RawFiles } from './host.ts';
-import { hungMountGuard } from './hung-mounts.ts';
-import { type Found, pathResolver } from './resolve.ts';
+import { type Found, pathResolver, type Resolver } from './resolve.ts';
 
 const NULL_DEVICE: Entry = { type: 'device', realPath: '/dev/null', mode: 0o666, uid: 0, size: 0, modified: 0 };
 const CHUNK_BYTES = 64 * 1024;
 
 /** The files under `root`, which is '' for this machine. `whenMissing` may throw, to turn an absence into a doubt. */
-export function diskFiles(root: string, whenMissing: (realPath: string) => void = () => undefined): RawFiles {
-  const resolver = pathResolver(root, hungMountGuard(root));
-
+export function diskFiles(
+  root: string,
+  whenMissing: (realPath: string) => void = () => undefined,
+  resolver: Resolver = pathResolver(root),
+): RawFiles {
   function find(path: string, followLast = true): Found | Missing {
     const found = resolver.resolve(path, followLast);
     if (found.type === 'missing' && found.realPath !== NULL_DEVICE.realPath) whenMissing(found.realPath);
@@ -35,21 +36,31 @@ export function diskFiles(root: string, whenMissing: (realPath: string) => void 
     if (entry.type === 'directory') return { missing: false, problem: 'is a folder' };
     const limit = entry.realPath.startsWith('/proc/') ? LIMITS.kernelFileBytes : LIMITS.fileBytes;
     // Files in /proc claim to be empty, so the size alone does not keep the limit.
-    const bytes = entry.size > limit ? undefined : readBytes(path, 0, limit + 1);
-    if (!bytes || bytes.length > limit) throw new CannotLook(`${path} is larger than the limit of ${sizeText(limit)}`);
+    const bytes = entry.size > limit ? undefined : readRange(open(path, entry), 0, limit + 1);
+    if (!bytes || bytes.length > limit) throw tooLarge(path, limit);
     return { text: bytes.toString() };
   }
 
-  function readBytes(path: string, offset: number, length: number): Buffer {
-    const entry = stat(path);
+  function open(path: string, entry = stat(path)): number {
     if (entry.type === 'missing') throw new CannotLook(`${path} ${entry.problem}`);
     if (entry.type !== 'file') throw new CannotLook(`${path} is a ${entry.type}, not a file`);
-    const descriptor = openSync(
-      root + entry.realPath,
-      constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW,
-    );
+    return openSync(root + entry.realPath, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW);
+  }
+
+  function* pieces(path: string): Generator<string> {
+    const descriptor = explained((asked) => open(asked))(path);
+    const readOn = explained(() => readSync(descriptor, chunk, 0, CHUNK_BYTES, null));
     try {
-      return readRange(descriptor, offset, length);
+      let [rest, total] = ['', 0];
+      for (let count = readOn(path); count > 0; count = readOn(path)) {
+        total += count;
+        if (total > LIMITS.kernelFileBytes) throw tooLarge(path, LIMITS.kernelFileBytes);
+        const text = chunk.toString('latin1', 0, count);
+        const end = text.lastIndexOf('\n') + 1;
+        if (end > 0) yield rest + text.slice(0, end);
+        rest = end > 0 ? text.slice(end) : rest + text;
+      }
+      if (rest !== '') yield rest;
     } finally {
       closeSync(descriptor);
     }
@@ -68,7 +79,8 @@ export function diskFiles(root: string, whenMissing: (realPath: string) => void 
   return {
     stat: explained(stat),
     read: explained(read),
-    readBytes: explained(readBytes),
+    readBytes: explained((path, offset: number, length: number) => readRange(open(path), offset, length)),
+    pieces,
     readLink: explained(readLink),
     list: explained(list),
   };
@@ -76,15 +88,26 @@ export function diskFiles(root: string, whenMissing: (realPath: string) => void 
 
 const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
 
+/** Closes the descriptor. */
 function readRange(descriptor: number, offset: number, length: number): Buffer {
   const parts: Buffer[] = [];
-  for (let total = 0; total < length; ) {
-    const count = readSync(descriptor, chunk, 0, Math.min(CHUNK_BYTES, length - total), offset + total);
-    if (count === 0) break;
-    parts.push(Buffer.from(chunk.subarray(0, count)));
-    total += count;
+  try {
+    for (let total = 0; total < length; ) {
+      const count = readSync(descriptor, chunk, 0, Math.min(CHUNK_BYTES, length - total), offset + total);
+      if (count === 0) break;
+      const part = Buffer.allocUnsafe(count);
+      chunk.copy(part, 0, 0, count);
+      parts.push(part);
+      total += count;
+    }
+  } finally {
+    closeSync(descriptor);
   }
-  return Buffer.concat(parts);
+  return parts.length === 1 ? (parts[0] as Buffer) : Buffer.concat(parts);
+}
+
+function tooLarge(path: string, limit: number): CannotLook {
+  return new CannotLook(`${path} is larger than the limit of ${sizeText(limit)}`);
 }
 
 function typeOf(stats: Stats): Entry['type'] {

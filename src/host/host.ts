@@ -39,6 +39,8 @@ export interface Files {
 
 export interface RawFiles extends Files {
   readBytes(path: string, offset: number, length: number): Buffer;
+  /** A kernel table, as Latin-1 and some whole lines at a time, so that it is never all in memory. */
+  pieces(path: string): Iterable<string>;
 }
 
 /**

@@ -4,6 +4,7 @@ import { captureGuard, isSosreport, withoutScrubbed } from './captured.ts';
 import { diskFiles } from './disk.ts';
 import type { Host } from './host.ts';
 import { type Answers, rememberingHost } from './remembering.ts';
+import { pathResolver } from './resolve.ts';
 
 export function liveHost(signal: AbortSignal, answers?: Answers): Host {
   return rememberingHost({ live: true, files: diskFiles(''), signal, answers });
@@ -11,10 +12,11 @@ export function liveHost(signal: AbortSignal, answers?: Answers): Host {
 
 export function treeHost(folder: string, signal: AbortSignal, answers?: Answers): Host {
   const root = treeRoot(folder);
-  const plain = diskFiles(root);
+  const resolver = pathResolver(root);
+  const plain = diskFiles(root, undefined, resolver);
   if (plain.list('/etc').length === 0)
     throw new UsageError(`--root ${folder} is no host: it has no etc folder with files in it`);
-  const files = diskFiles(root, captureGuard(plain));
+  const files = diskFiles(root, captureGuard(plain), resolver);
   return rememberingHost({ live: false, files: isSosreport(plain) ? withoutScrubbed(files) : files, signal, answers });
 }
 

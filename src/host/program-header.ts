@@ -31,16 +31,18 @@ const OTHER_FORMATS: readonly [RegExp, string][] = [
   [/^[\s -~]*$/, 'text without a #! line'],
 ];
 const PT_INTERP = 3;
+/** Enough for the whole of a usual ELF header, with its table and the name of its loader. */
+const HEAD_BYTES = 2048;
 
 /** What the kernel reads of a file to decide whether it can run it. */
 export const programHeader: Digest<string, ProgramHeader> = {
   id: 'program-header',
   compute(files, path) {
-    const head = files.readBytes(path, 0, 512);
-    const text = head.toString('latin1');
+    const head = files.readBytes(path, 0, HEAD_BYTES);
+    const text = head.toString('latin1', 0, 512);
     if (text.startsWith('\x7fELF')) return elfHeader(files, path, head);
     if (text.startsWith('#!'))
-      return { format: 'script', interpreterLine: head.toString().slice(2).split('\n')[0] ?? '' };
+      return { format: 'script', interpreterLine: head.toString('utf8', 0, 512).slice(2).split('\n')[0] ?? '' };
     return {
       format: 'other',
       looksLike: OTHER_FORMATS.find(([pattern]) => pattern.test(text))?.[1] ?? 'data of an unknown kind',
@@ -58,14 +60,16 @@ function elfHeader(files: RawFiles, path: string, head: Buffer): ProgramHeader {
   const long = (bytes: Buffer, at: number): number =>
     Number(littleEndian ? bytes.readBigUInt64LE(at) : bytes.readBigUInt64BE(at));
   const [tableAt, entrySize, count] = [Math.min(long(head, 32), 2 ** 40), 56, Math.min(half(56), 256)];
-  const table = files.readBytes(path, tableAt, entrySize * count);
+  const bytesAt = (at: number, length: number): Buffer =>
+    at + length <= head.length ? head.subarray(at, at + length) : files.readBytes(path, at, length);
+  const table = bytesAt(tableAt, entrySize * count);
   let leastSize = tableAt + entrySize * count;
   let loader: string | undefined;
   for (let at = 0; at + entrySize <= table.length; at += entrySize) {
     const [offset, size] = [Math.min(long(table, at + 8), 2 ** 40), long(table, at + 32)];
     if (size > 0) leastSize = Math.max(leastSize, offset + size);
     if ((littleEndian ? table.readUInt32LE(at) : table.readUInt32BE(at)) === PT_INTERP) {
-      loader = files.readBytes(path, offset, Math.min(size, 4096)).toString().split('\0')[0];
+      loader = bytesAt(offset, Math.min(size, 4096)).toString().split('\0')[0];
     }
   }
   return { format: 'elf', architecture, loader, leastSize };

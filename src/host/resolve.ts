@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import { codeOf } from '../model/errors.ts';
 import { LIMITS } from '../model/limits.ts';
 import type { Missing } from './host.ts';
+import { hungMountGuard } from './hung-mounts.ts';
 
 export interface Found {
   type: 'found';
@@ -21,8 +22,10 @@ const ABSENT = new Set(['ENOENT', 'ENOTDIR', 'ENAMETOOLONG', 'ESRCH', 'ERR_INVAL
  * Walks a path one name at a time, as the kernel does, so that absolute links and `..` stay under `root`.
  * `beforeEntering` sees each real path before it is touched.
  */
-export function pathResolver(root: string, beforeEntering: (realPath: string) => void): Resolver {
+export function pathResolver(root: string, beforeEntering = hungMountGuard(root)): Resolver {
   const seen = new Map<string, Stats | undefined>();
+  /** Where the folder of each earlier path led, so that its neighbours take one step. */
+  const folders = new Map<string, string>();
 
   function lstat(realPath: string): Stats | undefined {
     if (seen.has(realPath)) return seen.get(realPath);
@@ -39,11 +42,14 @@ export function pathResolver(root: string, beforeEntering: (realPath: string) =>
   }
 
   function resolve(path: string, followLast = true): Found | Missing {
-    const pending = path.split('/').reverse();
+    const folder = path.slice(0, path.lastIndexOf('/') + 1);
+    const known = folders.get(folder);
+    const pending = known === undefined ? path.split('/').reverse() : [path.slice(folder.length)];
     // Each link that is being followed, with the number of names that lie beyond it.
     const following: { path: string; target: string; beyond: number }[] = [];
-    let [current, links] = ['', 0];
+    let [current, links] = [known ?? '', 0];
     for (let name = pending.pop(); name !== undefined; name = pending.pop()) {
+      if (pending.length === 0 && !folders.has(folder)) folders.set(folder, current);
       while ((following.at(-1)?.beyond ?? -1) > pending.length) following.pop();
       if (name === '' || name === '.') continue;
       if (name === '..') {
@@ -52,7 +58,13 @@ export function pathResolver(root: string, beforeEntering: (realPath: string) =>
       }
       const next = `${current}/${name}`;
       const stats = lstat(next);
-      if (!stats) return missing(path, posix.join(next, pending.toReversed().join('/')), following[0], pending.length);
+      if (!stats)
+        return missing(
+          path,
+          pending.length === 0 ? next : posix.join(next, pending.toReversed().join('/')),
+          following[0],
+          pending.length,
+        );
       if (stats.isSymbolicLink() && (followLast || pending.length > 0)) {
         if (++links > LIMITS.links) return { type: 'missing', realPath: next, problem: 'is a loop of links' };
         const target = readlinkSync(root + next);

@@ -46,8 +46,9 @@ t.test('resolves generated paths as the kernel does', async (t) => {
       return undefined;
     }
   };
+  const files = diskFiles('');
   const ours = paths
-    .map((path) => diskFiles('').stat(path))
+    .map((path) => files.stat(path))
     .map(({ type, realPath }) => (type === 'missing' ? undefined : realPath));
   t.same(ours, paths.map(real));
 });
@@ -85,4 +86,15 @@ t.test('trusts a file only if others can change nothing on the way to it', async
   t.equal(distrust(`${folder}/link`), undefined, 'a sticky folder is fine');
   chmodSync(`${folder}/file`, 0o664);
   t.match(distrust(`${folder}/file`), 'can be written by others');
+});
+
+t.test('a table comes in pieces of whole lines, with nothing lost', async (t) => {
+  const folder = scratchFolder();
+  const lengths = fc.array(fc.constantFrom(0, 1, 149, 65_535, 65_536, 140_000), { maxLength: 6 });
+  for (const lines of fc.sample(lengths, { seed: 6, numRuns: 40 })) {
+    const text = lines.map((length) => 'x'.repeat(length)).join('\n');
+    writeFileSync(`${folder}/table`, text);
+    const pieces = [...diskFiles(folder).pieces('/table')];
+    t.ok(pieces.join('') === text && pieces.slice(0, -1).every((piece) => piece.endsWith('\n')), `lines of ${lines}`);
+  }
 });

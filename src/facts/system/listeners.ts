@@ -1,7 +1,6 @@
 import { type Digest, exists, type RawFiles } from '../../host/host.ts';
-import { CannotLook, NotCaptured } from '../../model/errors.ts';
+import { NotCaptured } from '../../model/errors.ts';
 import type { Evidence } from '../../model/evidence.ts';
-import { LIMITS, sizeText } from '../../model/limits.ts';
 import { addressOfBytes } from './addresses.ts';
 import { describeProcess, openFiles, type Process, processIds, processName } from './processes.ts';
 
@@ -22,7 +21,8 @@ interface Question {
   live: boolean;
 }
 
-const FIRST_BYTES = 64 * 1024;
+/** The kernel fills a page for each read but the last, and would search all its sockets again just to say so. */
+const HALF_A_PAGE = 2048;
 const LISTENING = /^ *\d+: ([0-9A-F]{8}|[0-9A-F]{32}):([0-9A-F]{4}) \S+ 0A \S+ \S+ \S+ +(\d+) +\d+ +(\d+)/gm;
 const CONNECTED = /^ *\d+: \S+ \S+ 0[^A] /m;
 
@@ -33,9 +33,7 @@ export const listenersOn: Digest<Question, Listener[]> = {
     if (!exists(files, '/proc/net/tcp')) throw new NotCaptured('/proc/net/tcp was not captured');
     const bySocket = new Map<string, Listener>();
     for (const path of ['/proc/net/tcp', '/proc/net/tcp6'].filter((one) => exists(files, one))) {
-      for (const [, hex = '', hexPort = '', uid, inode] of socketTable(files, path, question.live).matchAll(
-        LISTENING,
-      )) {
+      for (const [, hex = '', hexPort = '', uid, inode] of listeningRows(files, path, question.live)) {
         const port = Number.parseInt(hexPort, 16);
         if (!question.ports.includes(port)) continue;
         const address = addressOfBytes(Buffer.from(hex, 'hex').swap32());
@@ -49,12 +47,11 @@ export const listenersOn: Digest<Question, Listener[]> = {
 };
 
 /** The kernel lists listeners first, so on a live host the connections of a busy node need not be read. */
-function socketTable(files: RawFiles, path: string, live: boolean): string {
-  for (let length = FIRST_BYTES; length <= LIMITS.kernelFileBytes; length *= 2) {
-    const text = files.readBytes(path, 0, length).toString('latin1');
-    if (text.length < length || (live && CONNECTED.test(text))) return text;
+function* listeningRows(files: RawFiles, path: string, live: boolean): Generator<RegExpMatchArray> {
+  for (const piece of files.pieces(path)) {
+    if (piece.includes(' 0A ')) yield* piece.matchAll(LISTENING);
+    if (live && (CONNECTED.test(piece) || piece.length < HALF_A_PAGE)) return;
   }
-  throw new CannotLook(`${path} is larger than the limit of ${sizeText(LIMITS.kernelFileBytes)}`);
 }
 
 function findOwners(files: RawFiles, unowned: Map<string, Listener>, question: Question): void {

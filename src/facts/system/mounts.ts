@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Digest } from '../../host/host.ts';
+import { type Digest, exists } from '../../host/host.ts';
 import { CannotLook } from '../../model/errors.ts';
 import type { Evidence } from '../../model/evidence.ts';
 import { unescapeMountField } from '../../model/mounts.ts';
@@ -21,16 +21,22 @@ export interface MountTable {
 }
 
 /** They are nearly all of a busy node's table, and name its workloads. */
-const OF_A_POD = /\/pods\/[0-9a-f-]{32,36}\/|\/[0-9a-f]{64}(?:\/| )|\/netns\/|\/kubelet\/plugins\/kubernetes\.io\//;
+const OF_A_POD =
+  /^\S* \S*?(?:\/pods\/[0-9a-f-]{32,36}\/|\/[0-9a-f]{64}[/ ]|\/netns\/|\/kubelet\/plugins\/kubernetes\.io\/)/;
 
 const mountLines: Digest<string, [number, string][] | null> = {
   id: 'mounts',
   compute(files, path) {
-    const lines = files.read(path).text?.split('\n');
-    if (!lines) return null;
-    return lines.flatMap((line, index): [number, string][] =>
-      line === '' || OF_A_POD.test(`${line.split(' ', 2)[1]} `) ? [] : [[index + 1, line]],
-    );
+    if (!exists(files, path)) return null;
+    const kept: [number, string][] = [];
+    let number = 0;
+    for (const piece of files.pieces(path)) {
+      for (const line of piece.replace(/\n$/, '').split('\n')) {
+        number += 1;
+        if (line !== '' && !OF_A_POD.test(line)) kept.push([number, Buffer.from(line, 'latin1').toString()]);
+      }
+    }
+    return kept;
   },
 };
 
