@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { CheckResult, Report } from '../model/report.ts';
 import { type Run, runChecks } from './run.ts';
 
@@ -18,6 +17,8 @@ export function pendingChecks({ checks }: Report): CheckResult[] {
 
 /** Tries again while something may still come right, and returns the last report. */
 export async function runUntilSettled(run: Run, { waitMs, onWait }: Patience): Promise<Report> {
+  if (waitMs <= 0) return runChecks(run);
+  const { setTimeout: sleep } = await import('node:timers/promises');
   const end = performance.now() + waitMs;
   for (;;) {
     const report = await runChecks(run);

@@ -1,4 +1,4 @@
-import { createHash, createPrivateKey, createPublicKey, type KeyObject, X509Certificate } from 'node:crypto';
+import type { KeyObject, X509Certificate } from 'node:crypto';
 import type { Digest, Files } from '../../host/host.ts';
 
 export interface Certificate {
@@ -9,8 +9,8 @@ export interface Certificate {
   /** Milliseconds since the epoch. */
   notBefore: number;
   notAfter: number;
-  /** A hash of the public key. */
-  keyId: string;
+  /** A part of the public key, to pair it with a private one. Only the first certificate of a file has it. */
+  keyId?: string;
 }
 
 /** What a Go program finds in PEM text, with nothing secret in it. */
@@ -41,7 +41,9 @@ export function parsePem(text: string): Pem {
   const parsed = blocks.filter(({ type }) => type === 'CERTIFICATE').map(({ bytes }) => parseCertificate(bytes));
   const key = blocks.find(({ type }) => type.endsWith('PRIVATE KEY'));
   return {
-    certificates: parsed.flatMap((one) => (one ? [describeCertificate(one)] : [])),
+    certificates: parsed
+      .filter((one) => one !== undefined)
+      .map((one, at) => ({ ...describeCertificate(one), keyId: at === 0 ? keyIdOf(one.publicKey) : undefined })),
     damaged: parsed.flatMap((one, at) => (one ? [] : [at])),
     key: key && { keyId: privateKeyId(key.bytes), encrypted: key.hasHeaders || key.type.startsWith('ENCRYPTED') },
     oddity: oddityOf(text, blocks.length),
@@ -56,14 +58,13 @@ export function encodedCertificates(text: string): string[] {
 }
 
 export function describeCertificate(certificate: X509Certificate): Certificate {
-  const { subject = '', issuer = '', validFrom, validTo, publicKey } = certificate;
+  const { subject = '', issuer = '', validFrom, validTo } = certificate;
   return {
     subject: subject.replaceAll('\n', ', '),
     issuer: issuer.replaceAll('\n', ', '),
     commonName: /^CN=(.*)/m.exec(subject)?.[1],
     notBefore: Date.parse(validFrom),
     notAfter: Date.parse(validTo),
-    keyId: keyIdOf(publicKey),
   };
 }
 
@@ -112,7 +113,7 @@ export function decodeBase64(text: string): Buffer | undefined {
 
 function parseCertificate(bytes: Buffer): X509Certificate | undefined {
   try {
-    const certificate = new X509Certificate(bytes);
+    const certificate = new (crypto().X509Certificate)(bytes);
     return certificate.publicKey && certificate;
   } catch {
     return undefined;
@@ -123,7 +124,7 @@ function parseCertificate(bytes: Buffer): X509Certificate | undefined {
 function privateKeyId(key: Buffer): string | undefined {
   for (const type of ['sec1', 'pkcs1', 'pkcs8'] as const) {
     try {
-      return keyIdOf(createPublicKey(createPrivateKey({ key, format: 'der', type })));
+      return keyIdOf(crypto().createPublicKey(crypto().createPrivateKey({ key, format: 'der', type })));
     } catch {
       // Not this one.
     }
@@ -131,11 +132,19 @@ function privateKeyId(key: Buffer): string | undefined {
   return undefined;
 }
 
-function keyIdOf(key: KeyObject): string {
-  return createHash('sha256')
-    .update(key.export({ type: 'spki', format: 'der' }))
-    .digest('hex')
-    .slice(0, 16);
+/** JWK is by far the quickest export, and covers each kind of key that Go's TLS takes. */
+function keyIdOf(publicKey: KeyObject): string {
+  try {
+    const { n, x } = publicKey.export({ format: 'jwk' });
+    return Buffer.from(n ?? x ?? '', 'base64url').toString('hex', 0, 8);
+  } catch {
+    return `${publicKey.asymmetricKeyType}`;
+  }
+}
+
+/** Loaded at first use, as a node that has not joined holds no certificates. */
+function crypto(): typeof import('node:crypto') {
+  return process.getBuiltinModule('node:crypto');
 }
 
 function oddityOf(text: string, blocks: number): string | undefined {

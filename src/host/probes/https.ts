@@ -1,4 +1,4 @@
-import { connect, isIP, type Socket } from 'node:net';
+import type { Socket } from 'node:net';
 import type { DetailedPeerCertificate, TLSSocket } from 'node:tls';
 import { codeOf } from '../../model/errors.ts';
 import type { Probe } from '../host.ts';
@@ -36,6 +36,7 @@ const LONGEST_CHAIN = 10;
 export const greeting: Probe<Visit, Greeting> = {
   id: 'greeting',
   async run(visit, signal) {
+    const { connect, isIP } = await import('node:net');
     const tls = visit.tls ? await import('node:tls') : undefined;
     const { address, port, name, request, publicRoots, timeoutMs } = visit;
     const seen: Greeting = { outcome: 'timeout', chain: [] };

@@ -1,4 +1,4 @@
-import { connect, type Socket } from 'node:net';
+import type { Socket } from 'node:net';
 import { CannotLook, codeOf, messageOf } from '../../model/errors.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { clipped } from '../../model/text.ts';
@@ -25,7 +25,7 @@ export const runtimeApi: Probe<RuntimeQuestion, RuntimeAnswer> = {
   id: 'runtime-api',
   async run({ socket: path, protocol, timeoutMs }, signal) {
     const ask = protocol === 'cri' ? await criClient() : await dockerClient();
-    const socket = connect({ path, signal });
+    const socket = (await import('node:net')).connect({ path, signal });
     let timer: NodeJS.Timeout | undefined;
     try {
       return await new Promise<RuntimeAnswer>((resolve, reject) => {

@@ -83,7 +83,7 @@ function indentBetween(text: string, at: number, start: number, end: number): st
 
 function refuseBadCharacters({ document, at }: YamlFile, text: string): void {
   const body = text.slice(0, document.range[2]);
-  const control = body.search(/[^\t\n\r\x85\P{Cc}]/u);
+  const control = body.search(/[^\t\n\r -~\x85\xa0-\uffff]/);
   if (control !== -1) throw new SyntaxFault('it holds a control character or NUL bytes', at(control));
   if (!/^\t/m.test(body)) return;
   let checked = 0;
