@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { type Check, findingForGap } from '../facts/check.ts';
 import { type FactContext, factContext, type Host } from '../facts/fact.ts';
+import { headStart } from '../facts/node/head-start.ts';
 import { identity } from '../facts/node/identity.ts';
 import { CannotLook } from '../model/errors.ts';
 import { type Finding, skip, unknown } from '../model/finding.ts';
@@ -26,6 +27,13 @@ export async function runChecks({ checks, settings, openHost, signal, log }: Run
   const context = factContext(host, settings);
   const deadline = deadlineOf(Math.min(settings.timeouts.check, settings.timeouts.run), signal);
   const inTime = <T>(work: Promise<T>): Promise<T> => Promise.race([work, deadline.passed]);
+
+  deadline.passed.catch(() => undefined);
+  if (host.live && settings.only.length === 0 && settings.installConfig === undefined) {
+    context.get(headStart).catch(() => undefined);
+    // One turn of the event loop gets the programs going before the checks take the processor.
+    await new Promise(setImmediate);
+  }
 
   const judged = checks
     .filter((check) => isSelected(check, settings))

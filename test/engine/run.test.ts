@@ -72,3 +72,17 @@ t.test('waits only for what may still come right', async (t) => {
   t.same(await attemptsFor('cluster'), ['pass', 2]);
   t.same(await attemptsFor('kubelet'), ['fail', 1]);
 });
+
+t.test('starts the programs together, unless only some checks are wanted', async (t) => {
+  async function started(settings) {
+    const programs = [];
+    // None of them ever ends, so none can have waited for another.
+    const probes = { program: ({ program }) => new Promise(() => programs.push(program)) };
+    const assume = { kubelet: null, containerd: null };
+    await reportOn([check('a', () => 1)], { base: 'kubeadm-containerd-1.7', assume, probes, settings });
+    return [...new Set(programs)].sort();
+  }
+  const timeouts = { check: 200, run: 200 };
+  t.same(await started({ timeouts }), ['/usr/bin/containerd', '/usr/bin/kubelet', 'systemctl']);
+  t.notOk((await started({ timeouts, only: ['a'] })).includes('/usr/bin/containerd'));
+});

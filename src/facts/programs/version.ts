@@ -9,11 +9,14 @@ import { packagedVersion } from './packages.ts';
 const LOADER_ERROR =
   /error while loading shared libraries: .*|symbol lookup error: .*|version `\S+' not found|Error (?:relocating|loading shared library) .*/;
 
+/** A Go program that only prints its version needs no collector and no second thread, which are a quarter of its time. */
+const BRIEF_GO = { GOGC: 'off', GOMAXPROCS: '1' };
+
 /** Runs the very program that a unit would run, and never a script, which could do anything. */
 async function askVersion({ host }: FactContext, { path, format, fault }: Program): Promise<string | undefined> {
   if (!host.live || !path || format !== 'elf' || fault) return undefined;
   const args = path.endsWith('/hyperkube') ? ['kubelet', '--version'] : ['--version'];
-  const { stdout, stderr, trouble } = await host.probe(programOutput, { program: path, args });
+  const { stdout, stderr, trouble } = await host.probe(programOutput, { program: path, args, env: BRIEF_GO });
   if (trouble) throw new CannotLook(`${path} --version ${trouble}`);
   return `${stdout}\n${stderr}`;
 }
