@@ -11,6 +11,9 @@ const ARCHITECTURES: Readonly<Record<number, Architecture>> = {
 /** Ends in `:0` in Node itself, and in `:1` once an application is embedded. */
 export const FUSE = 'NODE_SEA_FUSE_fce680ab2cc467b6e072b8b5df1996b2';
 
+/** A distribution's own Node needs libnode: it can run the build and the tests, but another must go into the binary. */
+export const DEFAULT_NODE = process.env.PREFLIGHT_BASE_NODE ?? process.execPath;
+
 /** Its name in each place that has one. */
 export interface Architecture {
   node: string;
@@ -36,7 +39,9 @@ export function baseNode(path: string): BaseNode {
   if (!architecture) throw new Error(`${path} is no Linux program for amd64, arm64 or ppc64le`);
   const version = following(bytes, 'node.js/v', /^\d+\.\d+\.\d+/)[0];
   if (!version || !bytes.includes(`${FUSE}:0`))
-    throw new Error(`${path} is no self-contained Node 20 or later; use an official build, which needs no libnode`);
+    throw new Error(
+      `${path} is no self-contained Node 20 or later; name an official build, which needs no libnode, in PREFLIGHT_BASE_NODE`,
+    );
   const minors = following(bytes, 'GLIBC_2.', /^\d+/).map(Number);
   if (minors.length === 0) throw new Error(`${path} is not built for glibc; use an official build`);
   const glibc = `2.${Math.max(...minors)}`;

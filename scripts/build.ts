@@ -8,17 +8,20 @@ import {
   renameSync,
   rmSync,
   symlinkSync,
+  writeFileSync,
 } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { execa } from 'execa';
-import { agentVersion } from '../src/assets.ts';
+import { agentVersion } from '../src/agent-version.ts';
 import { messageOf } from '../src/model/errors.ts';
-import { type BaseNode, baseNode, FUSE } from './base-node.ts';
+import { type BaseNode, baseNode, DEFAULT_NODE, FUSE } from './base-node.ts';
 import { BUNDLE, bundle, bundleScript, PROJECT } from './bundle.ts';
 import { warmCodeCache } from './code-cache.ts';
+import { wrapBundle } from './compile-bundle.ts';
+import { stripped } from './strip.ts';
 
 export const BUILD_OPTIONS = { node: { type: 'string' }, 'native-node': { type: 'string' } } as const;
 
@@ -26,9 +29,9 @@ export const BUILD_OPTIONS = { node: { type: 'string' }, 'native-node': { type: 
 export type Nodes = { [Name in keyof typeof BUILD_OPTIONS]?: string };
 
 export async function build(nodes: Nodes, output: string): Promise<BaseNode> {
-  const base = baseNode(resolve(nodes.node ?? process.execPath));
+  const base = baseNode(resolve(nodes.node ?? DEFAULT_NODE));
   const native =
-    base.architecture.node === process.arch ? base : baseNode(resolve(nodes['native-node'] ?? process.execPath));
+    base.architecture.node === process.arch ? base : baseNode(resolve(nodes['native-node'] ?? DEFAULT_NODE));
   if (native.version !== base.version || native.architecture.node !== process.arch) {
     throw new Error(
       `only Node ${base.version} can prepare the data for ${base.path}; give its ${process.arch} build as --native-node`,
@@ -43,9 +46,12 @@ export async function build(nodes: Nodes, output: string): Promise<BaseNode> {
     // The embedded data fits only the version of Node that made it, and pkg takes the first `node` on PATH for that.
     symlinkSync(native.path, `${scratch}/node`);
     Object.assign(process.env, { PATH: `${scratch}:${PATH}`, TMPDIR: scratch });
-    let draft = await embed(native, await warmCodeCache(native.path, scratch), scratch);
+    const wrapped = `${scratch}/wrapped.js`;
+    writeFileSync(wrapped, wrapBundle(readFileSync(BUNDLE, 'latin1')));
+    const cache = await warmCodeCache(native.path, wrapped, scratch);
+    let draft = await embed(native, { bundle: wrapped, cache }, scratch);
     await proveRuns(draft);
-    if (native !== base) draft = await embed(base, '/dev/null', scratch);
+    if (native !== base) draft = await embed(base, { bundle: wrapped, cache: '/dev/null' }, scratch);
     place(draft, output);
   } finally {
     Object.assign(process.env, { PATH, TMPDIR });
@@ -60,20 +66,22 @@ export async function build(nodes: Nodes, output: string): Promise<BaseNode> {
 }
 
 /** A code cache makes the start faster, but fits only the architecture that made it. */
-async function embed(base: BaseNode, cache: string, scratch: string): Promise<string> {
-  const { path: nodePath, version, architecture } = base;
+async function embed(base: BaseNode, assets: { bundle: string; cache: string }, scratch: string): Promise<string> {
+  const { version, architecture } = base;
+  const nodePath = `${scratch}/stripped-node`;
+  writeFileSync(nodePath, stripped(readFileSync(base.path)), { mode: 0o755 });
   const output = `${scratch}/kubelet-preflight-${architecture.node}`;
   const sea = createRequire(import.meta.url)('@yao-pkg/pkg/lib-es5/sea').default;
   await bundleScript('scripts/launcher.ts', `${scratch}/launcher.cjs`);
   await sea(`${scratch}/launcher.cjs`, {
     nodePath,
-    seaConfig: { assets: { bundle: BUNDLE, cache }, disableExperimentalSEAWarning: true },
+    seaConfig: { assets, disableExperimentalSEAWarning: true },
     targets: [{ platform: 'linux', arch: architecture.node, nodeRange: `node${version}`, output }],
   });
   // When injecting fails, pkg says nothing and leaves a plain copy of Node.
   const bytes = readFileSync(output);
   if (!bytes.includes(`${FUSE}:1`) || !bytes.includes(readFileSync(BUNDLE)))
-    throw new Error(`pkg did not embed the agent in ${nodePath}`);
+    throw new Error(`pkg did not embed the agent in ${base.path}`);
   chmodSync(output, 0o755);
   return output;
 }

@@ -1,28 +1,18 @@
 // Bundles the agent into one CommonJS file, which Node runs as it is and pkg turns into the binary.
-import { chmodSync, renameSync } from 'node:fs';
+import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { build, type Plugin } from 'esbuild';
-import * as assets from '../src/assets.ts';
+import { build } from 'esbuild';
+import { inlineData, withoutSubprograms } from './bundle-plugins.ts';
 
 export const PROJECT = fileURLToPath(new URL('..', import.meta.url));
 export const BUNDLE = `${PROJECT}dist/kubelet-preflight.cjs`;
 
-const inlineAssets: Plugin = {
-  name: 'inline-assets',
-  setup(bundler) {
-    const contents = Object.entries(assets)
-      .map(([name, value]) => `export const ${name} = ${JSON.stringify(value)};`)
-      .join('\n');
-    bundler.onLoad({ filter: /\/src\/assets\.ts$/ }, () => ({ contents }));
-  },
-};
-
 export async function bundleScript(entry: string, outfile: string): Promise<void> {
-  const draft = `${outfile}.${process.pid}`;
-  await build({
+  const { outputFiles } = await build({
     absWorkingDir: PROJECT,
     entryPoints: [entry],
-    outfile: draft,
+    write: false,
     bundle: true,
     platform: 'node',
     target: 'node20',
@@ -33,11 +23,18 @@ export async function bundleScript(entry: string, outfile: string): Promise<void
     banner: { js: '#!/usr/bin/env node' },
     // The same library as ES modules, which can be trimmed, and which does not read the environment at each token.
     alias: { yaml: './node_modules/yaml/browser/index.js' },
-    plugins: [inlineAssets],
+    plugins: [inlineData, withoutSubprograms],
     logLevel: 'warning',
   });
-  chmodSync(draft, 0o755);
+  const draft = `${outfile}.${process.pid}`;
+  mkdirSync(dirname(outfile), { recursive: true });
+  writeFileSync(draft, asAscii(outputFiles[0]?.text ?? ''), { mode: 0o755 });
   renameSync(draft, outfile);
+}
+
+/** esbuild leaves regular expressions as they are, and one wide character makes V8 decode and double the whole source. */
+function asAscii(code: string): string {
+  return code.replace(/[\x80-\uffff]/g, (wide) => `\\u${wide.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
 export function bundle(): Promise<void> {

@@ -1,11 +1,15 @@
 import { Script } from 'node:vm';
 
+/** The bundle as a function of `require`. The comment mark hides its `#!` line. */
+export function wrapBundle(bundle: string): string {
+  return `(function (require) {//${bundle}\n})`;
+}
+
 /** V8 ignores a cache that does not fit it, and compiles as usual. */
 export function compileBundle(
-  bundle: Buffer,
+  wrapped: Buffer,
   cachedData?: Buffer,
 ): { script: Script; run(load: NodeJS.Require): void } {
-  const source = `(function (require) {//${bundle.toString()}\n})`;
-  const script = new Script(source, { filename: 'kubelet-preflight.cjs', cachedData });
+  const script = new Script(wrapped.toString('latin1'), { filename: 'kubelet-preflight.cjs', cachedData });
   return { script, run: (load) => script.runInThisContext()(load) };
 }

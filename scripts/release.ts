@@ -6,8 +6,8 @@ import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { gzipSync } from 'node:zlib';
 import { execa } from 'execa';
-import { agentVersion } from '../src/assets.ts';
-import { baseNode } from './base-node.ts';
+import { agentVersion } from '../src/agent-version.ts';
+import { baseNode, DEFAULT_NODE } from './base-node.ts';
 import { asScript, BUILD_OPTIONS, build } from './build.ts';
 import { PROJECT } from './bundle.ts';
 import type { Release } from './release/contents.ts';
@@ -32,7 +32,7 @@ await asScript(async () => {
   }
 
   const folder = resolve(values.output ?? `${PROJECT}dist/release`);
-  const { architecture } = baseNode(values.node ?? process.execPath);
+  const { architecture } = baseNode(values.node ?? DEFAULT_NODE);
   const binary = `${folder}/kubelet-preflight-${agentVersion}-linux-${architecture.release}`;
   const base = await build(values, binary);
   writeFileSync(`${binary}.gz`, gzipSync(readFileSync(binary), { level: fast ? 1 : 9 }));

@@ -13,7 +13,3 @@ export const checkPages = textsIn('docs/checks');
 
 /** By path below `systemd/`. */
 export const systemdFiles = textsIn('systemd');
-
-export const agentVersion: string = JSON.parse(
-  readFileSync(new URL('../package.json', import.meta.url), 'utf8'),
-).version;

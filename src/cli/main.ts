@@ -1,5 +1,5 @@
 import { Command, CommanderError } from 'commander';
-import { agentVersion } from '../assets.ts';
+import { agentVersion } from '../agent-version.ts';
 import { messageOf, UsageError } from '../model/errors.ts';
 import { redact } from '../model/redact.ts';
 import { EXIT } from '../model/report.ts';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { agentVersion } from '../assets.ts';
+import { agentVersion } from '../agent-version.ts';
 import { survey } from '../engine/survey.ts';
 import type { Answers } from '../host/remembering.ts';
 import { snapshotText } from '../host/snapshot/record.ts';

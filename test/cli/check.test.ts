@@ -163,3 +163,12 @@ t.test('facts gives each value its file and line', async (t) => {
     version: '1.7.20',
   });
 });
+
+t.test("no library runs a program from the caller's PATH", async (t) => {
+  const folder = scratchFolder();
+  for (const name of ['ip', 'df', 'systemctl', 'uname'])
+    writeFileSync(`${folder}/${name}`, `#!/bin/sh\n: > ${folder}/ran\n`, { mode: 0o755 });
+  const { stdout } = await agent(['--only', 'host-resources,disk', '--format', 'json'], { env: { PATH: folder } });
+  t.equal(JSON.parse(stdout).checks.length, 2);
+  t.notOk(readdirSync(folder).includes('ran'));
+});

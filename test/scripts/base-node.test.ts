@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
+import { execa } from 'execa';
 import t from 'tap';
-import { baseNode, FUSE } from '../../scripts/base-node.ts';
+import { baseNode, DEFAULT_NODE, FUSE } from '../../scripts/base-node.ts';
 import { build } from '../../scripts/build.ts';
 import { elfProgram, scratchFolder } from '../support/tree.ts';
 
@@ -13,7 +14,8 @@ function fileOf(...parts) {
 const official = `\0node.js/v99.1.2\0${FUSE}:0\0GLIBC_2.17\0GLIBC_2.28\0GLIBC_2.2.5\0libatomic.so.1\0`;
 
 t.test('what is read from a Node is what it says of itself', async (t) => {
-  t.match(baseNode(process.execPath), { version: process.versions.node, architecture: { node: process.arch } });
+  const { stdout } = await execa(DEFAULT_NODE, ['--version'], { extendEnv: false });
+  t.match(baseNode(DEFAULT_NODE), { version: stdout.slice(1), architecture: { node: process.arch } });
 });
 
 t.test('a Node for another architecture is read without running it', async (t) => {

@@ -3,7 +3,7 @@ import { execa } from 'execa';
 import t from 'tap';
 import { baseNode } from '../../../scripts/base-node.ts';
 import { makeDeb } from '../../../scripts/release/deb.ts';
-import { agentVersion } from '../../../src/assets.ts';
+import { agentVersion } from '../../../src/agent-version.ts';
 import { scratchFolder } from '../../support/tree.ts';
 import { bootContainer } from '../harness/index.ts';
 import { BAD_FLAG, CONFIG, IS_HELD, letsStart, MEND_FLAG, property } from './node.ts';
