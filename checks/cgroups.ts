@@ -1,7 +1,8 @@
 import { defineCheck, orElse } from '../src/facts/check.ts';
 import { type BootArguments, bootArguments } from '../src/facts/system/boot-arguments.ts';
-import { type CgroupLayout, cgroupLayout, ROOT_CONTROLLERS } from '../src/facts/system/cgroups.ts';
+import { CGROUP_ROOT, type CgroupLayout, cgroupLayout, ROOT_CONTROLLERS } from '../src/facts/system/cgroups.ts';
 import { forStage, type Node, thisNode } from '../src/facts/system/node.ts';
+import type { Evidence } from '../src/model/evidence.ts';
 import { type Finding, fail, pass, unknown, warn } from '../src/model/finding.ts';
 import { listed } from '../src/model/text.ts';
 import { atLeast } from '../src/model/version.ts';
@@ -41,7 +42,7 @@ function refusedV1({ node: { kubelet }, cgroups, boot }: Facts): Finding[] {
       summary: `the host uses cgroup v1, which ${key}: ${refuses} refuses`,
       message: `The kubelet will exit at start, because this host uses cgroup v1 and ${key} is ${refuses}${source ? '' : ', as it is by default from 1.35'}.`,
       evidence: [source, cgroups.source, ...boot.cgroups],
-      fix: `Move to cgroup v2: set systemd.unified_cgroup_hierarchy=1 ${boot.where}, and reboot. To stay on v1: ${remedy.fix}`,
+      fix: `${remedy.fix} Or move to cgroup v2: set systemd.unified_cgroup_hierarchy=1 ${boot.where}, and reboot.`,
       commands: remedy.commands,
     });
   });
@@ -100,27 +101,37 @@ function missingControllers(facts: Facts): Finding[] {
       [...missing, 'all'].some((name) => names.split(',').includes(name))
     );
   });
-  const enabling = missing.map((name) => `cgroup_enable=${name}`).join(' ');
-  const removal = disabling.length > 0 ? `Remove ${listed(disabling.map(({ text }) => text ?? ''))}, or add` : 'Add';
   const offered =
     cgroups.version === 2 ? { path: ROOT_CONTROLLERS, text: cgroups.controllers.join(' ') } : cgroups.source;
   const lack = `cgroup v${cgroups.version} lacks the ${listed(missing)} controller${missing.length > 1 ? 's' : ''}`;
   const problem = {
     summary: lack,
     evidence: [...disabling, offered],
-    fix: `${removal} ${enabling} ${boot.where}, and reboot. If that does not help, the kernel was built without it, or this is a container whose manager must delegate it.`,
+    fix: controllerAdvice(missing, disabling, facts),
   };
   if (!missing.some((name) => required.includes(name))) {
     return [warn({ ...problem, message: `Containers that need such limits will not start, because ${lack}.` })];
   }
   // On v2 the kubelet does not check the root's controllers, and it is the runtime that fails to apply the limits.
-  return cgroups.version === 1
-    ? [fail({ ...problem, effect: 'kubelet', message: `The kubelet will exit at start, because ${lack}.` })]
-    : [
-        fail({
-          ...problem,
-          effect: 'pods',
-          message: `The runtime cannot start the containers of pods, because ${lack}.`,
-        }),
-      ];
+  if (cgroups.version === 2) {
+    const message = `The runtime cannot start the containers of pods, because ${lack}.`;
+    return [fail({ ...problem, effect: 'pods', message })];
+  }
+  return [fail({ ...problem, effect: 'kubelet', message: `The kubelet will exit at start, because ${lack}.` })];
+}
+
+/** Only some kernels know cgroup_enable=, and only for memory. A Raspberry Pi's firmware adds the cgroup_disable= itself. */
+function controllerAdvice(missing: string[], disabling: Evidence[], { cgroups, boot }: Facts): string {
+  const { where } = boot;
+  if (missing.includes('memory') && where.endsWith('cmdline.txt'))
+    return `Add cgroup_enable=memory at the end of the one line ${where}, and reboot.`;
+  if (disabling.length > 0) return `Remove ${listed(disabling.map(({ text = '' }) => text))} ${where}, and reboot.`;
+  const orEnable = missing.includes('memory')
+    ? ` If it shows memory as not enabled, add cgroup_enable=memory ${where}, and reboot.`
+    : '';
+  const orMount =
+    cgroups.version === 1
+      ? `Otherwise mount it below ${CGROUP_ROOT}`
+      : 'Otherwise see that no cgroup v1 mount holds it';
+  return `If /proc/cgroups does not list ${listed(missing, 'or')}, boot a kernel that was built with it.${orEnable} ${orMount}, or in a container have its manager delegate it.`;
 }

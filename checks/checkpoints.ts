@@ -18,9 +18,11 @@ interface Conflict {
   source?: Evidence;
 }
 
-const POLICIES: Readonly<Record<string, { key: string; valid: readonly unknown[] }>> = {
-  cpu_manager_state: { key: 'cpuManagerPolicy', valid: ['none', 'static'] },
-  memory_manager_state: { key: 'memoryManagerPolicy', valid: ['None', 'Static'] },
+const POLICIES: Readonly<
+  Record<string, { key: string; valid: readonly unknown[]; staticConflict: typeof conflictOf }>
+> = {
+  cpu_manager_state: { key: 'cpuManagerPolicy', valid: ['none', 'static'], staticConflict: cpuConflict },
+  memory_manager_state: { key: 'memoryManagerPolicy', valid: ['None', 'Static'], staticConflict: memoryConflict },
 };
 
 export default defineCheck({
@@ -64,11 +66,7 @@ function conflictOf(checkpoint: Checkpoint, kubelet: KubeletSettings, machine: M
     return { summary: 'has another policy', problem, source: configured.source };
   }
   const conflict =
-    policy === 'static'
-      ? cpuConflict(checkpoint, kubelet, machine)
-      : policy === 'Static'
-        ? memoryConflict(checkpoint, kubelet, machine)
-        : undefined;
+    policy === 'static' || policy === 'Static' ? manager.staticConflict(checkpoint, kubelet, machine) : undefined;
   if (conflict || checksumHolds !== false || !isKnownFormat) return conflict;
   return { summary: 'is damaged', problem: 'does not match its own checksum, as after an edit by hand' };
 }
@@ -101,11 +99,11 @@ function cpuConflict(
   );
   if (misplaced.length === 0) return undefined;
   const use = isStrict
-    ? 'shares CPU %s among pods, which strict-cpu-reservation forbids'
-    : 'gives CPU %s to a container';
+    ? `shares CPU ${cpuSetText(misplaced)} among pods, which strict-cpu-reservation forbids`
+    : `gives CPU ${cpuSetText(misplaced)} to a container`;
   return {
     summary: 'has other reserved CPUs',
-    problem: `${use.replace('%s', cpuSetText(misplaced))}, and ${settingText(setting)}`,
+    problem: `${use}, and ${settingText(setting)}`,
     source: setting.source,
   };
 }

@@ -2,7 +2,9 @@ import { defineCheck, findingForGap, orElse } from '../src/facts/check.ts';
 import { attempt, optional } from '../src/facts/fact.ts';
 import { evictionThreshold } from '../src/facts/system/eviction.ts';
 import { type FileSystem, nodeFileSystems, type Space, watchedSpace } from '../src/facts/system/file-systems.ts';
-import { type FolderReview, folderReviews, kmsgProblem } from '../src/facts/system/folders.ts';
+import { type FolderReview, folderReviews } from '../src/facts/system/folders.ts';
+import { kmsgProblem } from '../src/facts/system/kmsg.ts';
+import type { Mount } from '../src/facts/system/mounts.ts';
 import { forStage, type Node, thisNode } from '../src/facts/system/node.ts';
 import { NotApplicable } from '../src/model/errors.ts';
 import { type Finding, fail, pass, unknown, warn } from '../src/model/finding.ts';
@@ -27,7 +29,7 @@ export default defineCheck({
   judge({ node, folders, fileSystems, space, kmsg }) {
     const findings = distinct([
       ...folders.flatMap(({ value, gap }) => (gap ? [findingForGap(gap)] : blocked(value))),
-      ...fileSystems.flatMap(unwritable),
+      ...fileSystems.flatMap((one) => (one.readOnly ? readOnlyMount(one) : hasErrors(one))),
       ...(kmsg ? [missingKmsg(kmsg)] : []),
       ...(space.value ?? []).flatMap((one) => [...shortage(node, one, 'bytes'), ...shortage(node, one, 'inodes')]),
       ...(space.gap && !(space.gap instanceof NotApplicable) ? [findingForGap(space.gap)] : []),
@@ -55,48 +57,60 @@ function consequence({ user, effect }: FolderReview): string {
 
 function blocked(folder: FolderReview): Finding[] {
   if (!folder.obstacle) return [];
-  const { path, target } = folder.obstacle;
+  const { path, target, realPath } = folder.obstacle;
   const what = target ? `is a link to ${target}, which does not exist` : 'is not a folder';
-  const quoted = shellQuote(path);
+  const where = path === folder.path ? 'which' : `and ${path}`;
   return [
     fail({
       effect: folder.effect,
       summary: `${path} ${target ? 'is a link to nothing' : what}`,
-      message: `${consequence(folder)}, because ${folder.user} needs the folder ${folder.path}, and ${path} ${what}.`,
+      message: `${consequence(folder)}, because ${folder.user} needs the folder ${folder.path}, ${where} ${what}.`,
       evidence: [folder.source, { path, text: target && `-> ${target}` }],
       fix: target
-        ? `Mount the disk that should hold ${target}. If there is none, make that folder.`
-        : `Move ${path} away.`,
-      commands: [target ? `mkdir -p "$(readlink -m ${quoted})"` : `mv ${quoted} ${shellQuote(`${path}.old`)}`],
+        ? `Mount the disk that should hold ${realPath}. Only if there is no such disk, make that folder.`
+        : `Move ${path} away. At its next start ${folder.user} makes the folder.`,
+      commands: [target ? `mkdir -p ${shellQuote(realPath)}` : `mv ${shellQuote(path)} ${shellQuote(`${path}.old`)}`],
     }),
   ];
 }
 
-function unwritable({ mount, folders, readOnly, errors }: FileSystem): Finding[] {
+function repair({ device }: Mount): string {
+  return `Read the kernel's log (dmesg), then run fsck on ${device} while it is not mounted, or reboot with fsck.mode=force.`;
+}
+
+/** Some kernels stop writes after an error and go on listing the mount as rw. Only a write would tell, and we make none. */
+function hasErrors({ mount, folders: [folder], errors }: FileSystem): Finding[] {
+  if (!errors || !folder) return [];
+  return [
+    warn({
+      summary: `the file system at ${mount.point} has errors`,
+      message: `${mount.device}, which holds ${folder.path}, has had errors since its last fsck. It may refuse writes already, although it is listed as rw, and the node cannot work once it does.`,
+      evidence: [errors, mount.source],
+      fix: `${repair(mount)} To see whether writes still work, touch a file in ${folder.base}.`,
+    }),
+  ];
+}
+
+function readOnlyMount({ mount, folders, readOnly, errors }: FileSystem): Finding[] {
   const { device, point, source, options } = mount;
-  const repair = `Read the kernel's log (dmesg), then run fsck on ${device} while it is not mounted, or reboot with fsck.mode=force.`;
-  const [worst] = [...folders.filter(({ effect }) => effect === 'kubelet'), ...folders];
-  if (!readOnly || !worst) {
-    const message = `${device}, which holds ${worst?.path}, has had errors since its last fsck, and may turn read-only.`;
-    return errors
-      ? [warn({ summary: `the file system at ${point} has errors`, message, evidence: [errors], fix: repair })]
-      : [];
-  }
+  const worst = folders.find(({ effect }) => effect === 'kubelet') ?? folders[0];
+  if (!worst) return [];
   const paths = folders.map(({ path }) => path);
   const outermost = paths.filter((path) => !paths.some((other) => path.startsWith(`${other}/`)));
+  const held = outermost.every((path) => path === point) ? '' : ` It holds ${listed(outermost)}.`;
   const damaged = readOnly === 'aborted' || errors;
   const cause =
     readOnly === 'aborted' ? 'refuses writes after an error, although it is listed as rw' : 'is mounted read-only';
-  const mayBeDamaged = options.includes('errors=remount-ro')
-    ? `A disk error can do this. ${repair} If there was none, remount`
+  const remount = options.includes('errors=remount-ro')
+    ? `A disk error can do this. ${repair(mount)} Only if the log shows no error, remount`
     : 'Remount';
   return [
     fail({
       effect: worst.effect,
       summary: `the file system at ${point} is read-only`,
-      message: `${consequence(worst)}, because ${device} at ${point} ${cause}. It holds ${listed(outermost)}.`,
+      message: `${consequence(worst)}, because ${device} at ${point} ${cause}.${held}`,
       evidence: [source, errors],
-      fix: damaged ? repair : `${mayBeDamaged} ${point} read-write, and see that /etc/fstab does not say ro.`,
+      fix: damaged ? repair(mount) : `${remount} ${point} read-write, and see that /etc/fstab does not say ro.`,
       commands: damaged ? undefined : [`mount -o remount,rw ${shellQuote(point)}`],
     }),
   ];
@@ -106,7 +120,7 @@ function missingKmsg(problem: string): Finding {
   return fail({
     effect: 'kubelet',
     summary: '/dev/kmsg is missing',
-    message: `The kubelet will exit at start, because it watches /dev/kmsg for out-of-memory kills, and that ${problem}.`,
+    message: `The kubelet will exit at start, because /dev/kmsg, which it watches for out-of-memory kills, ${problem}.`,
     evidence: [{ path: '/dev/kmsg' }],
     fix: 'This is usual in a container. Pass the device in, or link it to /dev/null at each boot, which costs only the events for such kills.',
     commands: [

@@ -1,5 +1,14 @@
 import { defineCheck, orElse } from '../src/facts/check.ts';
-import { firstFew, kubeletName, lasting, refusal, releaseText, versionNeeded } from '../src/facts/kubelet/findings.ts';
+import { removeGate } from '../src/facts/kubelet/edits.ts';
+import {
+  caution,
+  firstFew,
+  kubeletName,
+  type Refusal,
+  refusal,
+  releaseText,
+  versionNeeded,
+} from '../src/facts/kubelet/findings.ts';
 import { gateDefault, gateState, isLocked } from '../src/facts/kubelet/gates.ts';
 import { type KubeletSettings, loadableSettings } from '../src/facts/kubelet/settings.ts';
 import { gateSupport } from '../src/facts/kubelet/support.ts';
@@ -8,8 +17,8 @@ import { GATES, type GateSpec } from '../src/facts/kubelet/tables/gates.ts';
 import { certainIn, existsIn, NEWEST_RELEASE, possibleIn, SINCE } from '../src/facts/kubelet/tables/releases.ts';
 import type { Entries } from '../src/facts/kubelet/values.ts';
 import { type Evidence, place } from '../src/model/evidence.ts';
-import { type Finding, pass, skip, warn } from '../src/model/finding.ts';
-import { clipped, counted, likelyMeant } from '../src/model/text.ts';
+import { type Finding, pass, skip } from '../src/model/finding.ts';
+import { clipped, counted, likelyMeant, listed } from '../src/model/text.ts';
 
 interface Gate {
   name: string;
@@ -74,18 +83,22 @@ function judgeGate(kubelet: KubeletSettings, gate: Gate, refused: boolean): Find
     : absent(kubelet, gate, refused ? { ...spec, backportable: undefined } : spec, kubelet.version.minor);
 }
 
-function removal({ name, source }: Gate): { evidence: Evidence[]; fix: string; variable: string; byRelease: true } {
+function removal(
+  kubelet: KubeletSettings,
+  { name, source }: Gate,
+): Pick<Refusal, 'evidence' | 'fix' | 'commands' | 'variable'> {
   return {
     evidence: [source],
     fix: `Remove ${name} from ${place(source)}, then restart the kubelet.`,
+    commands: removeGate(kubelet, name, source),
     variable,
-    byRelease: true,
   };
 }
 
 function locked(kubelet: KubeletSettings, gate: Gate, spec: GateSpec): Finding {
   return refusal(kubelet, {
-    ...removal(gate),
+    ...removal(kubelet, gate),
+    byRelease: true,
     summary: `locked feature gate ${gate.name}`,
     because: `the feature gate ${gate.name} is set to ${gate.on}, and has been locked to ${!gate.on} since ${releaseText(spec.locked ?? 0)}`,
     observed: `${gate.name}=${gate.on}`,
@@ -104,16 +117,16 @@ function absent(
   const summary = `${isGone ? 'removed' : 'unknown'} feature gate ${gate.name}`;
   if (isGone || !backportable || since - minor > PATCHED_RELEASES) {
     return refusal(kubelet, {
-      ...removal(gate),
+      ...removal(kubelet, gate),
+      byRelease: true,
       summary,
       because: `${kubeletName(kubelet)} has no feature gate ${gate.name}, which ${history}`,
     });
   }
-  return warn({
+  return caution(kubelet, {
+    ...removal(kubelet, gate),
     summary,
     message: `The feature gate ${gate.name} ${history}. Unless a patch release gave it to ${kubeletName(kubelet)}, the kubelet will exit at start.`,
-    evidence: [gate.source],
-    fix: lasting(kubelet, removal(gate).fix, gate.source, variable),
   });
 }
 
@@ -123,17 +136,15 @@ function unlisted(kubelet: KubeletSettings, { name, source }: Gate, refused: boo
   const fix = meant
     ? `In ${place(source)}, write ${meant} in place of ${shortName}.`
     : `Remove ${shortName} from ${place(source)}.`;
-  const problem = { summary: `unknown feature gate ${shortName}`, evidence: [source], fix };
+  const problem = { summary: `unknown feature gate ${shortName}`, evidence: [source], fix, variable };
   if (refused)
     return refusal(kubelet, {
       ...problem,
       because: `${kubeletName(kubelet)} has no feature gate ${shortName}`,
-      variable,
     });
-  return warn({
+  return caution(kubelet, {
     ...problem,
     message: `No kubelet that the agent knows has the feature gate ${shortName}. Unless this build adds it, the kubelet will exit at start.`,
-    fix: lasting(kubelet, fix, source, variable),
   });
 }
 
@@ -142,17 +153,24 @@ function unmetDependencies(kubelet: KubeletSettings, set: Entries<boolean>): Fin
   const minor = kubelet.version?.minor;
   if (minor === undefined || minor > NEWEST_RELEASE) return [];
   const flagged = new Map([...set].filter(([, { name }]) => name.startsWith('--')));
-  return GATE_DEPENDENCIES.filter((row) => existsIn(row, minor)).flatMap(({ gate, needs }) => {
+  const unmet = GATE_DEPENDENCIES.filter((row) => existsIn(row, minor)).flatMap(({ gate, needs }) => {
     const [user, needed] =
       [set, flagged]
         .map((gates) => [gate, needs].map((name) => gateState(name, gates, minor, kubelet.openshift)))
         .find(([one, other]) => one?.value === true && other?.value === false) ?? [];
-    if (!user?.source && !needed?.source) return [];
+    const source = needed?.source ?? user?.source;
+    return source ? [{ gate, needs, source, turnedOn: user?.source, turnedOff: needed?.source }] : [];
+  });
+  const firsts = unmet.filter((one) => one === unmet.find(({ needs }) => needs === one.needs));
+  return firsts.map(({ needs, source, turnedOff }) => {
+    const users = unmet.filter((one) => one.needs === needs);
+    const names = listed(users.map(({ gate }) => gate));
+    const states = listed(users.map(({ gate, turnedOn }) => `${gate} (on${turnedOn ? '' : ' by default'})`));
     return refusal(kubelet, {
-      summary: `${gate} needs ${needs}`,
-      because: `the feature gate ${gate} is on${user?.source ? '' : ' by default'}, and needs ${needs}, which is off${needed?.source ? '' : ' by default'}`,
-      evidence: [needed?.source, user?.source],
-      fix: `Set ${needs} to true, or ${gate} to false, in the same place as the other.`,
+      summary: `${names} ${users.length > 1 ? 'need' : 'needs'} ${needs}`,
+      because: `the feature gate ${needs} is off${turnedOff ? '' : ' by default'}, and ${states} cannot do without it`,
+      evidence: [turnedOff, ...users.map(({ turnedOn }) => turnedOn)],
+      fix: `In ${place(source)}, set ${needs} to true, or set ${names} to false.`,
       variable,
       byRelease: true,
     });

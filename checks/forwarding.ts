@@ -6,6 +6,8 @@ import { listed } from '../src/model/text.ts';
 
 const NO_ROUTE = 'pods start, but cannot reach other hosts or be reached from them';
 const NO_SERVICES = 'pods on the bridge get no answer from services, and flannel does not start';
+const KEEP_ROUTE =
+  ' If the kernel takes its IPv6 default route from router advertisements, first set accept_ra=2 for that interface, or the route is lost.';
 
 export default defineCheck({
   id: 'forwarding',
@@ -32,7 +34,7 @@ function turnedOff(sysctl: Sysctl, consequence: string): Finding[] {
       summary: `${key} ${state}`,
       message: `${key} ${state}. Unless the pod network turns it on, ${consequence}.`,
       evidence: [now?.source, atBoot?.source],
-      fix: `Set ${key}=1, now and in /etc/sysctl.d.`,
+      fix: `Set ${key}=1, now and in /etc/sysctl.d.${key.startsWith('net.ipv6') ? KEEP_ROUTE : ''}`,
       commands: sysctlCommands([{ ...sysctl, wanted: 1 }]),
     }),
   ];

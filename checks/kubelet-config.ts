@@ -7,24 +7,22 @@ import {
   type WrongType,
 } from '../src/facts/kubelet/config-file.ts';
 import {
+  caution,
   firstFew,
   kubeletName,
-  lasting,
   refusal,
-  valueText,
   versionNeeded,
   violationFinding,
 } from '../src/facts/kubelet/findings.ts';
+import { ignoredKey } from '../src/facts/kubelet/ignored-keys.ts';
 import { CONFIG_RULES } from '../src/facts/kubelet/rules/config-rules.ts';
 import { ifKnown, violations } from '../src/facts/kubelet/rules/rule.ts';
 import { type KubeletSettings, loadableSettings } from '../src/facts/kubelet/settings.ts';
 import { FIELDS } from '../src/facts/kubelet/tables/fields.ts';
-import { FLAGS } from '../src/facts/kubelet/tables/flags.ts';
-import { certainIn, existsIn, possibleIn, SINCE } from '../src/facts/kubelet/tables/releases.ts';
-import { upgradeNote } from '../src/facts/kubelet/upgrades.ts';
-import { type Evidence, place } from '../src/model/evidence.ts';
+import { certainIn, existsIn, SINCE } from '../src/facts/kubelet/tables/releases.ts';
+import { place } from '../src/model/evidence.ts';
 import { type Finding, pass, warn } from '../src/model/finding.ts';
-import { clipped, counted, likelyMeant, shellQuote } from '../src/model/text.ts';
+import { clipped, counted, shellQuote } from '../src/model/text.ts';
 
 export default defineCheck({
   id: 'kubelet-config',
@@ -62,7 +60,9 @@ function observed({ awaited, files }: KubeletSettings): string {
 }
 
 const RESTORE: Readonly<Record<string, string>> = {
-  kubeadm: 'Restore it with "kubeadm upgrade node phase kubelet-config", or copy it from another node',
+  // kubeadm first makes a backup of the file, and gives up if there is none.
+  kubeadm:
+    'Copy it from another node. Or touch it and run "kubeadm upgrade node phase kubelet-config", which fetches it from the cluster',
   kubespray: "Restore it by running kubespray's cluster.yml for this node",
   okd: 'Restore it from another node of the same pool',
 };
@@ -75,14 +75,15 @@ function loadFault(
   const flag = kubelet.flag(dropIn ? 'config-dir' : 'config');
   const restore = dropIn
     ? 'Repair or remove it.'
-    : `${RESTORE[kubelet.layout] ?? 'Restore it'}, or point --config at the right file.`;
+    : `${RESTORE[kubelet.layout] ?? 'Restore it'}. If it lies elsewhere, point --config there.`;
   const fixes: Record<LoadFault['kind'], string> = {
     missing: restore,
     unreadable: restore,
     empty: restore,
     'no-folder': `Create ${path}, or remove --config-dir.`,
+    encoding: `Save ${path} as UTF-8. The first byte that is not lies on line ${source.line}.`,
     syntax: problem.includes('NUL')
-      ? `Remove that character at ${place(source)}. If a crash damaged the file: ${restore}`
+      ? `If ${path} is in UTF-16, save it as UTF-8. Otherwise a crash has probably damaged it. ${restore}`
       : `Correct the syntax at or just before ${place(source)}.`,
     header: `Start the first document of ${path} with the lines "apiVersion: ${API_VERSION}" and "kind: ${KIND}".`,
   };
@@ -101,6 +102,7 @@ const SUMMARIES: Readonly<Record<LoadFault['kind'], string>> = {
   'no-folder': 'folder is missing',
   unreadable: 'cannot be read',
   empty: 'is empty',
+  encoding: 'cannot be parsed',
   syntax: 'cannot be parsed',
   header: 'has the wrong header',
 };
@@ -123,6 +125,14 @@ const TYPE_NAMES: readonly [RegExp, string][] = [
   [/^float/, 'a number, without quotes'],
 ];
 
+function shapeOf({ value, text }: WrongType['item'], isSecret: boolean): string {
+  if (value === null) return 'empty';
+  if (Array.isArray(value)) return 'a list';
+  if (value instanceof Map) return 'a map';
+  if (isSecret) return 'a single value';
+  return typeof value === 'string' ? `the text ${JSON.stringify(clipped(value, 80))}` : `the ${typeof value} ${text}`;
+}
+
 function wrongType(kubelet: KubeletSettings, { field, key, type, item }: WrongType): Finding {
   const { value, text } = item;
   // The values of this field are often credentials.
@@ -132,22 +142,11 @@ function wrongType(kubelet: KubeletSettings, { field, key, type, item }: WrongTy
     return versionNeeded(`whether ${key} is read`, source);
   const expected =
     TYPE_NAMES.find(([pattern]) => pattern.test(type))?.[1] ?? `a whole number (${type}), without quotes`;
-  const scalar =
-    typeof value === 'string' ? `the text ${JSON.stringify(clipped(value, 80))}` : `the ${typeof value} ${text}`;
-  const found =
-    value === null
-      ? 'empty'
-      : Array.isArray(value)
-        ? 'a list'
-        : value instanceof Map
-          ? 'a map'
-          : isSecret
-            ? 'a single value'
-            : scalar;
+  const found = shapeOf(item, isSecret);
   const advice =
     type === 'string' && typeof value !== 'object' && !isSecret
       ? `put the value in quotes: "${text}"`
-      : `make ${key} ${expected}`;
+      : `make ${key} ${expected}, or remove it`;
   return refusal(kubelet, {
     summary: `${field} has the wrong type`,
     because: `${key} in ${source.path} is ${found}, and must be ${expected}`,
@@ -172,37 +171,7 @@ function duplicate(
   };
   if (dropIn) return refusal(kubelet, { ...problem, because: `its drop-in ${source.path} sets ${key} twice` });
   const message = `${source.path} sets ${key} twice. The kubelet uses line ${source.line}, and ignores line ${hidden.line}.`;
-  return warn({ ...problem, message, fix: lasting(kubelet, problem.fix, source) });
-}
-
-/** The field that was probably meant: the same name at another depth, a flag's name, or a slip. */
-function fieldMeant(key: string, minor: number | undefined): string | undefined {
-  const fields = [...FIELDS].flatMap(([field, spec]) => (possibleIn(spec, minor) ? [field] : []));
-  const leaf = key.slice(key.lastIndexOf('.') + 1);
-  const elsewhere = fields.filter((field) => `.${field}`.toLowerCase().endsWith(`.${leaf.toLowerCase()}`));
-  return FLAGS.get(leaf.replace(/^--/, ''))?.key ?? (elsewhere.length === 1 ? elsewhere[0] : likelyMeant(key, fields));
-}
-
-function ignoredKey(kubelet: KubeletSettings, { key, source }: { key: string; source: Evidence }): Finding {
-  const minor = kubelet.version?.minor;
-  const spec = FIELDS.get(key);
-  const isDated = spec !== undefined && !possibleIn(spec, minor);
-  const meant = isDated ? undefined : fieldMeant(key, minor);
-  const history =
-    spec?.since && (minor ?? 0) < spec.since ? `came in 1.${spec.since}` : `was removed in 1.${spec?.removed}`;
-  const flag = key.replace(/([a-z])([A-Z])/g, '$1-$2').toLowerCase();
-  const asFlag =
-    FLAGS.has(flag) && !FLAGS.get(flag)?.key ? `, and pass the flag --${flag}, which has no config key` : '';
-  const nesting = meant?.includes('.') ? ', as nested keys' : key.includes('.') ? ', without indentation' : '';
-  const fix =
-    meant && !asFlag ? `In ${place(source)}, write ${meant}${nesting}.` : `Remove it from ${place(source)}${asFlag}.`;
-  return warn({
-    summary: `the kubelet ignores ${clipped(key, 80)}`,
-    message: `${source.path} sets ${valueText(key)}, which ${kubeletName(kubelet)} ignores: ${isDated ? `that key ${history}` : 'it has no such key'}.`,
-    // The value of a misspelt key may be a credential.
-    evidence: [{ ...source, text: `${clipped(key, 80)}: ...` }],
-    fix: lasting(kubelet, fix, source) + (isDated && kubelet.assumed ? upgradeNote(kubelet.layout, source.path) : ''),
-  });
+  return caution(kubelet, { ...problem, message });
 }
 
 function unreadDropIn(path: string): Finding {
@@ -210,7 +179,7 @@ function unreadDropIn(path: string): Finding {
     summary: 'a drop-in of the kubelet is not read',
     message: `The kubelet does not read ${path}: in its drop-in folder only names that end in .conf count.`,
     evidence: [{ path }],
-    fix: `If it is meant to apply, rename it to ${path.replace(/\.\w+$/, '.conf')}.`,
+    fix: `If it is meant to apply, rename it to ${path.replace(/\.\w+$/, '.conf')}. Otherwise move it out of that folder.`,
   });
 }
 

@@ -1,11 +1,11 @@
 import { defineCheck, findingForGap, orElse } from '../src/facts/check.ts';
 import { attempt } from '../src/facts/fact.ts';
-import { replaceFlag } from '../src/facts/kubelet/edits.ts';
+import { replaceFlag, replaceWords } from '../src/facts/kubelet/edits.ts';
 import {
+  caution,
   firstFew,
   isNewerThanTables,
   kubeletName,
-  lasting,
   refusal,
   releaseText,
   valueText,
@@ -21,10 +21,10 @@ import { loadableSettings } from '../src/facts/kubelet/settings.ts';
 import { flagSupport } from '../src/facts/kubelet/support.ts';
 import { type Flag, isMalformed, type StrayWord } from '../src/facts/kubelet/syntax/command-line.ts';
 import { VALUE_SYNTAX } from '../src/facts/kubelet/syntax/flag-values.ts';
-import { parseBool } from '../src/facts/kubelet/syntax/go-values.ts';
 import { OPENSHIFT_FLAGS, SUCCESSORS } from '../src/facts/kubelet/tables/choices.ts';
 import { FLAGS, type FlagSpec } from '../src/facts/kubelet/tables/flags.ts';
 import { certainIn, NEWEST_RELEASE, possibleIn } from '../src/facts/kubelet/tables/releases.ts';
+import { NO_SHELL, strayAdvice, valueAdvice } from '../src/facts/kubelet/typing-slips.ts';
 import { place } from '../src/model/evidence.ts';
 import { type Finding, pass, warn } from '../src/model/finding.ts';
 import { counted, likelyMeant } from '../src/model/text.ts';
@@ -57,39 +57,15 @@ export default defineCheck({
 });
 
 function strayWord(command: KubeletCommand, stray: StrayWord): Finding {
-  const because = `its command line holds the word ${valueText(stray.value)}, which is neither a flag nor a flag's value`;
+  const { value, source, lostBy } = stray;
+  const because = `its command line holds the word ${valueText(value)}, which is neither a flag nor a flag's value`;
   return refusal(command, {
     summary: 'stray word among the flags',
     because,
-    evidence: [stray.source],
-    fix: `In ${place(stray.source)}, ${strayAdvice(stray)}.`,
+    evidence: [source],
+    fix: `In ${place(source)}, ${strayAdvice(stray)}.`,
+    commands: lostBy && replaceWords(source, `${lostBy.written} ${value}`, `${lostBy.written}=${value}`),
   });
-}
-
-const TO_UNIX_LINES = 'remove the carriage return, by saving the file with Unix line endings';
-const SUBSTITUTION = /\$\(|`/;
-const NO_SHELL = 'remove the shell syntax, or move the command into a script: systemd runs no shell';
-
-function strayAdvice({ value, after, variables }: StrayWord): string {
-  if (after?.spec?.type === 'bool' && after.text === undefined && parseBool(value) !== undefined) {
-    return `write ${after.written}=${value}: a switch takes its value only after "="`;
-  }
-  if (value.includes('\r')) return TO_UNIX_LINES;
-  if (value.trim() === '\\')
-    return 'remove the backslash, or the space after it: it joins two lines only as the very last character';
-  if (value === '' && variables?.[0])
-    return `write $${variables[0].name} without braces or quotes, so that it vanishes when empty`;
-  if (/^[\u2018-\u201F]/.test(value)) return 'replace the typographic quotes with plain ones';
-  if (/^(?:\d?>|[<|&;])/.test(value) || SUBSTITUTION.test(after?.text ?? '')) return NO_SHELL;
-  if (value.startsWith('$'))
-    return `write out the flags in place of ${valueText(value)}: systemd expands no variable inside another`;
-  if (value.startsWith('#')) return 'move the comment to a line of its own';
-  if (/^[\u2010-\u2015\u2212]/.test(value)) return 'replace the typographic dash with two hyphens';
-  if (after?.text === '' || after?.text?.endsWith(',') || value.startsWith('='))
-    return `remove the space before ${valueText(value)}`;
-  return FLAGS.has(value.split('=')[0] ?? '')
-    ? `write --${value}`
-    : 'remove that word, or quote the value that it belongs to';
 }
 
 function swallowsFlag({ detached, text }: Flag): boolean {
@@ -132,11 +108,11 @@ function judgeFlag(command: KubeletCommand, flag: Flag, supported: boolean | und
   if (flag.value === undefined && !flag.opaque) return [badValue(command, flag, spec)];
   if (!swallowsFlag(flag)) return [];
   return [
-    warn({
+    caution(command, {
       summary: `${written} has no value`,
       message: `${written} has no value of its own, so it takes the next flag, ${flag.text?.split('=')[0]}, for its value, and that flag is lost.`,
       evidence: [source],
-      fix: lasting(command, `In ${place(source)}, write ${written}=VALUE, or remove the flag.`, source),
+      fix: `In ${place(source)}, write ${written}=VALUE, or remove the flag.`,
     }),
   ];
 }
@@ -169,7 +145,7 @@ function unlistedFlag(command: KubeletCommand, flag: Flag, refused: boolean): Fi
   if (refused || isMalformed(flag))
     return refusal(command, { ...problem, because: `${kubeletName(command)} has no flag ${valueText(written)}` });
   const message = `No kubelet that the agent knows has the flag ${written}. Unless this build adds it, the kubelet will exit at start.`;
-  return warn({ ...problem, message, fix: lasting(command, fix, source) });
+  return caution(command, { ...problem, message });
 }
 
 function badValue(command: KubeletCommand, flag: Flag, { type }: FlagSpec): Finding {
@@ -182,15 +158,10 @@ function badValue(command: KubeletCommand, flag: Flag, { type }: FlagSpec): Find
     summary: `invalid ${written}`,
     because: `it cannot read the ${value} of ${written}, which takes ${takes}`,
     evidence: [source, ...variables.evidence],
-    fix: `In ${place(source)}, ${advice}.${variables.note}`,
+    fix: variables.fillIn
+      ? `${variables.fillIn}. Or remove ${written} from ${place(source)}.`
+      : `In ${place(source)}, ${advice}.${variables.note}`,
   });
-}
-
-function valueAdvice(text: string): string | undefined {
-  if (text.includes('\r')) return TO_UNIX_LINES;
-  if (SUBSTITUTION.test(text)) return NO_SHELL;
-  if (!text.includes(' --')) return undefined;
-  return 'several flags have become one word: quote no more than one flag, and in ExecStart= write their variable without braces';
 }
 
 function missingFile(command: KubeletCommand, { flag, path, problem, source }: MissingFile): Finding {

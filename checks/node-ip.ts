@@ -1,7 +1,7 @@
 import { defineCheck, findingForGap, orElse } from '../src/facts/check.ts';
 import { attempt, optional } from '../src/facts/fact.ts';
 import { lastingFix } from '../src/facts/node/installer.ts';
-import { hasDefaultRoute, isLoopback, isV6, isWildcard } from '../src/facts/system/addresses.ts';
+import { canonicalAddress, hasDefaultRoute, isLoopback, isV6, isWildcard } from '../src/facts/system/addresses.ts';
 import { forStage, type Node, thisNode } from '../src/facts/system/node.ts';
 import { addressOfName, type NodeIp, type NodeIpFlag, nodeIpFlag } from '../src/facts/system/node-ip.ts';
 import { place } from '../src/model/evidence.ts';
@@ -77,12 +77,17 @@ function refused(node: Node, flag: NodeIpFlag, reason: string): Finding {
 
 function ignored(node: Node, flag: NodeIpFlag): Finding[] {
   if (flag.unparsed.length === 0) return [];
+  const meant = canonicalAddress(flag.text.replace(/\/\d+$/, ''));
   return [
     warn({
       summary: '--node-ip holds something that is no address',
       message: `The kubelet ignores ${listed(flag.unparsed.map((part) => `"${part}"`))} in --node-ip, and may give its node another address than was meant.`,
       evidence: [flag.source],
-      fix: correction(node, flag, 'a plain IP address, with no name, mask or port'),
+      fix: correction(
+        node,
+        flag,
+        meant ? `${meant}, without the mask` : 'a plain IP address, with no name, mask or port',
+      ),
     }),
   ];
 }

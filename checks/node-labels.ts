@@ -1,12 +1,12 @@
 import { defineCheck, orElse } from '../src/facts/check.ts';
-import { firstFew, kubeletName, lasting, refusal, valueText } from '../src/facts/kubelet/findings.ts';
+import { caution, firstFew, kubeletName, refusal, valueText } from '../src/facts/kubelet/findings.ts';
 import { type KubeletCommand, kubeletCommand } from '../src/facts/kubelet/inputs.ts';
 import { isLabelValue, isQualifiedName, NAME_RULE } from '../src/facts/kubelet/syntax/names.ts';
 import { OPENSHIFT_ROLES, OWN_LABEL_NAMESPACES, OWN_LABELS } from '../src/facts/kubelet/tables/choices.ts';
 import { certainIn, possibleIn, SINCE } from '../src/facts/kubelet/tables/releases.ts';
 import { isOpaque } from '../src/facts/launch/argument.ts';
 import { type Evidence, place } from '../src/model/evidence.ts';
-import { type Finding, pass, warn } from '../src/model/finding.ts';
+import { type Finding, pass } from '../src/model/finding.ts';
 import { counted, shellQuote } from '../src/model/text.ts';
 
 interface Label {
@@ -64,15 +64,15 @@ function forbidden(kubelet: KubeletCommand, { key, value, source }: Label): Find
   const problem = {
     summary: `forbidden node label ${valueText(key)}`,
     evidence: [source],
-    fix: `Remove ${key} from --node-labels in ${place(source)}. Set it from outside with "kubectl label node NODE ${shellQuote(`${key}=${isOpaque(value) ? 'VALUE' : value}`)}", or use a key under node.kubernetes.io/.`,
+    fix: `Remove ${key} from --node-labels in ${place(source)}, then restart the kubelet. Set the label from outside with "kubectl label node NODE ${shellQuote(`${key}=${isOpaque(value) ? 'VALUE' : value}`)}", or use a key under node.kubernetes.io/.`,
   };
   const because = `--node-labels sets ${key}, and a kubelet may not give itself that label under kubernetes.io or k8s.io`;
   if (possibleIn({ since: SINCE.refusesLabelNamespaces }, kubelet.version?.minor))
     return refusal(kubelet, { ...problem, because, variable });
-  return warn({
+  return caution(kubelet, {
     ...problem,
     message: `${because}. Kubelets from 1.${SINCE.refusesLabelNamespaces} exit over it.`,
-    fix: lasting(kubelet, problem.fix, source, variable),
+    variable,
   });
 }
 
@@ -89,5 +89,5 @@ function malformed(kubelet: KubeletCommand, { key, value, source }: Label): Find
   if (certainIn({ since: SINCE.refusesLabelSyntax }, kubelet.version?.minor))
     return refusal(kubelet, { ...problem, because, variable, byRelease: true });
   const message = `The API server will refuse to register this node anew, because ${because}. Kubelets from 1.${SINCE.refusesLabelSyntax} exit over it, and this is ${kubelet.version ? kubeletName(kubelet) : 'of an unknown version'}.`;
-  return warn({ ...problem, message, fix: lasting(kubelet, problem.fix, source, variable) });
+  return caution(kubelet, { ...problem, message, variable });
 }

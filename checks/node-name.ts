@@ -1,5 +1,7 @@
 import { defineCheck } from '../src/facts/check.ts';
 import { optional } from '../src/facts/fact.ts';
+import { type Remedy, replaceFlag } from '../src/facts/kubelet/edits.ts';
+import { lastFlag } from '../src/facts/kubelet/inputs.ts';
 import { lastingFix } from '../src/facts/node/installer.ts';
 import { forStage, type Node, thisNode } from '../src/facts/system/node.ts';
 import { certifiedName, type Name, type NodeName, nodeName } from '../src/facts/system/node-name.ts';
@@ -20,22 +22,23 @@ export default defineCheck({
   needs,
   judge: ({ node, name, certified }) =>
     forStage(node, [
-      invalid(node, name) ??
+      invalid(node, name, certified?.name) ??
         renamed(node, name, certified) ??
         doubtful(node, name) ??
         pass(`the node is named ${name.name}`, { evidence: [name.source] }),
     ]),
 });
 
-function renaming(
-  { kubelet }: Node,
-  { overridden, source }: NodeName,
-  to?: string,
-): { fix: string; commands?: string[] } {
+function renaming({ kubelet }: Node, { overridden, source }: NodeName, to?: string): Remedy {
   if (overridden) {
     const lasting = lastingFix(kubelet.layout, source?.path, { kubespray: 'kube_override_hostname' });
     const where = source ? ` in ${place(source)}` : '';
-    return { fix: `Set --hostname-override${where} to ${to ?? 'a unique name'}, then restart the kubelet.${lasting}` };
+    const flag = lastFlag(kubelet, 'hostname-override');
+    const name = to ?? "a unique name, or remove the flag to use the host's";
+    return {
+      fix: `Set --hostname-override${where} to ${name}, then restart the kubelet.${lasting}`,
+      commands: to && flag ? replaceFlag(flag, `--hostname-override=${to}`) : undefined,
+    };
   }
   const lasting = kubelet.openshift
     ? ' To name new hosts, use DHCP, a reverse DNS record, or /etc/hostname in Ignition.'
@@ -46,7 +49,15 @@ function renaming(
   };
 }
 
-function invalid(node: Node, current: NodeName): Finding | undefined {
+/** The nearest DNS subdomain. None for a name that still holds a variable. */
+function validNameLike(name: string): string | undefined {
+  if (/[$%{`]/.test(name)) return undefined;
+  const labels = name.slice(0, LONGEST_LABEL).split('.');
+  return labels.flatMap((label) => label.match(/[a-z0-9]+/g)?.join('-') ?? []).join('.') || undefined;
+}
+
+/** `joinedAs` is the only name that the node's certificate covers. */
+function invalid(node: Node, current: NodeName, joinedAs?: string): Finding | undefined {
   const { name, source } = current;
   const evidence = [source];
   if (name === '') {
@@ -57,24 +68,20 @@ function invalid(node: Node, current: NodeName): Finding | undefined {
       summary: 'the node name is blank',
       message,
       evidence,
-      ...renaming(node, current),
+      ...renaming(node, current, joinedAs),
     });
   }
   const isValid =
     name.length <= LONGEST_NAME && name.split('.').every((label) => /^(?!-)[a-z0-9-]+(?<!-)$/.test(label));
   if (!isValid) {
-    const mended = (name.slice(0, LONGEST_LABEL).match(/[a-z0-9]+[._]?/g) ?? [])
-      .join('-')
-      .replace(/_-/g, '-')
-      .replace(/\.-/g, '.')
-      .replace(/[._]$/, '');
+    const unexpanded = /\$\(|`/.test(name) ? ' systemd runs no shell, so the command in it is never run.' : '';
     return fail({
       effect: 'pods',
       summary: 'the node name is not valid',
-      message: `The node cannot register and no pod is valid on it, because its name "${name}" is not a DNS subdomain.`,
+      message: `The node cannot register and no pod is valid on it, because its name "${name}" is not a DNS subdomain.${unexpanded}`,
       evidence,
       expected: 'letters, digits, "-" and ".", with a letter or digit at each end',
-      ...renaming(node, current, /[$%{]/.test(name) ? undefined : mended || undefined),
+      ...renaming(node, current, joinedAs ?? validNameLike(name)),
     });
   }
   if (name.length <= LONGEST_LABEL || !node.clustered) return undefined;
@@ -85,7 +92,7 @@ function invalid(node: Node, current: NodeName): Finding | undefined {
     summary: `the node name is longer than ${LONGEST_LABEL} characters`,
     message: `The API server will refuse the node, because its name ${name} has ${name.length} characters and is the value of the label kubernetes.io/hostname.`,
     evidence,
-    ...renaming(node, current, name.split('.')[0]?.slice(0, LONGEST_LABEL).replace(/-$/, '')),
+    ...renaming(node, current, joinedAs ?? name.split('.')[0]?.slice(0, LONGEST_LABEL).replace(/-$/, '')),
   });
 }
 

@@ -1,8 +1,10 @@
 import { defineCheck, orElse } from '../src/facts/check.ts';
 import { optional } from '../src/facts/fact.ts';
+import type { Remedy } from '../src/facts/kubelet/edits.ts';
 import type { Listener } from '../src/facts/system/listeners.ts';
 import { forStage, type Node, thisNode } from '../src/facts/system/node.ts';
 import { addressIsForeign, overlap, type PortReview, portReviews } from '../src/facts/system/ports.ts';
+import type { Process } from '../src/facts/system/processes.ts';
 import { type Finding, fail, pass, unknown, warn } from '../src/model/finding.ts';
 import { listed, shellQuote } from '../src/model/text.ts';
 
@@ -33,7 +35,7 @@ function foreignAddress({ kubelet }: Node): Finding {
     summary: "the kubelet's address is on no interface of this host",
     message: `The kubelet will exit at start with "cannot assign requested address", because its address is ${value}, which this host does not have.`,
     evidence: [source],
-    fix: `Bring ${value} up. Or listen on every address: ${remedy.fix}`,
+    fix: `${remedy.fix} If the kubelet must listen on ${value} alone, give an interface that address instead.`,
     commands: remedy.commands,
     transient: true,
   });
@@ -53,7 +55,22 @@ function sharedPort({ kubelet }: Node, reviews: readonly PortReview[]): Finding[
   ];
 }
 
-function taken({ name, ofKubelet, port, address, source }: PortReview, rival: Listener): Finding {
+function eviction({ name, pid, unit = '' }: Process, { ofKubelet, port }: PortReview): Remedy {
+  // On a control plane's port it is often the load balancer, which the cluster cannot do without.
+  if (!ofKubelet) return { fix: `Move ${name} off port ${port}, or stop it if nothing needs it.` };
+  const snap = /^snap\.([\w-]+)\..*\.service$/.exec(unit)?.[1];
+  if (snap) return { fix: `Stop and disable the snap ${snap}.`, commands: [`snap stop --disable ${shellQuote(snap)}`] };
+  // Stopping the runtime or the session manager that merely holds the owner would do far more harm.
+  if (!/^(?!user@|ssh|cron|docker|containerd|crio).*\.service$/.test(unit))
+    return { fix: `End ${name} with "kill ${pid}", or stop the container that it runs in.` };
+  return {
+    fix: `Stop and disable ${unit}. If the host needs it, move ${name} to another port instead.`,
+    commands: [`systemctl disable --now ${shellQuote(unit)}`],
+  };
+}
+
+function taken(review: PortReview, rival: Listener): Finding {
+  const { name, ofKubelet, port, address, source } = review;
   const { owner, uid } = rival;
   // The node's own programs run as root, except for a control plane that is set up not to.
   if (!owner && (uid === 0 || !ofKubelet)) {
@@ -64,16 +81,12 @@ function taken({ name, ofKubelet, port, address, source }: PortReview, rival: Li
   const who = owner
     ? `${owner.name} (process ${owner.pid}${owner.unit ? `, in ${owner.unit}` : ''})`
     : `a program of user ${uid}`;
-  // Stopping the runtime or the session manager that merely holds the owner would do far more harm.
-  const service = /^(?!user@|ssh|cron|docker|containerd|crio).*\.service$/.exec(owner?.unit ?? '')?.[0];
   const problem = {
     summary: `port ${port} is taken${owner ? ` by ${owner.name}` : ''}`,
     evidence: [source, rival.source, owner && { path: `/proc/${owner.pid}`, text: owner.name }],
-    fix: owner
-      ? `Stop ${who}, or move it to another port.`
-      : `Find that program with "ss -ltnp sport = :${port}". Stop it, or move it to another port.`,
-    // On a control plane's port it is often the load balancer, which the cluster cannot do without.
-    commands: service && ofKubelet ? [`systemctl disable --now ${shellQuote(service)}`] : undefined,
+    ...(owner
+      ? eviction(owner, review)
+      : { fix: `Find that program with "ss -ltnp sport = :${port}". Stop it, or move it to another port.` }),
   };
   if (!ofKubelet)
     return warn({
@@ -84,7 +97,7 @@ function taken({ name, ofKubelet, port, address, source }: PortReview, rival: Li
     const message = `The kubelet runs without its health endpoint, because ${who} listens on its healthzPort, ${port}. kubeadm and monitoring ask that endpoint.`;
     return warn({ ...problem, message });
   }
-  const message = `The kubelet will exit at start with "address already in use", because ${who} listens on its ${name}, ${port}`;
+  const message = `The kubelet will exit at start with "address already in use", because ${who} listens on the kubelet's ${name}, ${port}`;
   return overlap(address, rival.address) === 'yes'
     ? fail({ ...problem, effect: 'kubelet', message: `${message}.` })
     : warn({ ...problem, message: `${message}, unless that socket is for IPv6 only.` });

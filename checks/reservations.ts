@@ -8,6 +8,7 @@ import { RESOURCE_RULES } from '../src/facts/kubelet/rules/resource-rules.ts';
 import { ifKnown, violations } from '../src/facts/kubelet/rules/rule.ts';
 import { type KubeletSettings, kubeletSettings } from '../src/facts/kubelet/settings.ts';
 import { cpuSetText } from '../src/facts/kubelet/syntax/go-values.ts';
+import { place } from '../src/model/evidence.ts';
 import { type Finding, pass, unknown } from '../src/model/finding.ts';
 import { sizeText } from '../src/model/limits.ts';
 import { counted, listed, shellQuote } from '../src/model/text.ts';
@@ -58,20 +59,16 @@ function overCapacity(kubelet: KubeletSettings, resource: Resource, available: n
   const set = parts.filter(({ source }) => source);
   if (!available) return set.length > 0 ? [unknown(`how much ${resource} this machine has was not captured`)] : [];
   if (!(total > available)) return [];
+  const places = set.map(({ name, source }) => `${name} (${source && place(source)})`);
   const [reserved, present] = [amountText(resource, total), amountText(resource, available)];
   return [
     refusal(kubelet, {
       summary: `more ${resource} is reserved than the machine has`,
-      because: `it is to reserve ${reserved}${resource === 'cpu' ? '' : ` of ${resource}`}, and the machine has ${present} (${parts.map((part) => settingText(part, resource)).join('; ')})`,
-      evidence: [...set.map(({ source }) => source)],
+      because: `it is told to reserve ${reserved}${resource === 'cpu' ? '' : ` of ${resource}`}, and the machine has ${present} (${parts.map((part) => settingText(part, resource)).join('; ')})`,
+      evidence: set.map(({ source }) => source),
       observed: reserved,
       expected: `at most ${present}`,
-      fix: `Lower ${resource} in ${
-        listed(
-          set.map(({ name }) => name),
-          'or',
-        ) || 'evictionHard'
-      }, so that the sum leaves room for pods.`,
+      fix: `Lower ${resource} in ${listed(places, 'or') || 'evictionHard'}, so that the sum leaves room for pods.`,
       variable: `kube_${resource.replace('-', '_')}_reserved and system_${resource.replace('-', '_')}_reserved`,
     }),
   ];
@@ -100,7 +97,7 @@ function staticCpuPolicy(kubelet: KubeletSettings): Finding[] {
       summary: 'the static CPU policy has no reserved CPU',
       because: `${settingText(policy)}, which needs some CPU to be reserved, and none is`,
       evidence: [policy.source],
-      fix: 'Set reservedSystemCPUs: "0", or give cpu an amount under kubeReserved or systemReserved.',
+      fix: 'Set reservedSystemCPUs: "0", or give cpu an amount such as 500m under kubeReserved or systemReserved. Then restart the kubelet.',
     }),
   ];
 }
@@ -157,11 +154,20 @@ function staticMemoryPolicy(kubelet: KubeletSettings, { memory, numaNodes }: Mac
 
 function missingCgroup(kubelet: KubeletSettings, { setting, cgroup, missing }: NeededCgroup): Finding {
   const isTranslated = cgroup !== `/${setting.value.replace(/^\//, '')}`;
-  const mkdir = `mkdir -p ${missing.map(shellQuote).join(' ')}`;
+  const line = `ExecStartPre=/bin/mkdir -p ${missing.map(shellQuote).join(' ')}`;
+  const folder = '/etc/systemd/system/kubelet.service.d';
+  const commands = [
+    `mkdir -p ${folder}`,
+    `printf '%s\\n' '[Service]' ${shellQuote(line)} >> ${folder}/30-cgroups.conf`,
+    'systemctl daemon-reload',
+    'systemctl restart kubelet',
+  ];
   return refusal(kubelet, {
     summary: `the cgroup in ${setting.name} does not exist`,
     because: `${settingText(setting)}${isTranslated ? `, which the systemd driver reads as ${cgroup}` : ''}, and there is no ${listed(missing, 'or')}`,
     evidence: [setting.source],
-    fix: `Add "ExecStartPre=/bin/${mkdir}" to kubelet.service in a drop-in. Or change ${setting.name} to a cgroup that exists.`,
+    fix: `Have kubelet.service make it at each start, with "${line}" in a drop-in. Or change ${setting.name} to a cgroup that exists.`,
+    // systemd would read other characters as quotes, variables or specifiers.
+    commands: /^[\w./-]+$/.test(cgroup) ? commands : undefined,
   });
 }

@@ -31,15 +31,17 @@ function unreadable({ kubelet }: Node, { path, source, problem, awaits, alternat
     commands: [`ln -sfn ${RESOLVED_LIST} ${shellQuote(path)}`],
   };
   const remedy = staleLink ? relink : alternative && kubelet.howToSet('resolvConf', alternative);
-  const restore =
-    !staleLink && `${path} ${problem}`.includes('systemd/resolve/')
-      ? 'enable and start systemd-resolved, which writes that file'
-      : `restore ${path}, with a nameserver line`;
+  const rewrite = `make ${path} a plain file with a nameserver line`;
+  const isOfResolved = !staleLink && `${path} ${problem}`.includes('systemd/resolve/');
+  const choices = isOfResolved ? ['enable and start systemd-resolved, which writes that file'] : [];
+  if (!path.startsWith('/run/')) choices.push(rewrite);
+  else if (!remedy) choices.push('point resolvConf at a file that lists the name servers');
+  const otherwise = choices.join(', or ');
   const details = {
-    summary: 'the file that resolvConf names cannot be read',
-    message: `No pod can start, because the kubelet reads ${path} (resolvConf) for each, and it ${problem}.`,
+    summary: `${path}, which resolvConf names, cannot be read`,
+    message: `No pod can start, because ${path} (resolvConf), which the kubelet reads for each, ${problem}.`,
     evidence: [source, { path }],
-    fix: remedy ? `${remedy.fix} Or ${restore}.` : `First ${restore}.`,
+    fix: remedy ? `${remedy.fix}${otherwise && ` Or ${otherwise}.`}` : `To give pods their DNS settings, ${otherwise}.`,
     commands: remedy ? remedy.commands : undefined,
   };
   if (!awaits) return fail({ ...details, effect: 'pods' });

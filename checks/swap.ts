@@ -1,17 +1,9 @@
 import { defineCheck, findingForGap } from '../src/facts/check.ts';
 import { attempt, type Fact, optional } from '../src/facts/fact.ts';
-import { runsFirst } from '../src/facts/launch/preparations.ts';
 import { type CgroupLayout, cgroupLayout } from '../src/facts/system/cgroups.ts';
 import { forStage, type Node, thisNode } from '../src/facts/system/node.ts';
-import {
-  type ActiveSwap,
-  activeSwap,
-  bootSwapoff,
-  earlierSwapoff,
-  type SwapStarter,
-  swapAllowance,
-  swapStarters,
-} from '../src/facts/system/swap.ts';
+import { type ActiveSwap, activeSwap, type SwapStarter, swapStarters } from '../src/facts/system/swap.ts';
+import { bootSwapoff, earlierSwapoff, ownSwapoff, swapAllowance } from '../src/facts/system/swap-remedies.ts';
 import { type Evidence, place } from '../src/model/evidence.ts';
 import { type Finding, fail, pass, warn } from '../src/model/finding.ts';
 import { listed } from '../src/model/text.ts';
@@ -41,7 +33,7 @@ export default defineCheck({
   needs,
   judge({ node, active, starters, earlier, atBoot, allowance, cgroups }) {
     const failSwapOn = node.kubelet.get<boolean>('failSwapOn');
-    const swapoff = ownSwapoff(node, active.value ?? []);
+    const swapoff = ownSwapoff(node.kubelet.launch, active.value ?? []);
     const judgeSwap = (): Finding => {
       if (!failSwapOn.value) return pass('the kubelet tolerates swap', { evidence: [failSwapOn.source] });
       if (swapoff) return pass("the kubelet's unit turns swap off first", { evidence: [swapoff] });
@@ -53,29 +45,16 @@ export default defineCheck({
   },
 });
 
-function ownSwapoff({ kubelet }: Node, active: readonly ActiveSwap[]): Evidence | undefined {
-  const stops =
-    runsFirst(kubelet.launch, 'dphys-swapfile', /^swapoff$/) ??
-    kubelet.launch.preparations.find(
-      ({ program, args }) =>
-        program === 'systemctl' && args.includes('stop') && args.some((word) => /swap|zram/.test(word)),
-    );
-  if (stops) return stops.source;
-  const runs = kubelet.launch.preparations.filter(({ program }) => program === 'swapoff');
-  const words = runs.flatMap(({ args }) => args);
-  // A label, a UUID or a link may well name the device in use.
-  const isPlain = (word: string): boolean => /^(?:-v|\/(?!dev\/(?:disk|mapper)\/)[\w/.-]+)$/.test(word);
-  const coversAll =
-    !words.every(isPlain) || (active.length > 0 && active.every(({ device }) => words.includes(device)));
-  return coversAll ? runs[0]?.source : undefined;
-}
-
 function orTolerate({ kubelet }: Node): string {
   return `To keep swap instead: ${kubelet.howToSet('failSwapOn', false).fix}`;
 }
 
 function namesOf(starters: readonly SwapStarter[]): string {
   return listed([...new Set(starters.map(({ name }) => name))]);
+}
+
+function adviceOf(starters: readonly SwapStarter[]): string {
+  return listed(starters.map(({ advice }) => advice));
 }
 
 function swapIsOn(
@@ -87,7 +66,7 @@ function swapIsOn(
   const lost = allowance ? ` ${place(allowance)} says false, but has no effect.` : '';
   const lasting =
     starters.length > 0
-      ? `, and stop ${namesOf(starters)} from turning it on again at the next boot.`
+      ? `, and ${adviceOf(starters)}, so that it stays off after a boot.`
       : '. If it returns at the next boot, mask the unit that systemctl --type swap lists.';
   const devices = listed(active.map(({ device }) => device));
   const problem = {
@@ -112,7 +91,7 @@ function swapReturns(node: Node, starters: SwapStarter[]): Finding {
     summary: 'swap will be on after the next boot',
     message: `At the next boot ${namesOf(starters)} will turn swap on. The kubelet will then exit at start, because failSwapOn is true.`,
     evidence: starters.map(({ source }) => source),
-    fix: `Stop ${namesOf(starters)} from turning swap on. ${orTolerate(node)}`,
+    fix: `Before the next boot, ${adviceOf(starters)}. ${orTolerate(node)}`,
     commands: starters.map(({ command }) => command),
   });
 }

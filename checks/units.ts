@@ -26,9 +26,7 @@ function judgeUnit({ name, files, refusals, ignored, doubts }: UnitReview): read
         commands,
       }),
     ),
-    ...doubts.map(({ reason, ...advice }) =>
-      warn({ ...advice, summary: `${name} ${reason}`, message: `${name} ${reason}.` }),
-    ),
+    ...doubts.map(warn),
     ...ignored.map(({ reason, fix, source }) =>
       warn({
         summary: `systemd ignores a line of ${source.path}`,

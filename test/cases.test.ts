@@ -1,15 +1,13 @@
 // Every modelled host, through the built binary: directly, and again through a snapshot.
-import { readdirSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import t from 'tap';
 import { agent } from './support/agent.ts';
-import { CASES, casesIn } from './support/cases.ts';
+import { allCases } from './support/cases.ts';
 import { scratchFolder, writeCase } from './support/tree.ts';
 
 t.jobs = availableParallelism();
 
-const folders = readdirSync(CASES, { withFileTypes: true }).filter((entry) => entry.isDirectory());
-for (const name of folders.flatMap((folder) => casesIn(folder.name))) {
+for (const name of allCases()) {
   t.test(name, async (t) => {
     const { args, expect } = await writeCase(name);
     const { exitCode, stdout } = await agent(['check', '--format', 'json', ...args]);

@@ -144,3 +144,19 @@ t.test('seeks extra programs in bin_dir too', async (t) => {
     summary: /helm/,
   });
 });
+
+t.test('the fix fits what else the host holds', async (t) => {
+  const fixOf = async (files) => (await resultOf(binaries, { base: 'kubeadm-containerd-1.7', files })).findings[0];
+  const starting = (path) => ({
+    '/etc/systemd/system/kubelet.service.d/20-site.conf': `[Service]\nExecStart=\nExecStart=${path}\n`,
+  });
+  t.match(await fixOf(starting('/usr/sbin')), { fix: /^In \S+20-site.conf:3, name the program and not its folder/ });
+  t.match(await fixOf({ '/usr/local/sbin/runc': { text: '', mode: '0755' } }), {
+    fix: /Or remove it, so that \/usr\/sbin\/runc/,
+  });
+  const readOnly = { '/proc/mounts': { append: '/dev/vda4 /usr xfs ro 0 0\n' } };
+  t.match(await fixOf({ ...starting('/usr/libexec/kubelet'), ...readOnly }), {
+    fix: /name \/usr\/bin\/kubelet/,
+    commands: undefined,
+  });
+});

@@ -38,14 +38,11 @@ t.test('a full disk fails with eviction turned off too', async (t) => {
   t.equal((await judged(files, withFree(0))).status, 'fail');
 });
 
-t.test('an ext4 with errors that refuses writes fails, though it is listed as rw', async (t) => {
-  const { probes } = withFree(50);
-  const trial = (refuses) => ({
-    base: 'system/disk-ext4-has-errors',
-    probes: { ...probes, 'refuses-writes': () => refuses },
-  });
-  t.match((await judged(DEVICES, trial(true))).findings[0], { effect: 'kubelet', fix: /fsck/, commands: undefined });
-  t.equal((await judged(DEVICES, trial(false))).status, 'warn');
+t.test('an ext4 with errors fails only where the mount table shows that writes have stopped', async (t) => {
+  const base = 'system/disk-ext4-has-errors';
+  const mounted = (options) => judged({ '/proc/mounts': { replace: [['ext4 rw', `ext4 ${options}`]] } }, { base });
+  t.match((await mounted('ro')).findings, [{ effect: 'kubelet', fix: /fsck/, commands: undefined }]);
+  t.match((await mounted('rw')).findings, [{ status: 'warn', message: /may refuse writes already/ }]);
 });
 
 t.test('one cause gives one finding', async (t) => {
@@ -61,4 +58,8 @@ t.test('a link into a disk that was not captured is unknown', async (t) => {
 t.test('from 1.30 the kubelet itself needs its log folder', async (t) => {
   const effectOn = async (version) => (await judged({ '/var/log/pods': '' }, kubelet(version))).findings[0].effect;
   t.same([await effectOn('1.29.4'), await effectOn('1.30.3')], ['pods', 'kubelet']);
+});
+
+t.test('the static /dev of a disk that is not running says nothing about /dev/kmsg', async (t) => {
+  t.equal((await judged({ '/proc': null }, { base: 'system/kmsg-missing-in-a-container' })).status, 'unknown');
 });

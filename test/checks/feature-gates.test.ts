@@ -20,9 +20,9 @@ const outcomes = [
     '1.35.0',
     'GracefulNodeShutdown: false, WindowsGracefulNodeShutdown: false',
     'fail',
-    /BasedOnPodPriority is on by default, and needs/,
+    /BasedOnPodPriority \(on by default\)/,
   ],
-  ['1.35.0', 'ClusterTrustBundleProjection: true', 'fail', /needs ClusterTrustBundle, which is off by default/],
+  ['1.35.0', 'ClusterTrustBundleProjection: true', 'fail', /ClusterTrustBundle is off by default/],
   ['1.35.0', 'ClusterTrustBundleProjection: true, ClusterTrustBundle: true', 'pass'],
   ['1.35.0', 'ClusterTrustBundleProjection: true, AllBeta: true', 'pass'],
 ];

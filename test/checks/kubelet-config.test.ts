@@ -71,7 +71,10 @@ const warned = {
   "a flag's name as a key": [{ config: 'max-pods: 5' }, /write maxPods/],
   'a key at the wrong depth': [{ config: 'swapBehavior: NoSwap' }, /memorySwap.swapBehavior, as nested keys/],
   'a key that is only a flag': [{ config: 'nodeLabels: {a: b}' }, /pass the flag --node-labels/],
-  'a key of a later release, even of the wrong type': [{ version: '1.30.0', config: 'failCgroupV1: 3' }, /Remove it/],
+  'a key of a later release, even of the wrong type': [
+    { version: '1.30.0', config: 'failCgroupV1: 3' },
+    /Remove failCgroupV1/,
+  ],
   'a key twice': [{ config: 'cgroupDriver: systemd' }, /Merge/],
   'a drop-in that is not read': [{ args: '--config-dir=/etc/k.d', files: { '/etc/k.d/a.yaml': HEADER } }, /a.conf/],
   'a driver in capitals': [{ args: '--cgroup-driver=Systemd' }, /systemd or cgroupfs/],
@@ -126,4 +129,15 @@ t.test('in compact JSON the evidence is the key at fault, not the whole line', a
   t.strictSame((await judged(whole(JSON.stringify(config)))).findings[0].evidence, [
     { path: CONFIG, line: 1, text: '"port": -1' },
   ]);
+});
+
+t.test('UTF-16 is read as the kubelet reads it: only after a byte order mark, and never as strict JSON', async (t) => {
+  const wide = (text) => Buffer.from(text, 'utf16le');
+  const saved = (bytes) => judged(whole({ text: bytes }));
+  const json = '{"apiVersion": "kubelet.config.k8s.io/v1beta1", "kind": "KubeletConfiguration",}';
+  for (const bytes of [wide(`\uFEFF${HEADER}`), wide(`\uFEFF${HEADER}`).swap16(), wide(`\uFEFF${json}`)])
+    t.equal((await saved(bytes)).status, 'pass');
+  t.match((await saved(wide(`\uFEFF${HEADER}maxPods: -1\n`))).findings, [{ status: 'fail', evidence: [{ line: 3 }] }]);
+  for (const bytes of [wide(HEADER), Buffer.concat([wide(`\uFEFF${HEADER}`), Buffer.from('maxPods: 100\n')])])
+    t.match((await saved(bytes)).findings, [{ status: 'fail', fix: /UTF-8/ }]);
 });

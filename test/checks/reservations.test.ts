@@ -98,7 +98,7 @@ t.test('on cgroup v1 a slice lacks the hierarchies that systemd does not manage'
 t.test('an empty amount names its variable', async (t) => {
   t.match(await resultOf(check, 'okd/system-reserved-value-empty'), {
     status: 'fail',
-    findings: [{ fix: /comes from SYSTEM_RESERVED_ES \(\/etc\/node-sizing.env/ }],
+    findings: [{ fix: /Give SYSTEM_RESERVED_ES \(\/etc\/node-sizing.env/ }],
   });
 });
 

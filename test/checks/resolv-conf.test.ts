@@ -1,5 +1,7 @@
 import t from 'tap';
+import apiDns from '../../checks/api-dns.ts';
 import resolvConf from '../../checks/resolv-conf.ts';
+import { reportOn } from '../support/inspect.ts';
 import { config, judging, kubelet, live } from '../support/system.ts';
 
 const judged = judging(resolvConf);
@@ -34,8 +36,21 @@ t.test('the limit on search domains follows the version', async (t) => {
 });
 
 t.test('a link to a stub file that systemd-resolved no longer writes is mended by linking again', async (t) => {
-  const files = { '/run/systemd/resolve/stub-resolv.conf': null };
-  t.match((await judged(files, { base: 'okd-worker-4.14' })).findings, [
+  const files = { '/run/systemd/resolve/resolv.conf': 'nameserver 192.0.2.53\n' };
+  t.match((await judged(files, { base: 'system/resolver-link-dangles' })).findings, [
     { status: 'fail', commands: ['ln -sfn /run/systemd/resolve/resolv.conf /etc/resolv.conf'] },
+  ]);
+});
+
+t.test("a missing /etc/resolv.conf that also hides the API server is api-dns's failure alone", async (t) => {
+  const files = { '/etc/kubernetes/kubelet.conf': { replace: [['192.0.2.10', 'api.example.test']] } };
+  const { checks } = await reportOn([resolvConf, apiDns], { base: 'system/resolver-link-dangles', files });
+  t.match(checks, [{ status: 'skip', summary: /see api-dns/ }, { status: 'fail' }]);
+});
+
+t.test('a file that lists only a loopback address is not offered', async (t) => {
+  const files = { '/etc/resolv.conf': 'nameserver 127.0.0.53\n' };
+  t.match((await judged(files, { base: 'kubelet/resolv-conf-path-missing' })).findings, [
+    { status: 'fail', fix: /start systemd-resolved/, commands: undefined },
   ]);
 });

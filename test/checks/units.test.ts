@@ -79,3 +79,35 @@ t.test('passes an environment file that an earlier unit writes', async (t) => {
 t.test('is skipped where no kubelet is installed', async (t) => {
   t.match(await judged({}, 'linux'), { status: 'skip', summary: 'no kubelet is installed' });
 });
+
+t.test('a missing account fails only where no other source could know it', async (t) => {
+  const status = async (files) => (await judged(files, 'launch/user-does-not-exist')).status;
+  t.same(
+    (await judged({}, 'launch/user-does-not-exist')).findings.map((one) => one.status),
+    ['fail', 'pass'],
+  );
+  const doubtful = {
+    'in the file': { '/etc/passwd': { append: 'kube:x:999:999::/:/bin/false\n' } },
+    'not captured': { '/etc/passwd': null },
+    SSSD: { '/etc/nsswitch.conf': { append: 'passwd: files [NOTFOUND=continue] sss\n' } },
+    NIS: { '/etc/passwd': { append: '+::::::\n' } },
+    sysusers: { '/usr/lib/sysusers.d/kube.conf': 'u kube -\n' },
+    userdb: { '/etc/userdb/kube.user': '{}' },
+    dynamic: { [DROP_IN]: '[Service]\nDynamicUser=yes\n' },
+    'made first': { [DROP_IN]: '[Service]\nExecStartPre=-+/usr/sbin/useradd kube\n' },
+  };
+  for (const [name, files] of Object.entries(doubtful)) t.equal(await status(files), 'warn', name);
+});
+
+t.test("a missing group fails, also where it is a required socket's", async (t) => {
+  const groups = { '/etc/group': 'root:x:0:\nadm:x:4:\n' };
+  const service = (line) => judged({ ...groups, [DROP_IN]: `[Service]\n${line}\n` });
+  t.match(await service('Group=kube'), { status: 'fail', summary: /Group=kube/ });
+  t.match(await service('SupplementaryGroups=adm docker'), { status: 'fail', summary: /Groups=docker/ });
+  t.equal((await service('Group=adm\nSupplementaryGroups=4711')).status, 'pass');
+  const socket = {
+    [DROP_IN]: '[Unit]\nRequires=site.socket\n',
+    '/etc/systemd/system/site.socket': '[Socket]\nListenStream=/run/site.sock\nSocketGroup=docker\n',
+  };
+  t.match(await judged({ ...groups, ...socket }), { status: 'fail', summary: /SocketGroup=docker/ });
+});

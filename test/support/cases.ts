@@ -13,6 +13,11 @@ export function casesIn(folder) {
     .map((file) => `${folder}/${file.replace(/\.yaml$/, '')}`);
 }
 
+export function allCases() {
+  const folders = readdirSync(CASES, { withFileTypes: true }).filter((entry) => entry.isDirectory());
+  return folders.flatMap(({ name }) => casesIn(name));
+}
+
 const parsed = new Map();
 
 /** Takes a case's name or a case as an object, and merges its chain of bases into `files` and `assume`. */

@@ -14,8 +14,7 @@ const never = new AbortController().signal;
  * A spec is a case's name, or a case as an object: `{ base, files, assume }`. It may also have `settings`, and
  * `probes`, which makes the host a live one: a function for each probe id, from its input to its result.
  */
-async function modelled(spec) {
-  const { root, assume, settings, probes } = await writeCase(spec);
+function modelled({ root, assume, settings, probes }) {
   const versions = Object.fromEntries(Object.entries(assume).map(([name, text]) => [name, parseVersion(text)]));
   const tree = treeHost(root, never);
   const probe = async ({ id }, input) => {
@@ -29,7 +28,12 @@ async function modelled(spec) {
 }
 
 export async function reportOn(checks, spec) {
-  const { host, settings } = await modelled(spec);
+  return reportOnTree(checks, await writeCase(spec));
+}
+
+/** For a case that is written already, and may have been changed since. */
+export function reportOnTree(checks, tree) {
+  const { host, settings } = modelled(tree);
   return runChecks({ checks, settings, openHost: () => host, signal: never, log: silentLog });
 }
 
@@ -39,6 +43,6 @@ export async function resultOf(check, spec) {
 }
 
 export async function factOf(fact, spec) {
-  const { host, settings } = await modelled(spec);
+  const { host, settings } = modelled(await writeCase(spec));
   return factContext(host, settings).get(fact);
 }

@@ -9,7 +9,7 @@ export const KIND = 'KubeletConfiguration';
 
 /** Why the kubelet cannot load a file at all. */
 export interface LoadFault {
-  kind: 'missing' | 'no-folder' | 'unreadable' | 'empty' | 'syntax' | 'header';
+  kind: 'missing' | 'no-folder' | 'unreadable' | 'empty' | 'encoding' | 'syntax' | 'header';
   /** Completes "PATH ...". */
   problem: string;
   source: Evidence;
@@ -31,6 +31,8 @@ export interface ConfigFile {
   fault?: LoadFault;
   /** A top-level key can be added by appending a line. */
   appendable?: boolean;
+  /** sed would not find its text, and an appended line would spoil it. */
+  utf16?: boolean;
   /** The well-typed fields, by dotted path. */
   fields: Map<string, Item>;
   wrongTypes: WrongType[];

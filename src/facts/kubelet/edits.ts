@@ -1,6 +1,8 @@
 import { type Evidence, place } from '../../model/evidence.ts';
 import { shellQuote } from '../../model/text.ts';
 import { lastingFix } from '../node/installer.ts';
+import { commentOut, replaceOnLine } from '../system/line-edits.ts';
+import type { ConfigFile } from './config-file.ts';
 import type { KubeletSettings } from './settings.ts';
 import type { Flag } from './syntax/command-line.ts';
 import { FIELDS } from './tables/fields.ts';
@@ -26,17 +28,38 @@ const RESTART = 'systemctl restart kubelet';
 /** Text that means itself to sed, YAML, systemd and a shell. */
 const INERT = /^[\w ,:=@/.-]*$/;
 
-function sed({ path, line }: Evidence, pattern: string, replacement: string): string {
-  return `sed -i --follow-symlinks ${shellQuote(`${line}s|${pattern}|${replacement}|`)} ${shellQuote(path)}`;
+/** The commands that make an edited file count. systemd reads environment files and scripts anew at each start. */
+function andRestart(edit: string, { path }: Evidence): string[] {
+  return [edit, ...(path.includes('/systemd/') ? ['systemctl daemon-reload'] : []), RESTART];
 }
 
-/** Only where the flag stands once on its line, as it was typed, and not in quotes of its own. */
-export function replaceFlag({ written, text, detached, source }: Flag, replacement: string): string[] | undefined {
-  const word = text === undefined ? written : `${written}${detached ? ' ' : '='}${text}`;
-  const [before = '', ...rest] = (source.text ?? '').split(word);
-  if (rest.length !== 1 || /(?:^|\s)["']$/.test(before) || !INERT.test(word + replacement) || !source.line)
+/** Only where the text stands once on its line, as whole words, and not in quotes of its own. */
+export function replaceWords(source: Evidence, words: string, replacement: string): string[] | undefined {
+  const [before = '', after = '', ...more] = (source.text ?? '').split(words);
+  const standsAlone = before !== source.text && more.length === 0 && /^(?:$|[\s"'\\)])/.test(after);
+  if (!standsAlone || /(?:^|\s)["']$/.test(before) || !INERT.test(words + replacement) || !source.line)
     return undefined;
-  return [sed(source, word.replaceAll('.', '\\.'), replacement), 'systemctl daemon-reload'];
+  return andRestart(replaceOnLine(source, words.replaceAll('.', '\\.'), replacement), source);
+}
+
+export function replaceFlag(
+  { written, text, detached, source, variables }: Flag,
+  replacement: string,
+): string[] | undefined {
+  // A flag that is all of ${NAME} would leave an empty word behind.
+  if (variables && replacement === '') return undefined;
+  return replaceWords(source, text === undefined ? written : `${written}${detached ? ' ' : '='}${text}`, replacement);
+}
+
+/** Only where a gate has a line of YAML, or a flag, to itself. */
+export function removeGate({ flags, files }: KubeletSettings, name: string, source: Evidence): string[] | undefined {
+  const flag = flags.find(
+    (one) => one.name === 'feature-gates' && one.source === source && one.value instanceof Map && one.value.has(name),
+  );
+  if (flag) return flag.text?.includes(',') ? undefined : replaceFlag(flag, '');
+  const isEditable = files.some(({ path, appendable, utf16 }) => path === source.path && appendable && !utf16);
+  const isAlone = /^(\w+): +\w+$/.exec(source.text ?? '')?.[1] === name;
+  return isEditable && isAlone ? andRestart(commentOut(source), source) : undefined;
 }
 
 /** The line that kubeadm's packages leave for the operator's own flags. Their other files are overwritten. */
@@ -47,39 +70,63 @@ function extraArguments({ launch }: KubeletSettings): Evidence | undefined {
     : undefined;
 }
 
+function yamlText(value: unknown): string {
+  return typeof value === 'string' && /^[a-z/][\w:/.-]*$/i.test(value) ? value : JSON.stringify(value);
+}
+
 export function howToSet(kubelet: KubeletSettings, key: string, value: unknown): Remedy {
   const minor = kubelet.version?.minor;
-  const yaml = typeof value === 'string' && /^[a-z/][\w:/.-]*$/i.test(value) ? value : JSON.stringify(value);
   const inUse = kubelet.flags.findLast(({ spec }) => spec?.key === key && possibleIn(spec, minor));
   const flagName = inUse?.name ?? [...FLAGS].find(([, spec]) => spec.key === key && possibleIn(spec, minor))?.[0];
   const file = kubelet.files.findLast(({ fields }) => fields.has(key)) ?? kubelet.files.find(({ dropIn }) => !dropIn);
   const viaFlag = flagName && (inUse || !file || !possibleIn(FIELDS.get(key) ?? {}, minor));
   const variable = KUBESPRAY_VARIABLES.get(key);
+  const kubespray = variable && `${variable}: ${yamlText(value)}`;
+  return viaFlag
+    ? setByFlag(kubelet, inUse, `--${flagName}=${value}`, kubespray)
+    : setInFile(kubelet, file, key, value, kubespray);
+}
 
-  if (viaFlag) {
-    const word = `--${flagName}=${value}`;
-    const source = inUse?.source ?? extraArguments(kubelet) ?? kubelet.launch.args.at(-1)?.source;
-    const where = source ? place(source) : 'ExecStart= of kubelet.service';
-    const edit = inUse && replaceFlag(inUse, word);
-    const kubespray = variable ? `${variable}: ${yaml}` : `${word} in kubelet_custom_flags`;
-    return {
-      fix: `${inUse ? 'Set' : 'Add'} ${word} in ${where}, then restart the kubelet.${lastingFix(kubelet.layout, source?.path, { kubespray })}`,
-      commands: edit && [...edit, RESTART],
-    };
-  }
-  const path = file?.path ?? kubelet.configFile;
-  const source = file?.fields.get(key)?.source;
-  const leaf = key.slice(key.lastIndexOf('.') + 1);
-  const isOneLine =
-    source?.text?.startsWith(`${leaf}: `) && typeof value !== 'object' && INERT.test(yaml.replaceAll('"', ''));
-  const append = `printf '\\n%s\\n' ${shellQuote(`${key}: ${yaml}`)} >> ${shellQuote(path ?? '')}`;
-  const edit = source
-    ? isOneLine && sed(source, `${leaf}: .*`, `${leaf}: ${yaml}`)
-    : file?.appendable && key === leaf && append;
-  const kubespray = variable ? `${variable}: ${yaml}` : `${key}: ${yaml} under kubelet_config_extra_args`;
-  const lasting = lastingFix(kubelet.layout, path, { kubespray, okd: IN_KUBELET_CONFIG });
+function setByFlag(
+  kubelet: KubeletSettings,
+  inUse: Flag | undefined,
+  word: string,
+  kubespray = `${word} in kubelet_custom_flags`,
+): Remedy {
+  const source = inUse?.source ?? extraArguments(kubelet) ?? kubelet.launch.args.at(-1)?.source;
+  const where = source ? place(source) : 'ExecStart= of kubelet.service';
   return {
-    fix: `Set ${key}: ${yaml} in ${path ?? 'a config file, and name that file with --config'}, then restart the kubelet.${lasting}`,
+    fix: `${inUse ? 'Set' : 'Add'} ${word} in ${where}, then restart the kubelet.${lastingFix(kubelet.layout, source?.path, { kubespray })}`,
+    commands: inUse && replaceFlag(inUse, word),
+  };
+}
+
+function setInFile(
+  kubelet: KubeletSettings,
+  file: ConfigFile | undefined,
+  key: string,
+  value: unknown,
+  variable?: string,
+): Remedy {
+  const path = file?.path ?? kubelet.configFile;
+  const line = `${key}: ${yamlText(value)}`;
+  const kubespray = variable ?? `${line} under kubelet_config_extra_args`;
+  const lasting = lastingFix(kubelet.layout, path, { kubespray, okd: IN_KUBELET_CONFIG });
+  const edit = file && !file.utf16 && fileEdit(file, key, value);
+  return {
+    fix: `Set ${line} in ${path ?? 'a config file, and name that file with --config'}, then restart the kubelet.${lasting}`,
     commands: edit ? [edit, RESTART] : undefined,
   };
+}
+
+function fileEdit({ path, fields, appendable }: ConfigFile, key: string, value: unknown): string | undefined {
+  const source = fields.get(key)?.source;
+  const [leaf, yaml] = [key.slice(key.lastIndexOf('.') + 1), yamlText(value)];
+  if (!source) {
+    const append = `printf '\\n%s\\n' ${shellQuote(`${key}: ${yaml}`)} >> ${shellQuote(path)}`;
+    return appendable && key === leaf ? append : undefined;
+  }
+  const isOneLine =
+    source.text?.startsWith(`${leaf}: `) && typeof value !== 'object' && INERT.test(yaml.replaceAll('"', ''));
+  return isOneLine ? replaceOnLine(source, `${leaf}: .*`, `${leaf}: ${yaml}`) : undefined;
 }

@@ -27,16 +27,11 @@ export interface Refusal extends Omit<Problem, 'message'> {
 }
 
 /** A fix, followed by what makes it last where an installer owns the file. */
-export function lasting(
-  { layout }: KubeletCommand,
-  fix: string,
-  source: Evidence | undefined,
-  variable?: string,
-): string {
+function lasting({ layout }: KubeletCommand, fix: string, source: Evidence | undefined, variable?: string): string {
   const inConfig = /\.(?:yaml|conf)$/.test(source?.path ?? '') && !source?.path.includes('/systemd/');
   const usual = inConfig ? 'kubelet_config_extra_args' : 'kubelet_custom_flags';
   const okd = inConfig ? IN_KUBELET_CONFIG : undefined;
-  return fix + lastingFix(layout, source?.path, { kubespray: `${variable ?? usual} to match`, okd });
+  return fix + lastingFix(layout, source?.path, { kubespray: `${variable ?? usual} accordingly`, okd });
 }
 
 export function refusal(
@@ -53,6 +48,14 @@ export function refusal(
   const note = byRelease && kubelet.assumed && source ? upgradeNote(kubelet.layout, source.path, flag) : '';
   const fix = damaged ? problem.fix : lasting(kubelet, problem.fix, source, variable) + note;
   return fail({ ...problem, effect: 'kubelet', message: `The kubelet will exit at start, because ${because}.`, fix });
+}
+
+/** A warning about a flag or a key. The first evidence is the line to change. */
+export function caution(
+  kubelet: KubeletCommand,
+  { variable, ...problem }: Problem & Pick<Refusal, 'variable'>,
+): Finding {
+  return warn({ ...problem, fix: lasting(kubelet, problem.fix, problem.evidence?.find(Boolean), variable) });
 }
 
 export function releaseText(minor: number): string {
@@ -88,22 +91,39 @@ export function settingText({ name, value, source }: Setting<unknown>, entry?: s
   return `${name}${entry === undefined ? '' : ` ${entry}`} is ${valueText(value)}${source ? '' : ' by default'}`;
 }
 
-/** Names the variables behind a flag's value, since the line to change is then in another file. */
+/** The variables behind a flag's value, since the line to change is then in another file. Blank ones are the likely cause. */
 export function variablesOf({ variables = [] }: Pick<Setting<unknown>, 'variables'>): {
   note: string;
   evidence: (Evidence | undefined)[];
+  /** Takes the place of the advice to change the flag. */
+  fillIn?: string;
 } {
   const inserted = variables.filter(({ name }) => !/_(?:ARGS|OPTS|OPTIONS|FLAGS)$/.test(name));
   const blank = inserted.filter(({ source }) => !source || /=(?:""|'')?$/.test(source.text ?? ''));
   const suspects = blank.length > 0 ? blank : inserted;
-  const names = suspects.map(({ name, source }) => `${name} (${source ? place(source) : 'not set'})`);
+  const names = listed(suspects.map(({ name, source }) => `${name} (${source ? place(source) : 'not set'})`));
   return {
-    note: names.length > 0 ? ` Its value comes from ${listed(names)}.` : '',
+    note: names && ` Its value comes from ${names}.`,
     evidence: suspects.map(({ source }) => source),
+    fillIn: blank.length > 0 ? `Give ${names} a value` : undefined,
   };
 }
 
-export function violationFinding(kubelet: KubeletCommand, { rule, setting, entry, related }: Violation): Finding {
+function violationAdvice({ rule, setting, entry, related }: Violation): string {
+  const source = [setting, ...related].find((one) => one.source)?.source;
+  const where = source ? place(source) : "the kubelet's config";
+  const { note, fillIn } = variablesOf(setting);
+  if (rule.fix) return `In ${where}, ${rule.fix.charAt(0).toLowerCase()}${rule.fix.slice(1)}${note}`;
+  const subject = entry === undefined ? setting.name : `${entry} in ${setting.name}`;
+  if (fillIn) return `${fillIn}: it must ${rule.must}. Or take ${entry ?? setting.name} out of ${where}.`;
+  const fallback = FIELDS.get(rule.key)?.default;
+  const byDefault =
+    fallback === undefined || typeof fallback === 'object' || related.length > 0 ? '' : `, which gives ${fallback}`;
+  return `In ${where}, change ${subject}: it must ${rule.must}. Or remove it${byDefault}.${note}`;
+}
+
+export function violationFinding(kubelet: KubeletCommand, violation: Violation): Finding {
+  const { rule, setting, entry, related } = violation;
   if (!certainIn(rule, kubelet.version?.minor))
     return versionNeeded(`whether ${setting.name} is valid`, setting.source);
   const others = related
@@ -111,27 +131,14 @@ export function violationFinding(kubelet: KubeletCommand, { rule, setting, entry
     .map((one) => settingText(one))
     .filter((text) => !rule.must.includes(text));
   const because = `${settingText(setting, entry)}, and it must ${rule.must}${others.length > 0 ? ` (${others.join('; ')})` : ''}`;
-  const variables = variablesOf(setting);
-  const source = [setting, ...related].find((one) => one.source)?.source;
-  const fallback = FIELDS.get(rule.key)?.default;
-  const byDefault =
-    fallback === undefined || typeof fallback === 'object' || related.length > 0 ? '' : `, which gives ${fallback}`;
-  const where = source ? place(source) : "the kubelet's config";
-  const advice = rule.fix
-    ? `Edit ${where}. ${rule.fix}`
-    : `In ${where}, change ${setting.name}: it must ${rule.must}. Or remove it${byDefault}.`;
   const problem = {
     summary: `invalid ${setting.name}`,
-    evidence: [setting.source, ...related.map((one) => one.source), ...variables.evidence],
+    evidence: [setting.source, ...related.map((one) => one.source), ...variablesOf(setting).evidence],
     observed: valueText(setting.value),
-    fix: advice + variables.note,
+    fix: violationAdvice(violation),
   };
   const byRelease = rule.since !== undefined || rule.removed !== undefined;
   if (!rule.tolerated && !isNewerThanTables(kubelet)) return refusal(kubelet, { ...problem, because, byRelease });
   const outcome = rule.tolerated ?? `Kubelet 1.${NEWEST_RELEASE}, the newest that the agent knows, exits over this.`;
-  return warn({
-    ...problem,
-    message: `For the kubelet, ${because}. ${outcome}`,
-    fix: lasting(kubelet, problem.fix, source),
-  });
+  return caution(kubelet, { ...problem, message: `For the kubelet, ${because}. ${outcome}` });
 }

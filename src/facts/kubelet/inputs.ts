@@ -1,6 +1,5 @@
-import { isUtf8 } from 'node:buffer';
 import { posix } from 'node:path';
-import type { Digest, Host } from '../../host/host.ts';
+import type { Host } from '../../host/host.ts';
 import { CannotLook } from '../../model/errors.ts';
 import { place } from '../../model/evidence.ts';
 import { LIMITS } from '../../model/limits.ts';
@@ -11,10 +10,10 @@ import { makesFolderFirst, writesFirst } from '../launch/preparations.ts';
 import { earlierWriter, scriptWriter } from '../launch/writers.ts';
 import { type Layout, layout } from '../node/layout.ts';
 import { stage } from '../node/stage.ts';
-import { type ConfigFile, decodeConfig, emptyConfig } from './config-file.ts';
+import { type ConfigFile, emptyConfig } from './config-file.ts';
 import { KUBELET_UNIT, kubeletLaunch, kubeletVersion, visibleKubeletLaunch } from './launch.ts';
+import { loadConfig } from './load-config.ts';
 import { type CommandLine, type Flag, parseCommandLine } from './syntax/command-line.ts';
-import { isJson } from './syntax/go-yaml.ts';
 import { OLDEST_RELEASE, possibleIn } from './tables/releases.ts';
 import { onlyAtRunTime } from './values.ts';
 
@@ -113,28 +112,4 @@ function filesBelow(host: Host, path: string, depth: number): string[] {
   if (host.readLink(path) !== undefined || host.stat(path).type !== 'directory') return [path];
   if (depth > LIMITS.nesting) throw new CannotLook(`${path} is nested more than ${LIMITS.nesting} levels deep`);
   return host.list(path).flatMap((name) => filesBelow(host, posix.join(path, name), depth + 1));
-}
-
-const holdsUtf8: Digest<string, boolean> = {
-  id: 'holds-utf8',
-  compute: (files, path) => isUtf8(files.readBytes(path, 0, LIMITS.fileBytes)),
-};
-
-function loadConfig(host: Host, path: string, dropIn: boolean, minor: number | undefined): ConfigFile {
-  const read = host.read(path);
-  if (read.text === undefined) {
-    return emptyConfig(path, dropIn, {
-      kind: read.missing ? 'missing' : 'unreadable',
-      problem: read.problem,
-      source: { path },
-    });
-  }
-  const badByte = read.text.indexOf('\uFFFD');
-  if (badByte === 0 && read.text.includes('\0'))
-    throw new CannotLook(`${path} is in UTF-16, which the agent does not read`);
-  if (badByte !== -1 && !isJson(read.text) && !host.digest(holdsUtf8, path)) {
-    const source = { path, line: read.text.slice(0, badByte).split('\n').length };
-    return emptyConfig(path, dropIn, { kind: 'syntax', problem: 'cannot be parsed: it is not valid UTF-8', source });
-  }
-  return decodeConfig(path, read.text, dropIn, minor);
 }

@@ -2,7 +2,6 @@ import { Broken, CannotLook } from '../../model/errors.ts';
 import { place, type Sourced } from '../../model/evidence.ts';
 import type { ConfigFile } from './config-file.ts';
 import type { CommandLine, Flag } from './syntax/command-line.ts';
-import { parseBool } from './syntax/go-values.ts';
 import type { Item } from './syntax/go-yaml.ts';
 import { CHANGED_DEFAULTS, DEFAULT_EVICTION_HARD, FIELDS, FLAG_ONLY_DEFAULTS, POINTER_SINCE } from './tables/fields.ts';
 import { certainIn, NEWEST_RELEASE, possibleIn, SINCE } from './tables/releases.ts';
@@ -154,10 +153,9 @@ function applyFlags(store: Store, spoilt: Map<string, Error>, line: CommandLine,
       repeated.add(key);
     }
   }
-  for (const { after, value } of line.strays) {
-    if (after?.spec?.key && after.text === undefined && parseBool(value) !== undefined) {
-      spoilt.set(after.spec.key, new Broken('kubelet-flags', `${after.written} needs "=" before its value`));
-    }
+  for (const { lostBy } of line.strays) {
+    const key = lostBy?.spec?.key;
+    if (key) spoilt.set(key, new Broken('kubelet-flags', `${lostBy.written} needs "=" before its value`));
   }
 }
 

@@ -52,8 +52,10 @@ export const visibleLaunchOf = factFamily(async ({ get }, name): Promise<Launch>
   const firstHidden = args.find((_, at) => isHidden(at));
   const uncaptured = (await get(environmentOf(name))).files.find((file) => file.uncaptured);
   const why = uncaptured ? `may lie in ${uncaptured.path}, which was not captured` : 'are only known at run time';
-  if (isOpaque(folder) && RELATIVE_PATH_FLAG.test(args.map(({ value }) => value).join(' ')))
-    throw new CannotLook(`${name} is given a relative path, and its working directory is only known at run time`);
+  if (isOpaque(folder) && args[0] && RELATIVE_PATH_FLAG.test(args.map(({ value }) => value).join(' '))) {
+    const reason = `${name} is given a relative path, and its working directory is only known at run time`;
+    throw new CannotLook(`${reason} (${place(args[0].source)})`);
+  }
   const path = { value: searchPath(environment), source: environment.get('PATH')?.lines[0] };
   return {
     unit: service.unit,

@@ -1,9 +1,9 @@
 import type { Layout } from './layout.ts';
 
 export interface LastingFixes {
-  /** Completes "To keep it, set ... in the kubespray inventory." */
+  /** Completes "To make that last, set ... in the kubespray inventory." */
   kubespray?: string;
-  /** Completes "To keep it, ...". */
+  /** Completes "To make that last, ...". */
   okd?: string;
   kubeadm?: string;
 }
@@ -35,5 +35,5 @@ export function lastingFix(layout: Layout, path: string | undefined, fixes: Last
   const owner = OWNED_FILES.find((row) => row.layout === layout && row.paths.test(path ?? ''));
   if (!owner) return '';
   const advice = fixes[owner.layout] ?? owner.otherwise;
-  return ` To keep it, ${owner.layout === 'kubespray' ? `set ${advice} in the kubespray inventory` : advice}.`;
+  return ` To make that last, ${owner.layout === 'kubespray' ? `set ${advice} in the kubespray inventory` : advice}.`;
 }

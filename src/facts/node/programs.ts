@@ -6,7 +6,8 @@ import { kubeletLaunch } from '../kubelet/launch.ts';
 import { writesFirst } from '../launch/preparations.ts';
 import { startupOf } from '../launch/startup.ts';
 import { requirePivot } from '../okd/require-pivot.ts';
-import { copiesOf } from '../programs/copies.ts';
+import { type Advice, adviceFor } from '../programs/advice.ts';
+import type { ProgramFault } from '../programs/faults.ts';
 import { programFinder } from '../programs/finder.ts';
 import type { NeededProgram } from '../programs/needed.ts';
 import { libraryFault } from '../programs/version.ts';
@@ -14,8 +15,8 @@ import { runtimePrograms } from '../runtime/needs.ts';
 import { nodeServices } from './services.ts';
 
 export interface ProgramReview extends NeededProgram {
-  /** Working copies in other folders, for a program with a fault. */
-  copies: string[];
+  /** Absent for a program that can run. */
+  trouble?: Advice & { fault: ProgramFault };
 }
 
 /** Every program that the node needs, or for each part of it the reason why that is not known. */
@@ -87,6 +88,5 @@ async function review(context: FactContext, needed: NeededProgram): Promise<Prog
   const { program } = needed;
   if (program.gap) throw program.gap;
   const fault = program.fault ?? (needed.answersVersion ? await libraryFault(context, program) : undefined);
-  const copies = fault ? await context.get(copiesOf(posix.basename(program.name))) : [];
-  return { ...needed, program: { ...program, fault }, copies: copies.filter((copy) => copy !== program.path) };
+  return { ...needed, trouble: fault && { fault, ...(await adviceFor(context, needed, fault)) } };
 }

@@ -1,6 +1,8 @@
+import type { Problem } from '../../model/finding.ts';
 import { type Attempt, attempt, type Fact, type FactContext, optional } from '../fact.ts';
 import { startupOf } from '../launch/startup.ts';
 import { requirePivot } from '../okd/require-pivot.ts';
+import { accountRefusals } from '../systemd/accounts.ts';
 import { environmentOf } from '../systemd/environment.ts';
 import { failingCommands } from '../systemd/first-commands.ts';
 import { conditionRefusals, dependencyRefusals, folderRefusals, outputRefusals } from '../systemd/requirements.ts';
@@ -18,7 +20,7 @@ export interface UnitReview {
   files: string[];
   refusals: Refusal[];
   /** It starts, but something is amiss. */
-  doubts: Refusal[];
+  doubts: Problem[];
   ignored: IgnoredLine[];
 }
 
@@ -44,15 +46,17 @@ async function review(context: FactContext, name: string, reviewed: readonly str
     ...outputRefusals(context.host, service),
     ...(await failingCommands(context, service)),
     ...(await conditionRefusals(context, service)),
+    ...(await accountRefusals(context, service)),
   ];
   const current = await get(optional(stage));
   const awaitsKubeadm = (one: Refusal): boolean =>
     current === 'not-joined' && /\/var\/lib\/kubelet|\/etc\/kubernetes\/(?!kubelet\.env)/.test(one.reason);
+  const doubts = name === reviewed[0] ? await kubeletUnitDoubts(context, service) : [];
   return {
     name,
     files: unit.files.map(({ path }) => path),
     refusals: [...unmet.filter((one) => !awaitsKubeadm(one)), ...(await dependencyRefusals(context, name, reviewed))],
-    doubts: name === reviewed[0] ? await kubeletUnitDoubts(context, service) : [],
+    doubts: doubts.filter(({ evidence }) => !unmet.some((one) => one.evidence[0] === evidence?.[0])),
     ignored: [...service.ignored, ...(await get(environmentOf(name))).ignored].slice(0, MOST_IGNORED_LINES),
   };
 }

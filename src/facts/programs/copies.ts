@@ -6,6 +6,7 @@ import { type Fact, factFamily, optional } from '../fact.ts';
 import { parseEnvFile } from '../systemd/env-file.ts';
 import { environmentOf } from '../systemd/environment.ts';
 import { serviceNamed } from '../systemd/service.ts';
+import { hostArchitecture, inDownloads } from './faults.ts';
 import { programFinder } from './finder.ts';
 
 const UNITS = ['kubelet.service', 'containerd.service', 'crio.service', 'docker.service'];
@@ -55,4 +56,16 @@ export const copiesOf = factFamily(async ({ get }, name): Promise<string[]> => {
     if (path && realPath && !fault && !copies.has(realPath)) copies.set(realPath, path);
   }
   return [...copies.values()];
+});
+
+/** Files that were saved under the name of a release's download, such as runc.amd64. */
+export const downloadsOf = factFamily(async ({ host, get }, name): Promise<string[]> => {
+  const architecture = await get(optional(() => hostArchitecture(host)));
+  if (!architecture) return [];
+  const suffix = inDownloads(architecture);
+  const paths = (await get(likelyFolders)).flatMap((folder) =>
+    [`.${suffix}`, `-${suffix}`, `-linux-${suffix}`].map((ending) => `${folder}/${name}${ending}`),
+  );
+  const entries = await Promise.all(paths.map((path) => get(optional(() => host.stat(path)))));
+  return [...new Set(entries.flatMap((entry) => (entry?.type === 'file' ? [entry.realPath] : [])))];
 });

@@ -8,7 +8,7 @@ import type { MountTable } from '../system/mounts.ts';
 /** Why a program cannot run. `problem` completes "PATH ...". */
 export interface ProgramFault {
   /** `missing` means nothing of that name lies where it is sought; the caller knows the fix. */
-  kind: 'missing' | 'dangling' | 'mode' | 'content' | 'interpreter' | 'noexec' | 'library';
+  kind: 'missing' | 'dangling' | 'folder' | 'mode' | 'content' | 'interpreter' | 'noexec' | 'library';
   problem: string;
   fix?: string;
   commands?: string[];
@@ -24,14 +24,19 @@ export interface Machine {
 /** What a kernel runs besides its own architecture. */
 const ALSO_RUNS: Readonly<Record<string, string>> = { x86_64: 'i386', aarch64: 'arm' };
 
+/** Releases name an architecture as Go does. */
+export function inDownloads(architecture: string): string {
+  return architecture.replace('x86_64', 'amd64').replace('aarch64', 'arm64');
+}
+
 export function accessFault({ mounts }: Machine, path: string, entry: Entry): ProgramFault | undefined {
+  if (entry.type === 'directory') {
+    const fix = `If the program belongs at ${path} itself, move that folder away and install it there.`;
+    return { kind: 'folder', problem: 'is a folder, not a program', fix };
+  }
   if (entry.type !== 'file') {
-    const what = entry.type === 'directory' ? 'folder' : entry.type;
-    return {
-      kind: 'mode',
-      problem: `is a ${what}, not a program`,
-      fix: `Remove ${path}, and install the program in its place.`,
-    };
+    const fix = `Install the program at ${path}, in its place.`;
+    return { kind: 'mode', problem: `is a ${entry.type}, not a program`, fix };
   }
   if ((entry.mode & 0o111) === 0) {
     const command = `chmod 755 ${shellQuote(entry.realPath)}`;
@@ -62,7 +67,7 @@ export function contentFault(
   const damaged = (problem: string): ProgramFault => ({
     kind: 'content',
     problem,
-    fix: `Download or install ${path} again${architecture ? `, for linux ${architecture}` : ''}, and compare its checksum with the published one.`,
+    fix: `Download or install ${path} again${architecture ? `, for linux/${inDownloads(architecture)}` : ''}, and compare its checksum with the published one.`,
   });
   if (entry.size === 0) return damaged('is empty');
   if (header.format === 'script') return undefined;

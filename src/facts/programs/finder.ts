@@ -29,6 +29,9 @@ export interface ProgramFinder {
   find(name: string, folders?: readonly string[]): Program;
 }
 
+/** A search goes on past a file with one of these faults. */
+const PASSED_OVER: readonly (ProgramFault['kind'] | undefined)[] = ['missing', 'dangling', 'folder', 'mode', 'noexec'];
+
 export const programFinder: Fact<ProgramFinder> = async ({ host, get }) => {
   const architecture = (await get(attempt(() => hostArchitecture(host)))).value;
   const machine: Machine = { host, architecture, mounts: await get(optional(mounts)) };
@@ -43,7 +46,7 @@ export const programFinder: Fact<ProgramFinder> = async ({ host, get }) => {
       let unusable: Program | undefined;
       for (const path of paths) {
         const program = { ...sought, path, ...inspect(path, folders, depth) };
-        if (!['missing', 'dangling', 'mode', 'noexec'].includes(program.fault?.kind ?? '')) return program;
+        if (!PASSED_OVER.includes(program.fault?.kind)) return program;
         if (!plain || program.fault?.kind !== 'missing') unusable ??= program;
       }
       const program = unusable ?? {

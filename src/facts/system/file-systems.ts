@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { type Host, ifCaptured } from '../../host/host.ts';
-import { type Figures, fileSystemFigures, refusesWrites } from '../../host/probes/file-systems.ts';
+import { type Figures, fileSystemFigures } from '../../host/probes/file-systems.ts';
 import { NotApplicable } from '../../model/errors.ts';
 import type { Evidence } from '../../model/evidence.ts';
 import { type Fact, optional } from '../fact.ts';
@@ -29,11 +29,8 @@ export const nodeFileSystems: Fact<FileSystem[]> = async ({ host, get }) => {
   return Promise.all(
     [...byMount].map(async ([mount, folders]): Promise<FileSystem> => {
       const errors = await get(optional(() => ext4Errors(host, mount)));
-      const writeFails = (): Promise<boolean> => host.probe(refusesWrites, folders[0]?.base ?? mount.point);
       if (mount.options.includes('ro')) return { mount, folders, errors, readOnly: remounts ? undefined : 'mounted' };
-      const aborted =
-        mount.options.some((option) => option === 'emergency_ro' || option === 'shutdown') ||
-        (errors && (await get(optional(writeFails))));
+      const aborted = mount.options.some((option) => option === 'emergency_ro' || option === 'shutdown');
       return { mount, folders, errors, readOnly: aborted ? 'aborted' : undefined };
     }),
   );

@@ -11,7 +11,7 @@ import { makesFolderFirst, removesFirst, writesFirst } from '../launch/preparati
 import { runtimeOverview } from '../runtime/overview.ts';
 import { bootMounts } from './fstab.ts';
 import { type Mount, mounts } from './mounts.ts';
-import { inUserNamespace, thisNode } from './node.ts';
+import { thisNode } from './node.ts';
 
 /** A folder that the kubelet or the runtime makes if need be, and writes to. */
 export interface Folder {
@@ -28,7 +28,7 @@ export interface Folder {
 
 export interface FolderReview extends Folder {
   /** What stands where the folder, or one above it, must be. */
-  obstacle?: { path: string; target?: string };
+  obstacle?: { path: string; realPath: string; target?: string };
   /** The real path of the folder, or of the nearest one above it that exists. */
   base: string;
   mount?: Mount;
@@ -91,10 +91,11 @@ function walk(host: Host, path: string): Pick<FolderReview, 'obstacle' | 'base'>
       base = entry.realPath;
       continue;
     }
-    if (entry && entry.type !== 'missing') return { obstacle: { path: at }, base, realPath: entry.realPath };
-    const target = entry && host.readLink(at);
-    if (entry && target) return { obstacle: { path: at, target }, base, realPath: entry.realPath };
-    return { base, realPath: posix.join(base, ...parts.slice(index)) };
+    const target = entry?.type === 'missing' ? host.readLink(at) : undefined;
+    if (!entry || (entry.type === 'missing' && !target))
+      return { base, realPath: posix.join(base, ...parts.slice(index)) };
+    const { realPath } = entry;
+    return { obstacle: { path: at, realPath, target }, base, realPath };
   }
   return { base, realPath: base };
 }
@@ -103,15 +104,3 @@ function isMended(launch: Launch, path: string, realPath: string): boolean {
   const makesTarget = realPath !== path && makesFolderFirst(launch, realPath);
   return Boolean(makesTarget || removesFirst(launch, path) || writesFirst(launch, path));
 }
-
-const KMSG = '/dev/kmsg';
-
-/** Completes "/dev/kmsg ...", if the kubelet will not be able to open it. */
-export const kmsgProblem: Fact<string | undefined> = async ({ host, get }) => {
-  const { kubelet } = await get(thisNode);
-  // A copy with a few stand-ins for devices says nothing about the others.
-  if (!host.live && !host.list('/dev').some((name) => /^(?:null|zero|console|kmsg)$/.test(name))) return undefined;
-  const entry = host.stat(KMSG);
-  if (entry.type !== 'missing' || writesFirst(kubelet.launch, KMSG)) return undefined;
-  return inUserNamespace(host) && kubelet.gate('KubeletInUserNamespace')?.value ? undefined : entry.problem;
-};

@@ -25,7 +25,12 @@ export function forStage(node: Node, findings: readonly Finding[]): readonly Fin
   if (node.stage !== 'not-joined') return findings;
   return findings.map((finding) =>
     finding.status === 'fail'
-      ? { ...finding, status: 'warn', effect: undefined, message: `${finding.message} The node has not joined yet.` }
+      ? {
+          ...finding,
+          status: 'warn',
+          effect: undefined,
+          message: `${finding.message} This is only a warning, since the node has not joined yet and its installer may still see to it.`,
+        }
       : finding,
   );
 }

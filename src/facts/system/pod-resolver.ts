@@ -1,12 +1,15 @@
 import { posix } from 'node:path';
-import { exists, ifCaptured } from '../../host/host.ts';
-import { NotApplicable } from '../../model/errors.ts';
+import type { Files } from '../../host/host.ts';
+import { Broken, NotApplicable } from '../../model/errors.ts';
 import type { Evidence } from '../../model/evidence.ts';
+import { apiName } from '../dns/api-name.ts';
+import { RESOLV_CONF } from '../dns/resolver.ts';
 import { type Fact, type FactContext, optional } from '../fact.ts';
 import { requireNoWriter } from '../kubelet/inputs.ts';
 import { unitState } from '../systemd/state.ts';
 import { enabledUnits } from '../systemd/unit.ts';
-import { type Line, linesOf } from './kernel-files.ts';
+import { isLoopback } from './addresses.ts';
+import { type Line, linesOf, optionalLines } from './kernel-files.ts';
 import { thisNode } from './node.ts';
 
 export const RESOLVED_LIST = '/run/systemd/resolve/resolv.conf';
@@ -23,7 +26,7 @@ export interface PodResolver {
   /** `address` is absent on a line that names none. */
   nameservers: { address?: string; source: Line }[];
   search?: { domains: string[]; source: Line };
-  /** Another file on this host that lists name servers. */
+  /** Another file on this host that lists name servers which pods can reach. */
   alternative?: string;
 }
 
@@ -39,13 +42,13 @@ export const podResolver: Fact<PodResolver> = async (context) => {
   const { value, source } = kubelet.get<string>('resolvConf');
   if (!value) throw new NotApplicable('resolvConf is empty, so pods get no settings from the host');
   const path = posix.resolve(kubelet.launch.workingDirectory, value);
-  const alternative = [RESOLVED_LIST, '/etc/resolv.conf'].find(
-    (other) => other !== path && ifCaptured(() => exists(host, other)),
-  );
+  const alternative = [RESOLVED_LIST, RESOLV_CONF].find((other) => other !== path && worksInPods(host, other));
   const file = host.read(path);
   if (file.text === undefined) {
     if (file.missing) await requireNoWriter(context, kubelet.launch, path);
     const awaits = file.missing ? await pendingWriter(context, host.stat(path).realPath) : undefined;
+    if (path === RESOLV_CONF && !awaits && (await get(failsApiLookup)))
+      throw new Broken('api-dns', `${path} ${file.problem}`);
     return { path, source, problem: file.problem, awaits, nameservers: [], alternative };
   }
   const entries = linesOf(path, file.text).map((line) => ({ source: line, words: line.text.split(/\s+/) }));
@@ -59,6 +62,16 @@ export const podResolver: Fact<PodResolver> = async (context) => {
     ),
     search: search && { domains: search.words.slice(1), source: search.source },
   };
+};
+
+function worksInPods(files: Files, path: string): boolean {
+  const addresses = optionalLines(files, path).flatMap(({ text }) => /^nameserver\s+(\S+)/.exec(text)?.[1] ?? []);
+  return addresses.length > 0 && !addresses.some(isLoopback);
+}
+
+const failsApiLookup: Fact<boolean> = async ({ get }) => {
+  const lookup = await get(optional(apiName));
+  return Boolean(lookup?.trouble?.fatal && !lookup.proxied && !lookup.selfServed);
 };
 
 async function pendingWriter({ get }: FactContext, realPath: string): Promise<string | undefined> {

@@ -1,16 +1,13 @@
 import { posix } from 'node:path';
-import { type Digest, exists, ifCaptured } from '../../host/host.ts';
-import type { Evidence } from '../../model/evidence.ts';
+import { exists, ifCaptured } from '../../host/host.ts';
+import { type Evidence, place } from '../../model/evidence.ts';
 import { unescapeMountField } from '../../model/mounts.ts';
 import { shellQuote } from '../../model/text.ts';
-import { type Fact, type FactContext, optional } from '../fact.ts';
-import { KUBELET_UNIT } from '../kubelet/launch.ts';
-import { kubeletSettings } from '../kubelet/settings.ts';
-import { earlierWriter } from '../launch/writers.ts';
-import { EXTRA_ARGS_FILES } from '../node/unit-doubts.ts';
+import type { Fact, FactContext } from '../fact.ts';
 import { dropInFiles, enabledUnits, unitFolders, unitNamed } from '../systemd/unit.ts';
 import { bootMounts } from './fstab.ts';
 import { kernelArguments, kernelFile, linesOf, optionalLines } from './kernel-files.ts';
+import { commentOut, replaceOnLine } from './line-edits.ts';
 
 export interface ActiveSwap {
   device: string;
@@ -29,7 +26,8 @@ export const activeSwap: Fact<ActiveSwap[]> = ({ host }) =>
 export interface SwapStarter {
   name: string;
   source: Evidence;
-  /** Turns it off for good. */
+  /** How to turn it off for good, in words and as a command. */
+  advice: string;
   command: string;
 }
 
@@ -42,16 +40,11 @@ export const swapStarters: Fact<SwapStarter[]> = async (context) => {
   const { host, get } = context;
   const masks = await get(maskedUnits);
   const units = [...(await get(enabledUnits))].filter((name) => !masks.has(name));
-  const byUnit = (name: string): SwapStarter => ({
-    name,
-    source: { path: `/etc/systemd/system/${name}` },
-    command: `systemctl ${name.endsWith('.swap') ? 'mask' : 'disable'} ${shellQuote(name)}`,
-  });
   const named = async (pattern: RegExp): Promise<SwapStarter[]> => {
     const found = await Promise.all(units.filter((name) => pattern.test(name)).map((name) => get(unitNamed(name))));
     // A generated unit only restates /etc/fstab or the zram config, as they were at the last boot.
     return found.flatMap(({ name, state, path = '' }) =>
-      state === 'found' && !path.startsWith('/run/') ? [{ ...byUnit(name), source: { path } }] : [],
+      state === 'found' && !path.startsWith('/run/') ? [unitStarter(name, path)] : [],
     );
   };
   const azure = optionalLines(host, '/etc/waagent.conf')
@@ -59,12 +52,19 @@ export const swapStarters: Fact<SwapStarter[]> = async (context) => {
     .map((source) => ({
       name: source.path,
       source,
-      command: `sed -i '${source.line}s/=.*/=n/' ${source.path}`,
+      advice: `set ResourceDisk.EnableSwap=n in ${place(source)}`,
+      command: replaceOnLine(source, '=.*', '=n'),
     }));
   const outsideTarget = [...(await named(SWAP_SERVICES)), ...azure];
   if (masks.has('swap.target')) return outsideTarget;
   return [...fstabStarters(context, masks), ...(await named(/\.swap$/)), ...zram(context, masks), ...outsideTarget];
 };
+
+function unitStarter(name: string, path: string): SwapStarter {
+  // A vendor may want its swap unit from /usr, which disable does not undo. A mask cannot take the place of a file in /etc.
+  const verb = name.endsWith('.swap') && !path.startsWith('/etc/') ? 'mask' : 'disable';
+  return { name, source: { path }, advice: `${verb} ${name}`, command: `systemctl ${verb} ${shellQuote(name)}` };
+}
 
 const maskedUnits: Fact<ReadonlySet<string>> = async ({ host, get }) => {
   const names = (await get(unitFolders)).find(({ path }) => path === '/etc/systemd/system')?.names ?? [];
@@ -93,7 +93,8 @@ function fstabStarters({ host }: FactContext, masks: ReadonlySet<string>): SwapS
     .map(({ source }) => ({
       name: source.path,
       source,
-      command: `sed -i --follow-symlinks '${source.line}s/^/#/' ${source.path}`,
+      advice: `comment out ${place(source)}`,
+      command: commentOut(source),
     }));
 }
 
@@ -113,48 +114,13 @@ function zram({ host }: FactContext, masks: ReadonlySet<string>): SwapStarter[] 
   const lines = [...(main ? [main] : []), ...dropIns].flatMap((path) => optionalLines(host, path));
   const source = lines.find(({ text }) => /^\[zram\d+\]/.test(text));
   if (!source || lines.some(({ text }) => /^(?:mount-point\s*=|zram-size\s*=\s*0$)/.test(text))) return [];
-  const command = `truncate -s 0 ${shellQuote(source.path === main ? ZRAM_CONFIG : source.path)}`;
-  return [{ name: 'zram-generator', source, command }];
-}
-
-const BOOT_SCRIPTS = ['/etc/rc.local', '/etc/crontab', '/var/spool/cron/crontabs/root', '/var/spool/cron/root'];
-
-/** Only the line number goes further, since a crontab may hold anything. */
-const swapoffLine: Digest<string, number> = {
-  id: 'swapoff-line',
-  compute: (files, path) =>
-    linesOf(path, files.read(path).text).find(({ text }) => text.includes('swapoff'))?.line ?? 0,
-};
-
-/** A unit that the kubelet's own waits for, and that runs swapoff. */
-export const earlierSwapoff: Fact<Evidence | undefined> = (context) => earlierWriter(context, KUBELET_UNIT, 'swapoff');
-
-/** Whatever a site has set up to run swapoff at each boot. */
-export const bootSwapoff: Fact<Evidence | undefined> = async ({ host, get }) => {
-  const names = [...(await get(enabledUnits))].filter((name) => /swap.*\.service$/.test(name));
-  const units = await Promise.all(names.map((name) => get(unitNamed(name))));
-  const command = units
-    .flatMap(({ settings }) => settings)
-    .find(({ key, value }) => key === 'ExecStart' && value.includes('swapoff') && !value.includes('swapon'));
-  if (command) return command.source;
-  for (const path of BOOT_SCRIPTS) {
-    const line = await get(optional(() => host.digest(swapoffLine, path)));
-    if (line) return { path, line };
-  }
-  return get(earlierSwapoff);
-};
-
-/** A line that was meant to make the kubelet tolerate swap. It may stand where the kubelet does not take it from. */
-export const swapAllowance: Fact<Evidence | undefined> = async ({ host, get }) => {
-  const kubelet = await get(optional(kubeletSettings));
-  if (!kubelet) return undefined;
-  const paths = [...kubelet.launch.unit.files, ...kubelet.files].map(({ path }) => path);
+  const emptied = source.path === main ? ZRAM_CONFIG : source.path;
   return [
-    ...paths,
-    ...kubelet.unread.filter((path) => /\.(?:ya?ml|json)$/.test(path)),
-    ...EXTRA_ARGS_FILES,
-    '/var/lib/kubelet/config.yaml',
-  ]
-    .flatMap((path) => optionalLines(host, path))
-    .find(({ text }) => /fail[-_]?swap[-_]?on\W{1,4}false/i.test(text));
-};
+    {
+      name: 'zram-generator',
+      source,
+      advice: `make ${emptied} an empty file`,
+      command: `truncate -s 0 ${shellQuote(emptied)}`,
+    },
+  ];
+}

@@ -1,12 +1,11 @@
 import { matchesGlob } from '../../host/glob.ts';
 import { type Files, ifCaptured } from '../../host/host.ts';
 import type { Evidence } from '../../model/evidence.ts';
-import { shellQuote } from '../../model/text.ts';
-import type { Fact } from '../fact.ts';
 import type { Launch } from '../launch/launch.ts';
 import { runsFirst, writesFirst } from '../launch/preparations.ts';
 import { dropInFiles } from '../systemd/unit.ts';
 import { optionalLines } from './kernel-files.ts';
+import { commentOut } from './line-edits.ts';
 
 const FOLDERS = ['/etc', '/run', '/usr/local/lib', '/usr/lib', '/lib'].map((prefix) => `${prefix}/sysctl.d`);
 /** Sorts after the 99-sysctl.conf through which /etc/sysctl.conf is read. */
@@ -49,10 +48,6 @@ function bootAssignments(files: Files): (Reading & { key: string })[] {
     });
 }
 
-export function sysctls(...keys: string[]): Fact<Sysctl[]> {
-  return ({ host }) => readSysctls(host, keys);
-}
-
 /** Whether the unit itself gives the setting this value before its daemon starts. */
 export function setsFirst(launch: Launch, { key, path, atBoot }: Sysctl, wanted: number): boolean {
   const words = launch.preparations.flatMap(({ program, args }) => (program === 'sysctl' ? args : []));
@@ -70,10 +65,10 @@ export function setsFirst(launch: Launch, { key, path, atBoot }: Sysctl, wanted:
 export function sysctlCommands(changes: readonly (Sysctl & { wanted: number })[]): string[] {
   const assignment = ({ key, wanted }: (typeof changes)[number]): string => `${key}=${wanted}`;
   const unsaved = changes.filter(({ atBoot, wanted }) => atBoot?.value !== wanted);
-  const edits = unsaved.flatMap(({ atBoot }) => {
-    const { path, line } = atBoot?.source ?? {};
-    return path?.startsWith('/etc/') ? [`sed -i --follow-symlinks '${line}s/^/#/' ${shellQuote(path)}`] : [];
-  });
+  // A line with a pattern also sets other keys, and loses to one that is spelt out.
+  const edits = unsaved.flatMap(({ atBoot }) =>
+    atBoot?.source.path.startsWith('/etc/') && !atBoot.source.text?.includes('*') ? [commentOut(atBoot.source)] : [],
+  );
   return [
     ...edits,
     ...(unsaved.length > 0 ? [`printf '%s\\n' ${unsaved.map(assignment).join(' ')} >> ${OWN_FILE}`] : []),

@@ -15,7 +15,7 @@ export interface Tool extends VersionRange {
   fedora: string;
 }
 
-const REFUSES = 'kubeadm refuses to join this node';
+const REFUSES = 'kubeadm init and kubeadm join refuse this node';
 
 // biome-ignore format: one row a line
 const TOOLS: readonly Tool[] = [

@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
 import { ifCaptured } from '../../host/host.ts';
-import { place } from '../../model/evidence.ts';
+import { type Evidence, place } from '../../model/evidence.ts';
 import type { FactContext } from '../fact.ts';
 import { earlierWriter } from '../launch/writers.ts';
+import { replaceOnLine } from '../system/line-edits.ts';
 import type { Refusal, Service } from './service.ts';
 
 interface Pitfall {
@@ -10,11 +11,13 @@ interface Pitfall {
   command: RegExp;
   failsIf: 'exists' | 'does not exist';
   advice(path: string): string;
+  /** The option that makes the command harmless. */
+  option?: string;
 }
 
 const PITFALLS: readonly Pitfall[] = [
-  { command: /^mkdir$/, failsIf: 'exists', advice: () => 'write mkdir -p' },
-  { command: /^rm(?: -r)?$/, failsIf: 'does not exist', advice: () => 'give rm the option -f' },
+  { command: /^mkdir$/, failsIf: 'exists', advice: () => 'write mkdir -p', option: '-p' },
+  { command: /^rm(?: -r)?$/, failsIf: 'does not exist', advice: () => 'give rm the option -f', option: '-f' },
   { command: /^test -[defrsx]$/, failsIf: 'does not exist', advice: (path) => `drop the test, or restore ${path}` },
 ];
 
@@ -42,7 +45,13 @@ export async function failingCommands(context: FactContext, { unit, before, sett
       reason: `first runs "${words.join(' ')}", which fails as ${path} ${pitfall.failsIf}`,
       evidence: [source],
       fix: `In ${place(source)}, ${pitfall.advice(path)}.`,
+      commands: pitfall.option ? withOption(source, path, pitfall.option) : undefined,
     });
   }
   return refusals;
+}
+
+function withOption(source: Evidence, path: string, option: string): string[] | undefined {
+  if (!source.text?.endsWith(` ${path}`) || !source.path.startsWith('/etc/')) return undefined;
+  return [replaceOnLine(source, ` ${path}`, ` ${option}&`), 'systemctl daemon-reload'];
 }

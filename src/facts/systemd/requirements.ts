@@ -17,7 +17,7 @@ export function folderRefusals(host: Host, { settings }: Service): Refusal[] {
   if (!entry || entry.type === 'directory') return [];
   const problem = entry.type === 'missing' ? entry.problem : 'is no folder';
   const reason = `has the WorkingDirectory ${path}, which ${problem}`;
-  return [{ reason, evidence: [source], fix: 'Make the folder.', commands: [`mkdir -p ${shellQuote(path)}`] }];
+  return [{ reason, evidence: [source], fix: `Make the folder ${path}.`, commands: [`mkdir -p ${shellQuote(path)}`] }];
 }
 
 /** systemd opens these files before it runs any command, and makes no folder for them. */
@@ -34,7 +34,12 @@ export function outputRefusals(host: Host, { settings }: Service): Refusal[] {
       if (own !== 'missing' || (!host.live && above !== 'directory')) return [];
       const reason = `has ${key}=${setting.value}, and the folder ${folder} does not exist`;
       return [
-        { reason, evidence: [setting.source], fix: 'Make the folder.', commands: [`mkdir -p ${shellQuote(folder)}`] },
+        {
+          reason,
+          evidence: [setting.source],
+          fix: `Make the folder ${folder}.`,
+          commands: [`mkdir -p ${shellQuote(folder)}`],
+        },
       ];
     })
     .slice(0, 1);

@@ -1,5 +1,4 @@
-import { constants, readFileSync } from 'node:fs';
-import { open, statfs } from 'node:fs/promises';
+import { readFileSync } from 'node:fs';
 import { CannotLook, codeOf } from '../../model/errors.ts';
 import type { Probe } from '../host.ts';
 
@@ -17,6 +16,7 @@ const LOCAL_MOUNT =
 export const fileSystemFigures: Probe<{ point: string; device: string }[], Figures[]> = {
   id: 'file-system-figures',
   async run(wanted) {
+    const { statfs } = await import('node:fs/promises');
     const devices = wanted.map(({ device }) => device).filter((device) => device.startsWith('/dev/'));
     const sizes = devices.length > 0 && mayVisitEveryMount() ? await sizesOf(devices) : [];
     return Promise.all(
@@ -46,18 +46,3 @@ function mayVisitEveryMount(): boolean {
     .split('\n', MOST_MOUNTS_TO_VISIT + 1);
   return lines.length <= MOST_MOUNTS_TO_VISIT && lines.every((line) => LOCAL_MOUNT.test(line));
 }
-
-const O_TMPFILE = 0o20000000 | constants.O_DIRECTORY;
-
-/** Whether a folder's file system has stopped taking writes. The trial file has no name, and leaves no trace. */
-export const refusesWrites: Probe<string, boolean> = {
-  id: 'refuses-writes',
-  async run(folder) {
-    try {
-      await (await open(folder, O_TMPFILE | constants.O_WRONLY, 0o600)).close();
-      return false;
-    } catch (error) {
-      return ['EROFS', 'EIO'].includes(codeOf(error) ?? '');
-    }
-  },
-};

@@ -2,6 +2,7 @@ import type { Evidence } from '../../../model/evidence.ts';
 import { type Argument, isOpaque } from '../../launch/argument.ts';
 import { FLAGS, type FlagSpec, SHORT_FLAGS } from '../tables/flags.ts';
 import { VALUE_SYNTAX } from './flag-values.ts';
+import { parseBool } from './go-values.ts';
 
 export interface Flag {
   /** Without dashes in front, and with `-` for `_`. */
@@ -26,6 +27,8 @@ export interface Flag {
 /** A word that is neither a flag nor a flag's value. */
 export interface StrayWord extends Argument {
   after?: Flag;
+  /** The switch whose value it was meant to be, as in `--fail-swap-on false`. */
+  lostBy?: Flag;
 }
 
 export interface CommandLine {
@@ -45,7 +48,8 @@ export function parseCommandLine(words: readonly Argument[]): CommandLine {
       line.flags.push(after);
       if (after.detached) at += 1;
     } else {
-      line.strays.push({ ...word, after });
+      const isValue = after?.spec?.type === 'bool' && after.text === undefined && parseBool(word.value) !== undefined;
+      line.strays.push({ ...word, after, lostBy: isValue ? after : undefined });
       after = undefined;
     }
   }

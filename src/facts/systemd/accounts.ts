@@ -1,0 +1,96 @@
+import { type Digest, type Files, type Host, ifCaptured } from '../../host/host.ts';
+import { place } from '../../model/evidence.ts';
+import { NSSWITCH } from '../dns/nsswitch.ts';
+import { type FactContext, optional } from '../fact.ts';
+import { earlierWriter } from '../launch/writers.ts';
+import { optionalLines } from '../system/kernel-files.ts';
+import type { Refusal, Service } from './service.ts';
+import { dependenciesOf, dropInFiles, lastSetting, listSetting, unitNamed } from './unit.ts';
+import type { UnitSetting } from './unit-file.ts';
+
+const DATABASES = { user: 'passwd', group: 'group' } as const;
+type Kind = keyof typeof DATABASES;
+
+/** A number needs no entry, and systemd itself knows these names. */
+const NEEDS_NO_ENTRY = /^(?:\d+|root|nobody|nogroup)$/;
+const MAKES_ACCOUNTS = ['useradd', 'adduser', 'groupadd', 'addgroup', 'sysusers'];
+const USERDB_FOLDERS = ['/etc/userdb', '/run/userdb', '/run/host/userdb', '/usr/lib/userdb'];
+const SYSUSERS_FOLDERS = ['/etc/sysusers.d', '/run/sysusers.d', '/usr/lib/sysusers.d'];
+
+/** A digest, since the file names every account of the host. A line that starts with `+` takes entries from NIS. */
+const lacksEntry: Digest<{ path: string; name: string }, boolean> = {
+  id: 'lacks-account',
+  compute(files, { path, name }) {
+    const lines = files.read(path).text?.split('\n');
+    return lines !== undefined && !lines.some((line) => line.startsWith(`${name}:`) || line.startsWith('+'));
+  },
+};
+
+/** LDAP, SSSD and their like may know a name that no file shows. */
+function hasOnlyLocalSources(files: Files, database: string): boolean {
+  const line = optionalLines(files, NSSWITCH).findLast(({ text }) => text.split(':')[0]?.trim() === database);
+  const sources = line?.text.replace(/^[^:]*:|\[[^\][]*\]|#.*/g, ' ').match(/\S+/g) ?? [];
+  return sources.every((source) => ['files', 'compat', 'systemd'].includes(source));
+}
+
+function isKnownToSystemd(files: Files, kind: Kind, name: string): boolean {
+  const records = [
+    ...USERDB_FOLDERS.map((folder) => `${folder}/${name}.${kind}`),
+    `/var/lib/systemd/home/${name}.identity`,
+  ];
+  return (
+    records.some((path) => ifCaptured(() => files.stat(path).type) === 'file') ||
+    dropInFiles(files, SYSUSERS_FOLDERS).some((path) =>
+      optionalLines(files, path).some(({ text }) => text.split(/\s+/).slice(1, 3).includes(name)),
+    )
+  );
+}
+
+function isAbsent(host: Host, kind: Kind, name: string): boolean {
+  if (NEEDS_NO_ENTRY.test(name) || !/^[\w.-]+$/.test(name)) return false;
+  const database = DATABASES[kind];
+  return (
+    Boolean(ifCaptured(() => host.digest(lacksEntry, { path: `/etc/${database}`, name }))) &&
+    hasOnlyLocalSources(host, database) &&
+    !isKnownToSystemd(host, kind, name)
+  );
+}
+
+/** The settings that name accounts, in the service and in the sockets that it cannot start without. */
+async function accountSettings({ get }: FactContext, { unit, settings }: Service): Promise<UnitSetting[]> {
+  const required = (await get(dependenciesOf(unit.name))).filter(
+    ({ kind, name }) => kind === 'Requires' && name.endsWith('.socket'),
+  );
+  const sockets = await Promise.all(required.map(({ name }) => get(optional(unitNamed(name)))));
+  const isDynamic = /^(?:yes|true|on|1)$/.test(lastSetting(settings, 'Service', 'DynamicUser')?.value ?? '');
+  return [
+    ...(isDynamic ? [] : ['User', 'Group']).map((key) => lastSetting(settings, 'Service', key)),
+    ...listSetting(settings, 'Service', 'SupplementaryGroups'),
+    ...sockets.flatMap((socket) =>
+      ['SocketUser', 'SocketGroup'].map((key) => lastSetting(socket?.settings ?? [], 'Socket', key)),
+    ),
+  ].flatMap((setting) => setting ?? []);
+}
+
+/** A user or group that does not exist ends the start with status 217/USER or 216/GROUP. */
+export async function accountRefusals(context: FactContext, service: Service): Promise<Refusal[]> {
+  const refusals = (await accountSettings(context, service)).flatMap(({ key, value, section, source }) => {
+    const kind = key.endsWith('User') ? 'user' : 'group';
+    const owner = section === 'Socket' ? 'requires a socket with' : 'has';
+    return (value.match(/\S+/g) ?? [])
+      .filter((name) => isAbsent(context.host, kind, name))
+      .map((name) => ({
+        reason: `${owner} ${key}=${name}, and that ${kind} does not exist`,
+        evidence: [source, { path: `/etc/${DATABASES[kind]}` }],
+        fix:
+          key === 'User'
+            ? `Remove User= from ${place(source)}, so that the service runs as root.`
+            : `Make the ${kind} with "${kind}add --system ${name}", or remove it from ${place(source)}.`,
+      }));
+  });
+  for (const maker of refusals.length > 0 ? MAKES_ACCOUNTS : []) {
+    const runsIt = service.before.some(({ source }) => source.text?.includes(maker));
+    if (runsIt || (await earlierWriter(context, service.unit.name, maker))) return [];
+  }
+  return refusals;
+}
