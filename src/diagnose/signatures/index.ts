@@ -3,7 +3,7 @@ import { BOOTSTRAP_FAULTS } from './bootstrap.ts';
 import { CLUSTER_FAULTS } from './cluster.ts';
 import { ECHOES, HARMLESS, LOOK_ALIKES, RESTARTS, UNKNOWN_ERRORS } from './harmless.ts';
 import { HOST_FAULTS } from './host.ts';
-import { KUBELET_FAULTS } from './kubelet.ts';
+import { KUBELET_FAULTS } from './kubelet/index.ts';
 import { MILESTONES } from './milestones.ts';
 import { OS_FAULTS } from './os.ts';
 import { POD_FAULTS } from './pods.ts';

@@ -1,0 +1,68 @@
+import { faults } from '../../signature.ts';
+import { STOPS } from './shared.ts';
+
+/** How the kubelet's last line begins, from 1.10 to today. */
+const LAST_WORDS = [
+  'failed to run Kubelet',
+  '"command failed"',
+  'Failed to start ContainerManager',
+  'Failed to start cAdvisor',
+];
+
+/** The kubelet gives a reason that no other signature knows. */
+export const OTHER_ERRORS = faults({ ...STOPS, curedBy: ['settled'], echoOf: ['os', 'host', 'runtime'] }, [
+  {
+    says: [
+      ...LAST_WORDS,
+      'Failed to listen and serve',
+      'Failed to initialize internal modules',
+      'failed to construct kubelet dependencies',
+      ']: panic: ',
+      ']: Error: ',
+    ],
+    also: /kubelet|hyperkube|ContainerManager|cAdvisor/i,
+    unless: /^(?!.*(?:kubelet|hyperkube|kubenswrapper|k3s|rke2)[^\s[]{0,20}\[\d+\]: ).*\w\[\d+\]: /i,
+    check: 'kubelet-health',
+    summary: 'the kubelet exits with an error',
+    fix: 'Remove the cause that the line names. kubelet-preflight on the node may name the file.',
+  },
+  {
+    says: ['.go:'],
+    also: /(?:^|(?:kubelet|hyperkube)\S{0,20}: )F\d{4} /,
+    check: 'kubelet-health',
+    summary: 'the kubelet logs a fatal error',
+    fix: 'Remove the cause that the line names. kubelet-preflight on the node may name the file.',
+  },
+]);
+
+export const EXITS = faults({ ...STOPS, vague: true, echoOf: ['os', 'host', 'runtime'] }, [
+  {
+    says: ['status=203/EXEC', 'status=127', 'status=126', 'status=11/SEGV', 'status=7/BUS'],
+    also: /kubelet\.service|ExecStart=\S*(?:kubelet|hyperkube)/,
+    awaitsPivot: true,
+    curedBy: ['program'],
+    check: 'binaries',
+    summary: "a program of the kubelet's unit is missing or cannot run",
+    fix: 'Run kubelet-preflight on the node, which names the program. On OKD, the host has probably not pivoted.',
+  },
+  {
+    says: ["kubelet.service: Failed with result 'oom-kill'"],
+    check: 'host-resources',
+    summary: 'the kubelet was killed for lack of memory',
+    fix: 'Give the node more memory, or reserve some with systemReserved.',
+  },
+  {
+    says: [
+      'kubelet.service: Main process exited',
+      'kubelet.service: Control process exited',
+      "kubelet.service: Failed with result 'resources'",
+      'Dependency failed for kube',
+      '(code=exited, status=',
+    ],
+    also: /kubelet|hyperkube/i,
+    unless: /status=0|code=killed, status=(?:15|9|2|1)\/|status=143/,
+    check: 'kubelet-health',
+    summary: 'the kubelet does not start, and this log does not say why',
+    fix: 'Read journalctl -u kubelet in full, or run kubelet-preflight on the node.',
+  },
+]);
