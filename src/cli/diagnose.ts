@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { fstatSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { text } from 'node:stream/consumers';
 import type { Command } from 'commander';
@@ -12,8 +13,8 @@ import { addOutputOptions, deliverReport, type OutputOptions } from './output.ts
 
 export function configure(command: Command): void {
   command.argument(
-    '[input]',
-    "a log, a folder, a gather bundle, or - for standard input (default: this boot's journal)",
+    '[input...]',
+    "logs of one host, a folder, a gather bundle, or - for standard input (default: this boot's journal)",
   );
   addExamples(addOutputOptions(command), [
     ['sudo kubelet-preflight diagnose', 'Why did this node not start?'],
@@ -24,12 +25,11 @@ export function configure(command: Command): void {
 }
 
 export async function run(command: Command, signal: AbortSignal): Promise<number> {
-  const [source] = command.args;
+  const sources = [...new Set(command.args)];
   const input = new LogInput();
-  if (source === undefined) await readJournal(input, signal);
-  else if (source === '-') await readStandardInput(input);
-  else await input.readPath(source);
-  const name = source === '-' ? 'standard input' : (source ?? hostname());
+  if (sources.length === 0) await readJournal(input, signal);
+  for (const source of sources) await (source === '-' ? readStandardInput(input) : input.readPath(source));
+  const name = sources.map((source) => (source === '-' ? 'standard input' : source)).join(', ') || hostname();
   return deliverReport(reportOf(input, name, new Date()), command.opts<OutputOptions>());
 }
 
@@ -40,6 +40,9 @@ async function readStandardInput(input: LogInput): Promise<void> {
 }
 
 async function readJournal(input: LogInput, signal: AbortSignal): Promise<void> {
+  // A pipe cannot stand for `-`, since ssh gives every command one.
+  if (!fstatSync(0).isCharacterDevice())
+    process.stderr.write("note: reading this node's journal. To read standard input, add -\n");
   const journal = spawn('journalctl', ['--boot', '--no-pager', '--all', '--output=short'], {
     env: { PATH: SYSTEM_PATH.join(':'), LC_ALL: 'C' },
     stdio: ['ignore', 'pipe', 'pipe'],

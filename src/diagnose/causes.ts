@@ -32,7 +32,7 @@ export function readCauses(sightings: readonly Sighting[]): Reading {
   const causes: Cause[] = [];
   for (const sighting of standing) {
     const duringPivot = awaitsPivot(sighting, sightings);
-    const status = duringPivot ? 'warn' : statusOf(sighting);
+    const status = duringPivot || isOfSpareDocker(sighting, sightings) ? 'warn' : statusOf(sighting);
     const root = causes.findLast((cause) => explains(cause, sighting, status));
     if (root) root.echoes.push(sighting);
     else causes.push({ sighting, status, echoes: [], duringPivot });
@@ -77,6 +77,15 @@ function awaitsPivot({ signature, last }: Sighting<Fault>, sightings: readonly S
   const ends = linesShowing(['image'], sightings);
   return linesShowing(['pivoting'], sightings).some(
     (line) => !(minutesBetween(line, last) > QUIET_MINUTES) && !ends.some((end) => isAfter(end, line)),
+  );
+}
+
+/** Docker often stands beside the kubelet's runtime, for builds. */
+function isOfSpareDocker({ signature, last }: Sighting<Fault>, sightings: readonly Sighting[]): boolean {
+  return (
+    signature.layer === 'runtime' &&
+    /\bdocker(?:d\[|\.service)/.test(last.text) &&
+    linesShowing(['no-docker'], sightings).length > 0
   );
 }
 

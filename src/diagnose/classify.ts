@@ -51,7 +51,7 @@ export function classify(bytes: Buffer, start: number, end: number): Match | und
 function readable(raw: string): string {
   const line = raw.includes('"MESSAGE"') ? (journalEntry(raw) ?? raw) : raw;
   const plain = line.includes('\x1b') ? stripVTControlCharacters(line) : line;
-  return plain.includes('\0') ? plain.replaceAll('\0', '') : plain;
+  return plain.replaceAll('\0', '').replaceAll('\u00a0', ' ');
 }
 
 /** A line of `journalctl -o json`, in the short form. Its other fields, such as the command line, must not match. */

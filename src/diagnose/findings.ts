@@ -24,6 +24,8 @@ const MOST_ECHOES = 4;
 /** Fewer are the noise of any healthy node. */
 const UNKNOWN_ERRORS = 3;
 
+const OKD_CHECKS = ['release-pivot', 'pull-secret', 'boot-image'];
+
 const CONSEQUENCES: Readonly<Record<Effect, string>> = {
   kubelet: 'The node does not start.',
   pods: 'Pods do not start.',
@@ -79,7 +81,6 @@ function healthOf(sightings: Sighting[], recovered: Sighting<Fault>[], counts: s
 
 function diagnosisOf({ sighting, status, echoes, duringPivot }: Cause, host?: string): Diagnosis {
   const { signature, reason, count, first, last } = sighting;
-  const id = reason?.check ?? signature.check;
   const followers = echoes.reduce((sum, echo) => sum + echo.count, 0);
   const sentences = [
     status === 'fail' && CONSEQUENCES[signature.effect],
@@ -96,7 +97,14 @@ function diagnosisOf({ sighting, status, echoes, duringPivot }: Cause, host?: st
       : [reason?.fix, filled(signature.fix, sighting)].filter(Boolean).join(' '),
   };
   const finding = status === 'fail' ? fail({ ...problem, effect: signature.effect }) : warn(problem);
-  return { id, finding: { ...finding, count } };
+  return { id: checkOf(sighting), finding: { ...finding, count } };
+}
+
+/** A pod's image can fail for the same reasons as a release's, on a host that OKD's checks skip. */
+function checkOf({ signature, reason, first }: Sighting<Fault>): string {
+  if (!reason) return signature.check;
+  const elsewhere = signature.layer === 'pods' && !/openshift|okd|ocp/i.test(first.text);
+  return elsewhere && OKD_CHECKS.includes(reason.check) ? signature.check : reason.check;
 }
 
 function filled(text: string, { subject = '' }: Sighting): string {

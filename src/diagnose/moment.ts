@@ -2,6 +2,8 @@
 export interface Moment {
   path: string;
   line: number;
+  /** Its place among its file's messages, of which a console puts several on one line. */
+  order: number;
   text: string;
   /** How many restarts of the node's daemons came before it in its file. */
   run: number;
@@ -27,5 +29,5 @@ export function minutesBetween(from: Moment, to: Moment): number {
 
 /** Within a file the order of lines counts, since the clock may be the very fault. */
 export function isAfter(later: Moment, earlier: Moment): boolean {
-  return later.path === earlier.path ? later.line > earlier.line : minutesBetween(earlier, later) > 0;
+  return later.path === earlier.path ? later.order > earlier.order : minutesBetween(earlier, later) > 0;
 }

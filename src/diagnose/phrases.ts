@@ -4,8 +4,9 @@ export interface PhraseFinder {
   find(bytes: Uint8Array, start: number, end: number): number[] | undefined;
 }
 
-/** Each layer of logging escapes quotes again, and a crash leaves zero bytes. */
-const SKIPPED = [0x5c, 0x00];
+/** Each layer of logging escapes quotes again, and a crash leaves zero bytes. The last begins a no-break space. */
+const SKIPPED = [0x5c, 0x00, 0xc2];
+const [SPACE, NO_BREAK_SPACE] = [0x20, 0xa0];
 const [OTHER, SKIP] = [0, 1];
 
 /** An Aho-Corasick automaton, blind to letter case. Phrases are ASCII. */
@@ -46,6 +47,7 @@ function byteClasses(phrases: readonly string[]): { classOf: Uint8Array; width: 
     classOf[letter.charCodeAt(0)] = classOf[letter.toUpperCase().charCodeAt(0)] = index + SKIP + 1;
   }
   for (const byte of SKIPPED) classOf[byte] = SKIP;
+  classOf[NO_BREAK_SPACE] = classOf[SPACE] ?? OTHER;
   return { classOf, width: letters.length + SKIP + 1 };
 }
 

@@ -20,6 +20,10 @@ export type Sign =
   | 'pods'
   | 'api'
   | 'network'
+  /** Disk pressure has ended. */
+  | 'space'
+  /** The kubelet's runtime is not Docker. */
+  | 'no-docker'
   | 'bootkube';
 
 export interface Wording {

@@ -21,6 +21,8 @@ export interface Tally {
 }
 
 const NEWLINE = 0x0a;
+/** A console parts its messages with carriage returns alone. A single one belongs to a message, as in a bad `#!` line. */
+const REDRAWN = /\r[^\r]+\r+[^\r]/;
 /** Further subjects of one signature take the place of the oldest. */
 const MOST_SUBJECTS = 8;
 
@@ -42,16 +44,21 @@ export interface LineReader {
 export function lineReader(path: string, host: Tally): LineReader {
   const file = emptyTally();
   let run = 0;
+  const read: LineReader['read'] = (bytes, start, end, line) => {
+    const match = classify(bytes, start, Math.min(end, start + LINE_BYTES));
+    if (match && REDRAWN.test(match.text)) {
+      for (const part of match.text.split('\r')) read(Buffer.from(part), 0, Buffer.byteLength(part), line);
+      return;
+    }
+    if (end - start > 1) file.lines += 1;
+    if (!match) return;
+    const { signature, subject, reason, text } = match;
+    if (signature.kind === 'restart') run += 1;
+    const moment = { path, line, order: file.lines, text, run };
+    add(file, { signature, subject, reason, count: 1, first: moment, last: moment });
+  };
   return {
-    read(bytes, start, end, line) {
-      if (end - start > 1) file.lines += 1;
-      const match = classify(bytes, start, Math.min(end, start + LINE_BYTES));
-      if (!match) return;
-      const { signature, subject, reason, text } = match;
-      if (signature.kind === 'restart') run += 1;
-      const moment = { path, line, text, run };
-      add(file, { signature, subject, reason, count: 1, first: moment, last: moment });
-    },
+    read,
     close() {
       host.lines += file.lines;
       for (const sighting of sightingsOf(file)) add(host, sighting);

@@ -18,6 +18,15 @@ t.test('a waiting bootstrap passes, and says what to do next', async (t) => {
   t.match(await agent(['diagnose', '-'], { input }), { exitCode: 0, stdout: /waiting for masters.*Boot the masters/s });
 });
 
+t.test('several logs are read as those of one host', async (t) => {
+  const { stdout } = await agent(['diagnose', `${LOGS}composed/swap-on-a.log`, '-'], { input: 'hello\nthere\n' });
+  t.match(stdout, /^fail\[swap\].*read 24 lines.*swap-on-a.log, standard input: /s);
+});
+
+t.test('a pipe that is not read is pointed out', async (t) => {
+  t.match((await agent(['diagnose'], { input: '' })).stderr, 'To read standard input, add -');
+});
+
 t.test('takes the output options of check', async (t) => {
   const output = join(scratchFolder(), 'report.json');
   t.equal((await agent(['diagnose', '-', '--format', 'json', '--output', output], { input: 'hello\n' })).exitCode, 0);

@@ -28,6 +28,7 @@ const forms = {
   CRLF: SWAP.replaceAll('\n', '\r\n'),
   'a byte order mark': `\uFEFF${SWAP}`,
   'no last line break': SWAP.trimEnd(),
+  'no-break spaces': SWAP.replaceAll(' ', '\u00a0'),
   cat: eachLine((_time, _host, _program, _pid, message) => message),
   JSON: asJson((message) => message),
   'JSON with bytes for a message': asJson((message) => [...Buffer.from(coloured(message))]),
@@ -40,6 +41,12 @@ for (const [name, content] of Object.entries(forms)) {
     t.match(failed(await diagnosed(content)), { length: 1, 0: { id: 'swap', findings } });
   });
 }
+
+t.test('carriage returns alone part messages, and a single one does not', async (t) => {
+  t.match(failed(await diagnosed(SWAP.replaceAll('\n', '\r'))), [{ id: 'swap', findings: [{ count: 2 }] }]);
+  t.same(failedIds(await diagnosed((SWAP + composed('healthy-kubelet-first-start')).replaceAll('\n', '\r'))), []);
+  t.same(failedIds(await diagnosed('sh[7]: /usr/bin/kubelet: /bin/sh\r: bad interpreter\r\n')), ['binaries']);
+});
 
 t.test('the report does not depend on where the stream is cut', async (t) => {
   const whole = JSON.stringify(await diagnosed(SWAP));

@@ -32,6 +32,12 @@ for (const [id, lines] of Object.entries(parse(readFileSync(`${LOGS}lines.yaml`,
   });
 }
 
+t.test('excerpts', async (t) => {
+  const excerpts = readFileSync(`${LOGS}excerpts.txt`, 'utf8').split(/^=== /m).slice(1);
+  for (const [, id, title, log] of excerpts.map((excerpt) => /^(\S+): (.*)\n([\s\S]*)/.exec(excerpt)))
+    t.same(failedIds(await diagnosed(log)), id === 'none' ? [] : [id], title);
+});
+
 t.test('every signature names a check that exists', async (t) => {
   const ids = new Set([LOG_ID, ...builtInChecks.map(({ id }) => id)]);
   t.same(

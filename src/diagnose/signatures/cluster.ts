@@ -4,7 +4,9 @@ const CLUSTER = { layer: 'cluster', effect: 'cluster', curedBy: ['api'], recurs:
 const EARLIER = ['os', 'host', 'runtime', 'kubelet', 'pods', 'bootstrap'] as const;
 /** The kubelet's requests to the API server. */
 const REQUEST = String.raw`(?:register node|lease|reflector\.go|Failed to (?:list|watch)|node status|certificate signing request|signed certificate|CSINode|write event|contact API server|https://\S{1,200}/apis?/)`;
-const during = (pattern: string): RegExp => new RegExp(`^(?=.*?${REQUEST}).*?${pattern}`, 'i');
+/** Agents on the host, such as log shippers, use the same client and log the same errors. The rest may wrap a kubelet. */
+const NO_STRANGER = String.raw`(?!.{0,100}? (?![\w.-]{0,60}(?:kube|k3s|rke2|k0s|shift|origin|docker|podman|rkt|env|sh\[))[a-z][\w.-]{1,60}\[\d+\]: [IWEF]\d{4} )`;
+const during = (pattern: string): RegExp => new RegExp(`^${NO_STRANGER}(?=.*?${REQUEST}).*?${pattern}`, 'i');
 
 const ACCESS = faults(CLUSTER, [
   {
@@ -70,6 +72,14 @@ const ACCESS = faults(CLUSTER, [
     fix: "Add that name to the API server's certificate (kubeadm: certSANs), or use one that it has.",
   },
   {
+    says: ['server gave HTTP response to HTTPS client', 'first record does not look like a TLS handshake'],
+    also: during(''),
+    unless: /image|probe/i,
+    check: 'api-server',
+    summary: "what listens at the API server's address does not speak TLS",
+    fix: 'Correct the port in the kubeconfig, or make the load balancer pass it through as plain TCP (HAProxy: mode tcp).',
+  },
+  {
     says: [
       'Current certificate is expired',
       'Client certificate has expired',
@@ -90,6 +100,19 @@ const ACCESS = faults(CLUSTER, [
     fix: 'Give the host its earlier name back, or set --hostname-override to it. Or join it again under the new name.',
   },
   {
+    says: ['is not allowed to modify labels', 'is not allowed to set the following labels'],
+    check: 'node-labels',
+    summary: 'the API server does not let the node give itself a label',
+    fix: 'Remove that label from --node-labels, and set it with kubectl label node.',
+  },
+  {
+    says: ['getting credentials: '],
+    also: during(''),
+    check: 'credentials',
+    summary: "the credential plugin in the kubelet's kubeconfig is missing or fails",
+    fix: 'Install the program that exec.command names in the kubeconfig, and run it as root to see its error.',
+  },
+  {
     says: ['metadata.name: Invalid value'],
     also: /Node "|register node/,
     check: 'node-name',
@@ -97,7 +120,12 @@ const ACCESS = faults(CLUSTER, [
     fix: 'Rename the host with lower-case letters, digits, dashes and dots, or set --hostname-override.',
   },
   {
-    says: ['Unauthorized', 'the server has asked for the client to provide credentials'],
+    says: [
+      'Unauthorized',
+      'the server has asked for the client to provide credentials',
+      'remote error: tls: bad certificate',
+      'remote error: tls: expired certificate',
+    ],
     also: during(''),
     unless: /image/i,
     failsFrom: { lines: 2 },
@@ -130,6 +158,7 @@ const REACH = faults({ ...CLUSTER, echoOf: EARLIER }, [
   {
     says: ['CrashLoopBackOff'],
     also: /container=(kube-apiserver|etcd) /,
+    unless: /pod=[^\s_]+_(?!kube-system|openshift-)/,
     failsFrom: { lines: 2 },
     check: 'api-server',
     summary: 'the static pod %s keeps crashing',
@@ -143,6 +172,7 @@ const REACH = faults({ ...CLUSTER, echoOf: EARLIER }, [
       'TLS handshake timeout',
       'Client.Timeout exceeded',
       'connection refused',
+      'connection reset by peer',
       '": EOF',
     ],
     also: during(''),
@@ -152,6 +182,15 @@ const REACH = faults({ ...CLUSTER, echoOf: EARLIER }, [
     check: 'api-server',
     summary: 'the kubelet cannot reach the API server',
     fix: 'See that the API server runs at the address in the line, and that the load balancer and firewalls pass its port. On a control plane node that is just starting, wait.',
+  },
+  {
+    says: ['Unable to register node'],
+    also: during(''),
+    vague: true,
+    failsFrom: { lines: 3 },
+    check: 'api-server',
+    summary: 'the kubelet cannot register its node',
+    fix: 'Remove the cause at the end of the line. The kubelet tries again by itself.',
   },
   {
     says: ['NetworkPluginNotReady', 'NetworkReady=false', 'Unable to update cni config'],

@@ -52,6 +52,27 @@ export const LOOK_ALIKES = remarks('harmless', [
     also: /bootkube|cluster-bootstrap|approve-csr|localhost:6443\/api\/v1\/pods/,
     unless: /docker:\/\/|registry/,
   },
+  // A probe's output is the workload's own, and kubeadm goes on after a warning.
+  { says: ['"Probe failed"', 'probe for "', 'probe failed: ', '[WARNING '] },
+  // The API server or a load balancer ends a watch, and the kubelet opens another.
+  { says: [' ended with: '], also: /watch of / },
+  // A pod was deleted while it got its network.
+  { says: ['failed (add)'], also: /pods? "[^"]{1,253}" not found|pod deleted/ },
+  // One pod's sandbox fails on what that pod asks for.
+  {
+    says: [
+      'container init was OOM-killed',
+      'cannot find a network-attachment-definition',
+      'cannot open hostport',
+      'failed to construct FQDN from pod hostname',
+      'sethostname: invalid argument',
+      'is not allowed in host network namespace',
+      'not allowed with host net enabled',
+      'cannot load seccomp profile',
+      'apparmor profile not found',
+    ],
+  },
+  { says: ['/proc/sys/'], also: /container init.{0,200}\/proc\/sys\// },
   // A workload's own command is wrong.
   {
     says: ['starting container process caused', 'unable to start container process'],
@@ -111,7 +132,6 @@ export const HARMLESS = remarks('harmless', [
     says: [
       'CrashLoopBackOff',
       'ImagePullBackOff',
-      'Probe failed',
       'ContainerStatus from runtime service failed',
       'DeleteContainer returned error',
       'RemoveStaleState',

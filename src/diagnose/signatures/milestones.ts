@@ -46,8 +46,14 @@ const ROWS: readonly Omit<Milestone, 'kind'>[] = [
     summary: 'the kubelet started and registered its node',
   },
   {
+    says: ['control-plane has initialized successfully', 'This node has joined the cluster'],
+    shows: [...SETTLED, 'api'],
+    summary: 'kubeadm finished',
+  },
+  // The kubelet measures this only once the API server has taken the pod's status.
+  { says: ['Observed pod startup duration'], shows: [...SETTLED, 'pods', 'api'], summary: 'pods start' },
+  {
     says: [
-      'Observed pod startup duration',
       '"Type":"ContainerStarted"',
       'Type:ContainerStarted',
       'Type:"ContainerStarted"',
@@ -94,7 +100,26 @@ const ROWS: readonly Omit<Milestone, 'kind'>[] = [
     // Fedora CoreOS has both before its pivot.
     shows: ['ignition', 'runtime'],
   },
+  {
+    says: [
+      '"SyncLoop ADD" source="api"',
+      '"SyncLoop UPDATE" source="api"',
+      'SyncLoop (ADD, "api")',
+      'SyncLoop (UPDATE, "api")',
+    ],
+    shows: ['api'],
+  },
   { says: ['Successfully resolved API_INT_URL'], shows: ['ignition', 'api'] },
+  { says: ['able to reduce', 'NodeHasNoDiskPressure'], also: /pressure/i, shows: ['space'] },
+  {
+    says: [
+      'containerRuntime="containerd"',
+      'containerRuntime="cri-o"',
+      'runtime containerd initialized',
+      'runtime cri-o initialized',
+    ],
+    shows: ['no-docker'],
+  },
   { says: ['NetworkReady=true', 'Found CNI network'], shows: ['network'] },
   {
     says: [

@@ -5,7 +5,7 @@ const SANDBOX = ['RunPodSandbox', 'CreatePodSandbox', 'Failed to create sandbox'
 const PULL = ['PullImage', 'ErrImagePull', 'Failed to pull image', 'pulling image'];
 const OCI = 'runc|crun|runsc|nvidia-container-runtime|kata-runtime|docker-runc';
 const SYSTEM_IMAGE =
-  /registry\.k8s\.io|k8s\.gcr\.io|openshift-release-dev|okd-content|scos-content|\/(?:kube-(?:apiserver|proxy|scheduler|controller-manager)|pause|etcd|coredns)[:@]/;
+  /openshift-release-dev|okd-content|scos-content|(?<!bitnami|legacy)\/(?:kube-(?:apiserver|proxy|scheduler|controller-manager)|pause|etcd|coredns)(?:-a[mr]\w{1,3})?[:@]/;
 
 const RUNTIME = faults(PODS, [
   {
@@ -51,13 +51,28 @@ const RUNTIME = faults(PODS, [
     fix: 'Use systemd for both: cgroupDriver: systemd for the kubelet, and SystemdCgroup = true in runc\'s options (containerd) or cgroup_manager = "systemd" (CRI-O). Then restart both.',
   },
   {
+    says: ["runc doesn't work on cgroups v2", 'unknown version specified'],
+    also: /cgroups v2|OCI runtime|container create|crun/,
+    check: 'runtime-version',
+    summary: 'runc or crun is too old for this runtime or host',
+    fix: 'Upgrade it, and see that no older copy comes first on the PATH of the runtime.',
+  },
+  {
     says: ['container.Runtime.Name must be set', 'invalid runtime name'],
     check: 'runtime-config',
     summary: "a runtime in containerd's config has no runtime_type",
     fix: 'Add runtime_type = "io.containerd.runc.v2" to its table in /etc/containerd/config.toml, and restart containerd.',
   },
   {
+    says: ['no runtime for "runc"', 'no runtime for ""'],
+    check: 'runtime-config',
+    summary: "containerd's config does not define its usual runtime",
+    fix: 'Add the table runtimes.runc to /etc/containerd/config.toml, with runtime_type = "io.containerd.runc.v2", and restart containerd.',
+  },
+  {
     says: ['no runtime for "', 'failed to find runtime handler'],
+    // Only the pods of that RuntimeClass are hit.
+    warns: true,
     check: 'runtime-config',
     summary: 'the runtime has no handler of the name that a pod asks for',
     fix: "Define that handler in the runtime's config, or correct the RuntimeClass.",
@@ -172,6 +187,13 @@ const NETWORK = faults(PODS, [
   },
 ]);
 
+const MANIFEST = {
+  unless: /\.(?:swp|swx|bak)|~"/,
+  check: 'kubelet-health',
+  summary: "a static pod's manifest does not parse",
+  fix: 'Correct the file that the line names. The kubelet reads it again by itself.',
+};
+
 const OTHERS = faults(PODS, [
   {
     says: PULL,
@@ -192,19 +214,18 @@ const OTHERS = faults(PODS, [
   {
     says: ['[DiskPressure]', 'must evict pod(s) to reclaim', 'attempting to reclaim', 'NodeHasDiskPressure'],
     also: /Disk|ephemeral-storage|inodes|nodefs|imagefs/,
-    curedBy: [],
+    curedBy: ['space'],
     check: 'disk',
     summary: 'the node is under disk pressure, and evicts or refuses pods',
     fix: 'Free space or inodes under /var/lib/kubelet and the image store, until more than the evictionHard thresholds is free.',
   },
   {
-    says: ['Could not process manifest file', "Can't process manifest file", 'Unable to process watch event'],
+    says: ['Could not process manifest file', "Can't process manifest file"],
     curedBy: [],
-    unless: /\.(?:swp|swx|bak)|~"/,
-    check: 'kubelet-health',
-    summary: "a static pod's manifest does not parse",
-    fix: 'Correct the file that the line names. The kubelet reads it again by itself.',
+    ...MANIFEST,
   },
+  // Logged once, and also for a file that an editor has yet to fill.
+  { says: ['Unable to process watch event'], ...MANIFEST },
   {
     says: SANDBOX,
     also: /fail|error/i,

@@ -1,4 +1,5 @@
 import { faults } from '../signature.ts';
+import { EXEC, SETUP } from './systemd.ts';
 
 const RUNTIME_UNIT = /\b(containerd|crio|cri-o|docker|cri-docker)\.(?:service|socket)/;
 const CRI_PLUGIN = /io\.containerd\.(?:grpc\.v1\.cri|cri\.v1)|CRI service|invalid (?:cri image |plugin )config/;
@@ -49,7 +50,7 @@ const CRI = faults({ ...STOPS, curedBy: ['cri'] }, [
 
 const DAEMONS = faults({ ...STOPS, curedBy: ['runtime'] }, [
   {
-    says: ['Failed at step EXEC', 'Failed to locate executable', 'Failed to execute', 'status=203/EXEC'],
+    says: [...EXEC, 'status=203/EXEC'],
     also: /(?:^|[ /])(containerd|crio|dockerd|docker|cri-dockerd|cri-docker)(?:\.service)?: /,
     unless: /modprobe/,
     check: 'binaries',
@@ -100,6 +101,12 @@ const DAEMONS = faults({ ...STOPS, curedBy: ['runtime'] }, [
     check: 'runtime-health',
     summary: "the runtime's metadata is damaged",
     fix: 'Stop the kubelet and the runtime, move its data folder (such as /var/lib/containerd) aside, and start both. Images are pulled again.',
+  },
+  {
+    says: ['waiting for response from boltdb open'],
+    check: 'runtime-health',
+    summary: "another process holds containerd's database",
+    fix: 'Find the second containerd (pgrep -a containerd), often one that Docker or a snap started, and stop it.',
   },
   {
     says: ['specified both as a flag and in the configuration file'],
@@ -214,6 +221,20 @@ const DAEMONS = faults({ ...STOPS, curedBy: ['runtime'] }, [
     fix: 'Unmask it, restore its environment file, or correct the line that systemd-analyze verify names. Then run systemctl daemon-reload.',
   },
   {
+    says: SETUP.says,
+    also: new RegExp(String.raw`(?:containerd|crio|docker)\.service: .{0,80}${SETUP.step}`),
+    check: 'units',
+    summary: "systemd cannot set up the runtime's process (step %s)",
+    fix: SETUP.fix,
+  },
+  {
+    says: ['is too old. Minimum supported API version'],
+    also: /cri-dockerd\[/,
+    check: 'runtime-version',
+    summary: 'cri-dockerd is too old for this Docker',
+    fix: 'Upgrade cri-dockerd, or set "min-api-version": "1.24" in /etc/docker/daemon.json and restart Docker.',
+  },
+  {
     says: ['failed to start daemon', 'Error starting daemon', 'level=fatal', ']: containerd: '],
     also: /\b(containerd|crio|dockerd|cri-dockerd)\[\d+\]|(?:failed to start|Error starting) daemon/,
     unless: /level=(?:info|warn|debug)/,
@@ -226,6 +247,7 @@ const DAEMONS = faults({ ...STOPS, curedBy: ['runtime'] }, [
       '.service: Main process exited, code=exited',
       '.service: Main process exited, code=dumped',
       '.service: Failed with result',
+      '.service: start operation timed out',
       '(code=exited, status=',
     ],
     also: new RegExp(String.raw`${RUNTIME_UNIT.source}|ExecStart=\S{0,200}/(containerd|crio|docker)d? `),

@@ -24,7 +24,7 @@ export const OTHER_ERRORS = faults({ ...STOPS, curedBy: ['settled'], echoOf: ['o
     unless: /^(?!.*(?:kubelet|hyperkube|kubenswrapper|k3s|rke2)[^\s[]{0,20}\[\d+\]: ).*\w\[\d+\]: /i,
     check: 'kubelet-health',
     summary: 'the kubelet exits with an error',
-    fix: 'Remove the cause that the line names. kubelet-preflight on the node may name the file.',
+    fix: 'Remove the cause that the line names; if a pager cut it short, use journalctl --no-pager. kubelet-preflight on the node may name the file.',
   },
   {
     says: ['.go:'],
@@ -52,11 +52,26 @@ export const EXITS = faults({ ...STOPS, vague: true, echoOf: ['os', 'host', 'run
     fix: 'Give the node more memory, or reserve some with systemReserved.',
   },
   {
+    says: ['Dependency failed for kube'],
+    also: /kubelet/i,
+    check: 'units',
+    summary: 'a unit or a mount that the kubelet requires failed',
+    fix: 'Find it with systemctl --failed and systemctl list-dependencies kubelet, and read its journal.',
+  },
+  {
+    says: ["It seems like the kubelet isn't running or healthy", 'The kubelet is not healthy after'],
+    check: 'kubelet-health',
+    summary: 'kubeadm finds no healthy kubelet, and this log does not say why',
+    fix: 'Give diagnose the output of journalctl -b from that node, or run kubelet-preflight on it.',
+  },
+  {
     says: [
       'kubelet.service: Main process exited',
       'kubelet.service: Control process exited',
       "kubelet.service: Failed with result 'resources'",
-      'Dependency failed for kube',
+      'kubelet.service: Watchdog timeout',
+      'kubelet.service: start operation timed out',
+      'kubelet.service: start-pre operation timed out',
       '(code=exited, status=',
     ],
     also: /kubelet|hyperkube/i,

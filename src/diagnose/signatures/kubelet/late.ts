@@ -52,6 +52,17 @@ export const LATE = faults({ ...STOPS, curedBy: ['settled'] }, [
   {
     says: [
       'could not restore state from checkpoint',
+      'could not initialize checkpoint manager',
+      'checkpoint is corrupted',
+    ],
+    also: /\b((?:pod_status_manager|allocated_pods|actuated_pods|dra_manager)_state)\b/,
+    check: 'checkpoints',
+    summary: 'the kubelet cannot load its checkpoint %s',
+    fix: 'Drain the node, delete /var/lib/kubelet/%s, and restart the kubelet.',
+  },
+  {
+    says: [
+      'could not restore state from checkpoint',
       'please drain node and remove policy state file',
       'Static policy invalid state',
       'with CPUs in state',
@@ -113,9 +124,17 @@ export const LATE = faults({ ...STOPS, curedBy: ['settled'] }, [
     fix: 'Make the cgroup that cgroupRoot names, or remove that setting. In a container, delegate the cpu, cpuset, memory and pids controllers.',
   },
   {
+    says: ['mkdir /'],
+    also: /(?:failed to run Kubelet|command failed|\bF\d{4} ).*mkdir (\/\S{1,200}): (?:permission denied|not a directory|file exists|operation not permitted)/i,
+    curedBy: ['kubelet'],
+    check: 'disk',
+    summary: 'the kubelet cannot make the folder %s',
+    fix: 'See that no file or dead link is in its place, and that the kubelet runs as root and may write there (SELinux, chattr).',
+  },
+  {
     says: ['/dev/kmsg'],
     also: FATAL,
-    check: 'host-resources',
+    check: 'disk',
     summary: 'the kubelet cannot open /dev/kmsg',
     fix: 'In a container, pass the device in, or link /dev/kmsg to /dev/console.',
   },

@@ -1,7 +1,7 @@
 import { faults } from '../../signature.ts';
+import { EXEC, SETUP } from '../systemd.ts';
 import { STOPS } from './shared.ts';
 
-const EXEC = ['Failed at step EXEC', 'Failed to locate executable', 'Failed to execute'];
 const OF_KUBELET = /kubelet|hyperkube/i;
 
 /** systemd cannot run the kubelet. */
@@ -95,10 +95,16 @@ export const PROGRAM = faults({ ...STOPS, echoOf: ['os'] }, [
     fix: "Install the unit that the line names, or take it out of the kubelet's Requires=.",
   },
   {
-    says: ['Failed at step '],
-    also: /kubelet.{0,40}Failed at step (\w+)|Failed at step (\w+) spawning \S*kubelet/,
+    says: ['kubelet.service/start deleted to break ordering cycle'],
+    check: 'units',
+    summary: 'systemd drops the start of the kubelet, to break an ordering cycle',
+    fix: 'Remove one After= or Before= among the units that the lines before it name, and run systemctl daemon-reload.',
+  },
+  {
+    says: SETUP.says,
+    also: new RegExp(String.raw`kubelet.{0,80}${SETUP.step}|Failed at step (\w+) spawning \S*kubelet`),
     check: 'units',
     summary: "systemd cannot set up the kubelet's process (step %s)",
-    fix: "Make the folder, user or group that the unit's WorkingDirectory=, User= or Group= names, or remove that setting.",
+    fix: SETUP.fix,
   },
 ]);

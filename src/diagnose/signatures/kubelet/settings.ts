@@ -73,7 +73,7 @@ export const SETTINGS = faults(STOPS, [
     fix: 'Correct the file at the place that the line names. It needs valid YAML without tabs, apiVersion and kind, and values of the right type.',
   },
   {
-    says: ['running with swap on is not supported'],
+    says: ['running with swap on'],
     check: 'swap',
     summary: 'swap is on, and the kubelet is set to refuse it',
     fix: "Run swapoff -a and take swap out of /etc/fstab (or turn off zram), or set failSwapOn: false in the kubelet's config.",
