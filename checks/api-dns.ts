@@ -1,10 +1,12 @@
 import { defineCheck, findingForGap } from '../src/facts/check.ts';
 import { type ApiName, apiName, extraNames } from '../src/facts/dns/api-name.ts';
 import type { Lookup } from '../src/facts/dns/lookup.ts';
+import type { LoopbackPin } from '../src/facts/dns/loopback-pin.ts';
 import { releaseRegistry } from '../src/facts/dns/release-registry.ts';
 import type { Trouble } from '../src/facts/dns/trouble.ts';
 import { attempt, optional } from '../src/facts/fact.ts';
 import type { Evidence } from '../src/model/evidence.ts';
+import { place } from '../src/model/evidence.ts';
 import { type Finding, fail, type Problem, pass, warn } from '../src/model/finding.ts';
 
 const needs = { api: attempt(apiName), extras: extraNames, registry: optional(releaseRegistry) };
@@ -21,7 +23,8 @@ export default defineCheck({
 });
 
 function judgeApiName(lookup: ApiName): Finding {
-  const { name, source, trouble, setupTrouble, proxied, selfServed } = lookup;
+  const { name, source, trouble, setupTrouble, proxied, selfServed, pin } = lookup;
+  if (pin) return judgePin(lookup, pin);
   if (!trouble) return pass(`${name} ${lookup.outcome}`, { evidence: [source, ...lookup.evidence] });
   if (selfServed === 'later') {
     const lead = `This node's own static pods will serve ${name} once its kubelet runs.`;
@@ -38,6 +41,17 @@ function judgeApiName(lookup: ApiName): Finding {
     return warn(problemOf(trouble, `This host cannot resolve ${name}, which the kubelet leaves to its proxy.`, source));
   const lead = `This host cannot resolve ${name}, so it cannot reach the API server.`;
   return fail({ ...problemOf(trouble, lead, source), effect: 'cluster', expected: `an address for ${name}` });
+}
+
+function judgePin({ name, source }: ApiName, { line, address, isCertain }: LoopbackPin): Finding {
+  const problem: Problem = {
+    summary: `${line.path} sends ${name} to this host itself`,
+    message: `The kubelet will look for its API server on ${address}, where ${place(line)} puts ${name}. No API server or load balancer is seen on this host.`,
+    evidence: [line, source],
+    expected: "the address of the API server's load balancer",
+    fix: `Take ${name} out of ${place(line)} so that DNS answers for it, or give it the load balancer's address on a line of its own.`,
+  };
+  return isCertain ? fail({ ...problem, effect: 'cluster', transient: false }) : warn(problem);
 }
 
 function judgeExtraName(lookup: Lookup): Finding {

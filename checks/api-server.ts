@@ -37,7 +37,9 @@ function unserved({ endpoint, contact }: ApiContact, where: string, pod?: string
     message: `This host cannot reach its API server: ${where} ${happens}.`,
     evidence: [endpoint.source],
     observed: `${hostAndPort(contact.address, endpoint.port)} ${happens}`,
-    fix: pod ? `It depends on ${pod}. Look at that with crictl ps -a and crictl logs.` : advice,
+    fix: pod
+      ? `It depends on ${pod}. Find its container with crictl ps -a, and read why it fails with crictl logs ID.`
+      : advice,
   };
 }
 

@@ -12,7 +12,7 @@ const PHASES: Readonly<Record<Phase, { summary: string; message: string; fix: st
   starting: {
     summary: 'bootkube has yet to start',
     message: 'No step has failed, and bootkube.service has left no trace yet.',
-    fix: `Wait. ${FOLLOW}`,
+    fix: `Mend any check that fails, and otherwise wait. ${FOLLOW}`,
   },
   rendering: {
     summary: 'healthy, preparing the control plane',
@@ -61,17 +61,14 @@ function healthy({ phase, timeline, timeouts, singleNode }: Progress): Finding {
   return pass(summary, { message: message + (waited ? restarts : ''), evidence: timeline, fix });
 }
 
-function troubled({ unit, stage, state, error, failures, evidence }: Step, { timeline }: Progress): Finding {
+function troubled(step: Step, { timeline }: Progress): Finding {
+  const { unit, stage, state, error, failures, evidence } = step;
   // Other stages talk to the API server, where the same words mean something else.
   const pulls =
     unit !== 'bootkube.service' || /docker:\/\/|pull|registry|base64|UpdatePayload|no space/i.test(error ?? '');
   const cause = pulls ? imageErrorIn(error ?? '') : undefined;
   const retries = unit === 'bootkube.service' || state === 'running';
-  const remedy =
-    cause?.fix ??
-    (stage?.startsWith('resolve-api')
-      ? 'Add DNS records for api and api-int that point at the load balancer.'
-      : `Read journalctl -b -u ${unit}, and remove the cause.`);
+  const remedy = cause?.fix ?? remedyOf(step);
   const verb = failures > 1 ? `has failed ${failures} times` : 'failed';
   const problem = {
     summary: `${unit} fails${cause ? `: ${cause.reason}` : stage ? ` at ${stage}` : ''}`,
@@ -83,4 +80,12 @@ function troubled({ unit, stage, state, error, failures, evidence }: Step, { tim
   // While the control plane changes hands, bootkube fails in many passing ways.
   const passing = !cause && /^(?:cb-bootstrap|wait-for-)/.test(stage ?? '');
   return passing ? warn(problem) : fail({ ...problem, effect: 'cluster' });
+}
+
+function remedyOf({ unit, stage, error = '' }: Step): string {
+  if (stage?.startsWith('resolve-api')) return 'Add DNS records for api and api-int that point at the load balancer.';
+  const manifest = /pars|decod|yaml:/.test(error) && /[\w.-]{1,200}\.ya?ml\b/.exec(error)?.[0];
+  return manifest
+    ? `Correct ${manifest} below /opt/openshift on this host, and in the manifests that you give the installer.`
+    : `Read journalctl -b -u ${unit}, and remove the cause.`;
 }

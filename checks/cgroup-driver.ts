@@ -63,28 +63,19 @@ function outcomeOf(
 }
 
 function describe(drivers: Drivers, driver: Driver, consequence: string): Problem {
-  const { kind, kubelet, configured, runtime, runtimeRemedy: remedy, decoys } = drivers;
+  const { configured, runtime, runtimeRemedy: remedy, decoys, lostConfig } = drivers;
   const name = nameOf(drivers);
-  const notes = decoys.map((line) =>
-    line.isRead
-      ? `${place(line)} says ${runtime.value}, but that line does not take effect.`
-      : `${place(line)} says ${runtime.value}, but the kubelet does not read that file.`,
-  );
-  // systemd is the driver to agree on, but restarting Docker stops every container.
-  const changesKubelet =
-    !remedy || (drivers.asks !== true && (driver === 'cgroupfs' || kind === 'docker') && !drivers.expectedOfKubeadm);
-  const viaRuntime = remedy && {
-    fix: remedy.fix + lastingFix(kubelet.layout, remedy.path, remedy.lasting),
-    commands: remedy.commands,
-  };
-  const advice = changesKubelet || !viaRuntime ? kubelet.howToSet('cgroupDriver', runtime.value) : viaRuntime;
-  const alternative = changesKubelet && driver === 'systemd' && remedy ? ` Or change ${name}: ${remedy.fix}` : '';
   const sides = `The kubelet's cgroup driver is ${driver} (${kubeletOrigin(drivers)}), and ${name}'s is ${runtime.value} (${runtime.origin}).`;
+  const notes = decoys.map(
+    (line) =>
+      `${place(line)} says ${runtime.value}, but ${line.isRead ? 'that line does not take effect' : 'the kubelet does not read that file'}.`,
+  );
   return {
     summary: `the kubelet ${drivers.expectedOfKubeadm ? 'will use' : 'uses'} ${driver}, ${name} uses ${runtime.value}`,
-    message: [`${consequence}.`, sides, ...(remedy?.note ? [remedy.note] : []), ...notes].join(' '),
+    message: [`${consequence}.`, sides, remedy?.note, ...notes, lostConfig?.note].filter(Boolean).join(' '),
     evidence: [
       configured.source,
+      ...(lostConfig?.evidence ?? []),
       runtime.source,
       ...(remedy?.evidence ?? []),
       runtime.cgroupsOff,
@@ -95,10 +86,29 @@ function describe(drivers: Drivers, driver: Driver, consequence: string): Proble
       })),
     ],
     observed: `kubelet ${driver}, ${name} ${runtime.value}`,
-    expected: `both ${changesKubelet ? runtime.value : driver}`,
-    fix: advice.fix + alternative,
-    commands: advice.commands,
+    ...advice(drivers, driver),
   };
+}
+
+function advice(drivers: Drivers, driver: Driver): Pick<Problem, 'expected' | 'fix' | 'commands'> {
+  const { kind, kubelet, runtime, runtimeRemedy: remedy, lostConfig, asks, expectedOfKubeadm } = drivers;
+  // systemd is the driver to agree on, but restarting Docker stops every container.
+  const changesKubelet = asks !== true && !expectedOfKubeadm && (driver === 'cgroupfs' || kind === 'docker');
+  if (remedy && !changesKubelet) {
+    const fix = remedy.fix + lastingFix(kubelet.layout, remedy.path, remedy.lasting);
+    return { expected: `both ${driver}`, fix, commands: remedy.commands };
+  }
+  const expected = `both ${runtime.value}`;
+  if (lostConfig) {
+    return {
+      expected,
+      fix: `${lostConfig.fix} If it is meant to run without a config file, add --cgroup-driver=${runtime.value} instead.`,
+    };
+  }
+  const { fix, commands } = kubelet.howToSet('cgroupDriver', runtime.value);
+  const alternative =
+    driver === 'systemd' && remedy ? ` Or change ${nameOf(drivers)}, which stops its containers. ${remedy.fix}` : '';
+  return { expected, fix: fix + alternative, commands };
 }
 
 function kubeletOrigin({ asks, expectedOfKubeadm, configured, kubelet }: Drivers): string {

@@ -34,7 +34,7 @@ function judgeMisplaced(misplaced: Misplaced, layout: Layout): Finding {
   const name = posix.basename(program.name);
   const consequence = isDefault ? 'No pod will start' : `No pod of the runtime class ${handler.name} will start`;
   const cause = program.path
-    ? `${setting?.key} names ${program.path}, which does not exist. ${name} is installed as ${copy}.`
+    ? `${setting?.key} names ${program.name}, which does not exist. ${name} is installed as ${copy}.`
     : `containerd will not find its ${role}, ${name}. It is installed in ${posix.dirname(copy)}, which containerd does not search.`;
   const kubespray =
     role === 'shim'
@@ -44,7 +44,7 @@ function judgeMisplaced(misplaced: Misplaced, layout: Layout): Finding {
     summary: `containerd will not find ${name}, which is in ${posix.dirname(copy)}`,
     message: [`${consequence}: ${cause}`, ...notes].join(' '),
     observed: program.path
-      ? `${setting?.key} = "${program.path}"`
+      ? `${setting?.key} = "${program.name}"`
       : `containerd searches ${program.searched.join(':')}`,
     expected: program.path ? `"${copy}"` : `${posix.dirname(copy)} among them`,
     evidence,

@@ -13,6 +13,7 @@ import {
   restoreAuthority,
 } from '../src/facts/cluster/remedies.ts';
 import type { Layout } from '../src/facts/node/layout.ts';
+import { place } from '../src/model/evidence.ts';
 import { type Finding, fail, pass, warn } from '../src/model/finding.ts';
 import { listed, shellQuote } from '../src/model/text.ts';
 
@@ -99,17 +100,16 @@ function unusable(state: Unusable, layout: Layout): Finding {
 function judgeStandalone({ webhooks, kubelet }: Credentials): Finding[] {
   if (webhooks.length === 0) return [pass('the kubelet is standalone, and needs no kubeconfig')];
   const byDefault = webhooks.some(({ source }) => !source) ? ' With --config, webhooks are the default.' : '';
-  const remedies = webhooks.map(({ key, without }) => kubelet.howToSet(key, without).fix);
+  const start = kubelet.launch.args.at(-1)?.source;
+  const where = listed([...new Set(webhooks.map(({ source }) => source?.path ?? kubelet.configFile ?? 'its config'))]);
+  const settings = listed(webhooks.map(({ key, without }) => `${key}: ${without}`));
   return [
     fail({
       effect: 'kubelet',
       summary: 'webhook authentication or authorization without --kubeconfig',
       message: `The kubelet will exit with "no client provided": ${listed(webhooks.map(({ key, value }) => `${key} is ${value}`))}, which needs an API server, and it is given no --kubeconfig.${byDefault}`,
-      evidence: [
-        ...webhooks.map(({ source }) => source ?? { path: kubelet.configFile ?? '' }),
-        kubelet.launch.args.at(-1)?.source,
-      ],
-      fix: `If this node belongs to a cluster, put --kubeconfig back on the kubelet's command line. To run it standalone: ${remedies.join(' ')}`,
+      evidence: [...webhooks.map(({ source }) => source ?? { path: kubelet.configFile ?? '' }), start],
+      fix: `If this node belongs to a cluster, put --kubeconfig back on the kubelet's command line${start ? ` in ${place(start)}` : ''}. To run it standalone, set ${settings} in ${where}, which lets every caller that it admits do anything. Then run systemctl daemon-reload, and restart the kubelet.`,
     }),
   ];
 }

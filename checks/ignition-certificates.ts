@@ -8,7 +8,7 @@ import { counted } from '../src/model/text.ts';
 /** A bootstrap takes up to an hour, and the masters then need time to get certificates of their own. */
 const NEEDED_MS = 2 * 3_600_000;
 const REGENERATE =
-  'Run openshift-install create ignition-configs in a new, empty folder (an old one keeps the certificates in .openshift_install_state.json), and reprovision every host.';
+  'run openshift-install create ignition-configs in a new, empty folder (an old one keeps the certificates in .openshift_install_state.json), and reprovision every host.';
 const CLOCK = { effect: 'cluster', neverHolds: 'it depends on the clock' } as const;
 
 export default defineCheck({
@@ -26,7 +26,7 @@ export default defineCheck({
           "This host's clock is behind that of the machine where the installer ran, so the control plane will reject its own certificates.",
         evidence: early.map(dates),
         observed,
-        fix: `Correct this host's clock (chronyc makestep), and keep the hardware clock in UTC. If it was the installer's clock that was wrong, correct that. Then: ${REGENERATE}`,
+        fix: `Correct this host's clock (chronyc makestep), and keep the hardware clock in UTC. If it was the installer's clock that was wrong, correct that, ${REGENERATE}`,
         transient: true,
       });
     }
@@ -39,7 +39,7 @@ export default defineCheck({
         message: `No master can join: the installer's certificates last 24 hours from the making of the Ignition configs, and the first expired at ${firstEnd}.`,
         evidence: expired.map(dates),
         observed,
-        fix: `If the clock is wrong, correct it. Otherwise: ${REGENERATE}`,
+        fix: `If the clock is wrong, correct it. Otherwise ${REGENERATE}`,
       });
     }
     const ending = certificates.filter(({ notAfter }) => notAfter - now.getTime() < NEEDED_MS);
@@ -49,7 +49,7 @@ export default defineCheck({
         message: `The masters must have joined by ${firstEnd}.`,
         evidence: ending.map(dates),
         observed,
-        fix: `Boot the masters now. If that is too late: ${REGENERATE}`,
+        fix: `Boot the masters now. If that is too late, ${REGENERATE}`,
       });
     }
     const evidence = certificates.slice(0, 1).map(dates);

@@ -13,8 +13,8 @@ import { fail, type Problem, pass, warn } from '../src/model/finding.ts';
 const DROP_IN = '/etc/systemd/system/kubelet.service.d/90-no-proxy.conf';
 const RESTART = ['systemctl daemon-reload', 'systemctl restart kubelet'];
 const LASTING: Partial<Record<Layout, string>> = {
-  kubespray: ' To keep it, add the host to additional_no_proxy in the kubespray inventory.',
-  okd: " To keep it, add the host to noProxy in install-config.yaml, or in the cluster's Proxy resource.",
+  kubespray: ' To make that last, add the host to additional_no_proxy in the kubespray inventory.',
+  okd: " To make that last, add the host to noProxy in install-config.yaml, or in the cluster's Proxy resource.",
 };
 
 const needs = { route: apiRoute, tunnel: optional(tunnelContact), pod: optional(ownApiPod), layout };

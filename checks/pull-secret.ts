@@ -51,11 +51,12 @@ function flawed(login: Login, secret: PullSecret): Finding {
     : stopsPulls
       ? "The release's images cannot be pulled."
       : 'Pulls that need this login will fail.';
+  const placeholder = login === used && needsLoginFor ? '' : ' For a placeholder, aWQ6cGFzcwo= will do.';
   return judged(stopsPulls || stopsBootkube, {
     summary: `the pull secret's entry for ${login.registry} ${login.flaw}`,
     message: `In ${path}, the entry for ${login.registry} ${login.flaw}. ${consequence}`,
     evidence: [{ path, line: login.line }, stopsBootkube ? strictReader : undefined],
-    fix: `Set its "auth" to the output of: printf %s USER:PASSWORD | base64 -w0. For a placeholder, aWQ6cGFzcwo= will do.${lasting(secret)}`,
+    fix: `Set its "auth" to the output of: printf %s USER:PASSWORD | base64 -w0.${placeholder}${lasting(secret)}`,
   });
 }
 
@@ -69,7 +70,7 @@ function judged(stops: boolean, problem: Problem): Finding {
 function lasting({ bootstrap }: PullSecret): string {
   return bootstrap
     ? ' The masters get the same secret, so correct pullSecret in install-config.yaml too, and make new Ignition configs.'
-    : ' To keep it, correct the secret pull-secret in the namespace openshift-config.';
+    : ' To make that last, correct the secret pull-secret in the namespace openshift-config.';
 }
 
 function registries(logins: readonly Login[]): string {

@@ -42,7 +42,8 @@ function unfinished(pivot: Pivot, pullSecret: string, image?: BootImage): Findin
   const consequence = kubelet.present
     ? "The kubelet starts only after the node's first-boot OS update."
     : `The kubelet cannot start: ${kubelet.program} does not exist, and comes only with the release's OS image.`;
-  const suspect = image?.badPair && !pivot.obstacle ? ` The boot image is a suspect: ${image.badPair.symptom}.` : '';
+  const isExplained = pivot.obstacle || summary.includes('boot image');
+  const suspect = image?.badPair && !isExplained ? ` The boot image is a suspect: ${image.badPair.symptom}.` : '';
   const problem = {
     summary,
     message: `${consequence} ${explanation}${suspect}`,

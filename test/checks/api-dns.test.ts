@@ -177,3 +177,18 @@ t.test("the cluster's own DNS is a risk only where it is the sole name server", 
   t.match(await inTree({ [RESOLV]: 'nameserver 10.96.0.10\nnameserver 192.0.2.53\n' }), { status: 'pass' });
   t.match(await inTree({ ...sole, '/etc/hosts': `192.0.2.10 ${NAME}\n` }), { status: 'pass' });
 });
+
+t.test('a name that the hosts file sends to loopback needs a server on this host', async (t) => {
+  const pin = (name) => ({ '/etc/hosts': `127.0.0.1 localhost\n127.0.0.1 ${name}\n` });
+  t.match(await onOkd(pin(API_INT)), { status: 'fail', findings: [{ evidence: [{ path: '/etc/hosts', line: 2 }] }] });
+  t.match(await inTree(pin(NAME)), { status: 'warn', summary: /to this host itself/ });
+  t.equal((await onOkd(pin(API_INT), { base: 'okd-bootstrap-4.12' })).status, 'pass');
+  const fronts = {
+    '/etc/kubernetes/manifests/haproxy.yaml': 'kind: Pod\n',
+    '/etc/systemd/system/multi-user.target.wants/kube-lb.service': { link: '../kube-lb.service' },
+    '/proc/net/tcp': { replace: [['00000000:0016', '0100007F:192B']] },
+  };
+  for (const [path, entry] of Object.entries(fronts)) {
+    t.equal((await onOkd({ ...pin(API_INT), [path]: entry })).status, 'pass', path);
+  }
+});

@@ -67,3 +67,8 @@ t.test('leaves a dead name to api-dns, and a tree alone', async (t) => {
   t.match(await judged(refused, files), { status: 'skip', summary: /see api-dns/ });
   t.equal((await resultOf(apiServer, 'hosts/kubeadm-containerd-1.7')).status, 'skip');
 });
+
+t.test('leaves a name that leads an OKD worker to itself to api-dns', async (t) => {
+  const files = { '/etc/hosts': '127.0.0.1 api-int.okd.example.test\n' };
+  t.match(await judged(refused, files, undefined, 'okd-worker-4.14'), { status: 'skip', summary: /api-dns/ });
+});

@@ -13,6 +13,8 @@ import {
   docker,
   expectEach,
   KUBELET_CONFIG,
+  legacyDefault,
+  NO_KUBEADM_DROP_IN,
   NOT_JOINED,
   replaced,
   TOML,
@@ -23,6 +25,10 @@ const kubeletOnCgroupfs = replaced('cgroupDriver: systemd', 'cgroupDriver: cgrou
 const crioOnCgroupfs = crioDropIn('[crio.runtime]', 'cgroup_manager = "cgroupfs"', 'conmon_cgroup = "pod"');
 
 const mendable = {
+  'a legacy default_runtime table': [
+    containerd1(legacyDefault('io.containerd.runc.v2')),
+    /no longer overrides default_runtime_name/,
+  ],
   'a false option': [containerd1(off), /SystemdCgroup = false/],
   'a false option in a file with CRLF and a BOM': [
     containerd1({
@@ -151,4 +157,29 @@ t.test('an inline table gets advice, and no command that would break the file', 
   const [finding] = (await resultOf(check, containerd1({ [TOML]: text }))).findings;
   t.match(finding, { status: 'fail', evidence: [{ path: KUBELET_CONFIG }, { path: TOML, line: 3 }] });
   t.equal(finding.commands, undefined);
+});
+
+t.test('names the cause behind a default', async (t) => {
+  const onSystemd = replaced('cgroupfs', 'systemd', '/etc/kubernetes/kubelet-config.yaml');
+  expectEach(t, check, 'fail', {
+    "kubeadm's lost drop-in": [containerd1(NO_KUBEADM_DROP_IN), /Restore 10-kubeadm.conf/],
+    'a drop-in that replaces the command line': [
+      'core/kubelet-drop-in-discards-config-file',
+      /20-standalone.conf:3 the arguments of \S+kubelet.service:8/,
+    ],
+    "a misspelt option of Docker's": [
+      docker({ ...onSystemd, ...daemonJson({ 'exec-opts': ['native.cgroupdrive=systemd'] }) }),
+      /daemon.json:3 asks for systemd, but the option is spelt/,
+    ],
+    'a misnamed daemon.json': [
+      docker({ ...onSystemd, '/etc/docker/deamon.json': '{"exec-opts": ["native.cgroupdriver=systemd"]}' }),
+      /deamon.json:1 asks for systemd, but dockerd gets/,
+    ],
+  });
+  expectEach(t, check, 'skip', {
+    'a legacy default_runtime whose shim is missing': [
+      containerd1(legacyDefault('io.containerd.runtime.v1.linux')),
+      /see binaries/,
+    ],
+  });
 });

@@ -7,11 +7,13 @@ import {
   atTop,
   CRI,
   containerd1,
+  containerdDropIn,
   crio,
   crioDropIn,
   daemonJson,
   docker,
   expectEach,
+  legacyDefault,
   NOT_JOINED,
   PROGRAM,
   replaced,
@@ -21,6 +23,28 @@ const moved = (to, from = '/usr/sbin/runc') => ({ [from]: null, [to]: PROGRAM })
 const OPT = 'plugins."io.containerd.internal.v1.opt"';
 
 const mendable = {
+  'the shim and runc in one folder': [
+    containerd1({
+      ...moved('/opt/kube/bin/runc'),
+      ...moved('/opt/kube/bin/containerd-shim-runc-v2', '/usr/bin/containerd-shim-runc-v2'),
+    }),
+    /mends this too/,
+  ],
+  'an opt table that lacks only a version line': [
+    containerd1({ ...moved('/opt/kube/bin/runc'), '/etc/containerd/config.toml': `[${OPT}]\npath = "/opt/kube"\n` }),
+    /Put version = 2/,
+  ],
+  'a PATH that counts on $PATH': [
+    containerd1(containerdDropIn('Environment=PATH=$PATH:/opt/bin')),
+    /does not expand \$PATH/,
+  ],
+  'a drop-in without its suffix': [
+    containerd1({
+      ...moved('/opt/bin/runc'),
+      '/etc/systemd/system/containerd.service.d/path': '[Service]\nEnvironment=PATH=/opt/bin\n',
+    }),
+    /does not end in \.conf/,
+  ],
   'a custom bin_dir': [
     { base: 'core/incident-runc-in-custom-bin-dir' },
     /kubelet.env:13 and \/etc\/environment:1 has that folder.*containerd_runc_runtime/,
@@ -119,5 +143,27 @@ t.test('binaries takes the rest of what a runtime runs', async (t) => {
       ),
       /--assume crio/,
     ],
+  });
+});
+
+t.test('a missing helper of the runtime', async (t) => {
+  const noContainerd = { '/usr/bin/containerd': null };
+  expectEach(t, binaries, 'fail', {
+    'a misspelt runtime_type': [
+      containerd1(replaced('runc.v2', 'run.v2')),
+      /Set runtime_type = "io.containerd.runc.v2"/,
+    ],
+    "another runtime's shim": [containerd1(replaced('runc.v2', 'kata.v2')), /Install containerd-shim-kata-v2 as/],
+    'the shim of a legacy default_runtime': [
+      containerd1(legacyDefault('io.containerd.runtime.v1.linux')),
+      /Set runtime_type = "" in/,
+    ],
+    'the containerd that Docker starts': [docker(noContainerd), /Docker needs containerd/],
+  });
+  expectEach(t, binaries, 'pass', {
+    'Docker beside a containerd that runs': [
+      docker({ ...noContainerd, '/run/containerd/containerd.sock': { socket: true } }),
+    ],
+    'a Docker that names its helpers otherwise': [docker(noContainerd, { docker: '1.13.1' })],
   });
 });

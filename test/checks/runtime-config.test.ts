@@ -1,4 +1,5 @@
 import t from 'tap';
+import cgroupDriver from '../../checks/cgroup-driver.ts';
 import check from '../../checks/runtime-config.ts';
 import { resultOf } from '../support/inspect.ts';
 import {
@@ -9,6 +10,7 @@ import {
   CRI_RUNTIME,
   containerd1,
   containerd2,
+  containerdDropIn,
   crio,
   crioDropIn,
   daemonJson,
@@ -173,4 +175,54 @@ t.test('a folder under a read-only /usr is not missed in a copy without programs
   const spec = (files) => ({ base: 'okd-bootstrap-4.12', files: { '/usr/libexec': null, ...files } });
   t.equal((await resultOf(check, spec({}))).status, 'fail');
   t.not((await resultOf(check, spec({ '/usr/bin': null }))).status, 'fail');
+});
+
+t.test('flags', async (t) => {
+  const ofContainerd = (flags, assume) =>
+    containerd1(containerdDropIn('ExecStart=', `ExecStart=/usr/bin/containerd ${flags}`), assume);
+  const ofCrio = (flags, version) =>
+    crio({ '/etc/default/crio': `CRIO_CONFIG_OPTIONS="${flags}"\n` }, { crio: version });
+  const ofDocker = (flags) =>
+    docker(replaced('--iptables=false', flags, '/etc/systemd/system/docker.service.d/docker-options.conf'));
+  expectEach(t, check, 'fail', {
+    "the kubelet's flag, given to containerd": [
+      ofContainerd('--cgroup-driver=systemd'),
+      /Remove --cgroup-driver and its value from \S+site.conf:3/,
+    ],
+    "Docker's flag, given to containerd": [ofContainerd(`--config-file ${TOML}`), /Write --config in place of/],
+    'an unknown log level': [ofContainerd('--log-level verbose'), /no --log-level "verbose"/],
+    'a flag that CRI-O has dropped': [ofCrio('--registry=docker.io', '1.31.0'), /gone since 1\.31/],
+    "the kubelet's flag, given to CRI-O": [ofCrio('--cgroup-driver systemd', '1.27.1'), /Write --cgroup-manager/],
+    'a key of daemon.json as a flag': [ofDocker('--registry-mirrors=https://m.test'), /Write --registry-mirror in/],
+    "the kubelet's flag, given to Docker": [ofDocker('--cgroup-driver=systemd'), /--exec-opt native.cgroupdriver/],
+  });
+  expectEach(t, check, 'warn', {
+    'an unheard-of flag of a CRI-O that we do not know': [ofCrio('--brand-new', '1.40.0'), /crio --help/],
+  });
+  expectEach(t, check, 'pass', {
+    'one dash, short names and an unset variable': [ofContainerd(`-l WARN -config ${TOML} $MORE`)],
+    'an unheard-of flag of a containerd that we do not know': [ofContainerd('--brand-new', { containerd: '2.9.0' })],
+    'a flag that this CRI-O still has, and a negative value': [
+      ofCrio('--registry=docker.io --pids-limit -1', '1.30.0'),
+    ],
+    "Docker's own flags": [ofDocker('--registry-mirror=https://m.test --log-level=warn --debug --group docker')],
+  });
+});
+
+t.test('a repair of the CRI plugin leaves the cgroup driver that the kubelet has', async (t) => {
+  const cases = ['containerd-cri-disabled-by-docker-package', 'containerd-default-runtime-not-defined'];
+  const oldKey = containerd1({ [TOML]: `version = 2\n[${CRI}]\nsystemd_cgroup = true\n` });
+  for (const spec of [...cases.map((name) => ({ base: `runtime/${name}` })), oldKey]) {
+    t.match(await afterFix(check, spec, cgroupDriver), { status: 'pass', summary: /both use systemd/ });
+  }
+  const onCgroupfs = replaced('cgroupDriver: systemd', 'cgroupDriver: cgroupfs', '/var/lib/kubelet/config.yaml');
+  t.match(await afterFix(check, { base: `runtime/${cases[0]}`, files: onCgroupfs }, cgroupDriver), {
+    summary: /both use cgroupfs/,
+  });
+});
+
+t.test('the command that adds a version line is given by one check alone', async (t) => {
+  const spec = 'core/containerd-config-without-version';
+  t.match((await resultOf(cgroupDriver, spec)).findings[0].commands, [/version = 2/]);
+  t.equal((await resultOf(check, spec)).findings[0].commands, undefined);
 });

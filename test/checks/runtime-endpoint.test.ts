@@ -11,6 +11,7 @@ import {
   docker,
   expectEach,
   kubeletFlags,
+  NO_KUBEADM_DROP_IN,
   NOT_JOINED,
   replaced,
 } from '../support/runtimes.ts';
@@ -150,4 +151,8 @@ expectEach(t, check, 'pass', {
       },
     },
   ],
+});
+
+expectEach(t, check, 'fail', {
+  "a default endpoint, for want of kubeadm's drop-in": [crio(NO_KUBEADM_DROP_IN), /Restore 10-kubeadm.conf/],
 });

@@ -24,6 +24,11 @@ export const daemonJson = (value) => ({
   '/etc/docker/daemon.json': typeof value === 'string' ? value : JSON.stringify(value, null, 2),
 });
 export const kubeletFlags = (flags) => ({ '/var/lib/kubelet/kubeadm-flags.env': `KUBELET_KUBEADM_ARGS="${flags}"\n` });
+export const containerdDropIn = (...lines) => ({
+  '/etc/systemd/system/containerd.service.d/site.conf': `[Service]\n${lines.join('\n')}\n`,
+});
+export const legacyDefault = (type) => appended(`[${CRI}.containerd.default_runtime]`, `runtime_type = "${type}"`);
+export const NO_KUBEADM_DROP_IN = { '/usr/lib/systemd/system/kubelet.service.d': null };
 export const NOT_JOINED = {
   [KUBELET_CONFIG]: null,
   '/var/lib/kubelet': null,
@@ -45,8 +50,8 @@ export function expectEach(t, check, status, rows) {
   }
 }
 
-/** Runs the commands of a check's first finding on the host's files, and gives the check's result after that. */
-export async function afterFix(check, spec) {
+/** Runs the commands of a check's first finding on the host's files, and gives the result of `judge` after that. */
+export async function afterFix(check, spec, judge = check) {
   const { commands } = (await resultOf(check, spec)).findings[0];
   const { root } = await writeCase(spec);
   const edits = commands.filter((command) => !command.startsWith('systemctl '));
@@ -59,5 +64,5 @@ export async function afterFix(check, spec) {
     if (command.startsWith('mkdir')) return [];
     return [[path, link ? { link } : readFileSync(root + path, 'utf8')]];
   });
-  return resultOf(check, { ...spec, files: { ...spec.files, ...Object.fromEntries(changed) } });
+  return resultOf(judge, { ...spec, files: { ...spec.files, ...Object.fromEntries(changed) } });
 }

@@ -1,5 +1,6 @@
 import { Broken, NotApplicable } from '../../model/errors.ts';
 import { lookupOf } from '../dns/lookup.ts';
+import { loopbackPin } from '../dns/loopback-pin.ts';
 import { type Fact, optional } from '../fact.ts';
 import { apiEndpoint, type Endpoint } from './endpoint.ts';
 import { trustFlaw } from './flaws.ts';
@@ -21,6 +22,7 @@ export const apiContact: Fact<ApiContact> = async ({ host, get }) => {
   const { host: name, port, tls, kubeconfig } = endpoint;
   const way = (await get(optional(apiRoute)))?.way ?? 'direct';
   if (way !== 'direct') throw new Broken('proxy', 'the kubelet reaches it through a proxy');
+  if ((await get(optional(loopbackPin)))?.isCertain) throw new Broken('api-dns', `${name} leads to this host itself`);
   const { addresses } = await get(lookupOf(name));
   const serverName = kubeconfig?.serverName ?? name;
   const [contact] = await visitEach(host, addresses, { port, name: serverName, request: 'GET /healthz', tls });

@@ -1,4 +1,3 @@
-import { BlockList } from 'node:net';
 import { isIP } from '../../model/address.ts';
 import { isLoopback } from '../dns/names.ts';
 
@@ -25,6 +24,8 @@ function entryMatches(entry: string, host: string, port: number): boolean {
 export function inNetwork(address: string, network: string, bits: number): boolean {
   const family = isIP(network) === 4 ? 'ipv4' : 'ipv6';
   if (isIP(address) !== isIP(network) || bits > (family === 'ipv4' ? 32 : 128)) return false;
+  // Loaded here, as most hosts have no proxy.
+  const { BlockList } = process.getBuiltinModule('node:net');
   const list = new BlockList();
   list.addSubnet(network, bits, family);
   return list.check(address, family);

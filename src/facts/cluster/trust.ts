@@ -1,4 +1,4 @@
-import { X509Certificate } from 'node:crypto';
+import type { X509Certificate } from 'node:crypto';
 import { clipped } from '../../model/text.ts';
 import { isAddress, plainName } from '../dns/names.ts';
 import { dateText, describeCertificate, validityAt } from './certificates.ts';
@@ -9,7 +9,11 @@ export interface Distrust {
   text: string;
 }
 
-const decode = (der: string): X509Certificate => new X509Certificate(Buffer.from(der, 'base64'));
+function decode(der: string): X509Certificate {
+  // Loaded here, as most runs see no server's certificate.
+  const crypto = process.getBuiltinModule('node:crypto');
+  return new crypto.X509Certificate(Buffer.from(der, 'base64'));
+}
 
 /**
  * Why a Go client would refuse a server's chain. Unlike OpenSSL, Go takes any certificate of its pool for a root, and

@@ -9,6 +9,7 @@ import { okdHost } from '../okd/role.ts';
 import { unitState } from '../systemd/state.ts';
 import { HOSTS_FILE } from './hosts-file.ts';
 import { type Lookup, lookupOf } from './lookup.ts';
+import { type LoopbackPin, loopbackPin } from './loopback-pin.ts';
 import type { NameServer } from './resolv-conf.ts';
 import { RESOLV_CONF, resolver, serversInUse } from './resolver.ts';
 import { type Trouble, whereServersAreSet } from './trouble.ts';
@@ -19,6 +20,7 @@ export interface ApiName extends Lookup {
   proxied: boolean;
   /** The kubelet's own static pods serve the name: they are yet to start, or have had their chance. */
   selfServed?: 'later' | 'by-now';
+  pin?: LoopbackPin;
 }
 
 /** The usual service networks of kubeadm, kubespray and OKD, and the link-local range of node-local DNS. */
@@ -52,7 +54,10 @@ export const apiName: Fact<ApiName> = async (context) => {
     get(optional(okdHost)),
   ]);
   const known = { ...lookup, source, proxied: route !== undefined && route.way !== 'direct' };
-  if (!lookup.trouble) return { ...known, trouble: await onlyClusterDns(context, lookup) };
+  if (!lookup.trouble) {
+    const pin = known.proxied ? undefined : await get(optional(loopbackPin));
+    return { ...known, pin, trouble: await onlyClusterDns(context, lookup) };
+  }
   if (!okd?.servesOwnApiName || !name.startsWith('api-int.')) return known;
   const kubelet = await get(optional(unitState(KUBELET_UNIT)));
   return { ...known, selfServed: kubelet?.active === 'active' ? 'by-now' : 'later' };

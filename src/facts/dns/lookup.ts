@@ -1,6 +1,7 @@
 import { type SystemLookup, systemLookup } from '../../host/probes/system-lookup.ts';
 import { CannotLook } from '../../model/errors.ts';
 import type { Evidence } from '../../model/evidence.ts';
+import { place } from '../../model/evidence.ts';
 import { type FactContext, factFamily } from '../fact.ts';
 import { hostName } from '../node/identity.ts';
 import { HOSTS_FILE, type HostsEntry, hostsEntries } from './hosts-file.ts';
@@ -127,7 +128,8 @@ function withIgnoredEntry(trouble: Trouble | undefined, [entry]: readonly HostsE
   if (!trouble?.fatal || !entry) return trouble;
   const why = entry.address ? `${NSSWITCH} does not get to that file` : 'it does not start with a valid IP address';
   const reason = `${trouble.reason} Line ${entry.source.line} of ${HOSTS_FILE} holds the name, but ${why}.`;
-  return { ...trouble, reason, evidence: [...trouble.evidence, entry.source] };
+  const mend = entry.address ? '' : ` Or write ${place(entry.source)} as "ADDRESS NAME".`;
+  return { ...trouble, reason, fix: trouble.fix + mend, evidence: [...trouble.evidence, entry.source] };
 }
 
 function malformed(name: string): Trouble {

@@ -63,11 +63,13 @@ const noServer: Rule = (setup, route) => {
   const hint = mark ? ': a byte order mark hides its first line' : '';
   const rewrite = mark
     ? { fix: 'Remove the byte order mark.', commands: [editCommand(RESOLV_CONF, '1s/^\\xef\\xbb\\xbf//')] }
-    : { fix: 'Write the line as "nameserver ADDRESS", with one IP address and no port, comma or quotes.' };
+    : {
+        fix: `Write each such line of ${RESOLV_CONF} as "nameserver ADDRESS", with one IP address and no port, comma or quotes.`,
+      };
   return {
     fatal: !standsIn || confProblem !== undefined,
     summary: 'no name server is configured',
-    reason: `${RESOLV_CONF} ${state}${hint}. Lookups then go to this host itself, and end in "on [::1]:53 ... connection refused".${standsIn ? ONLY_THROUGH_GLIBC : ''}`,
+    reason: `${RESOLV_CONF} ${state}${hint}. Lookups then go to this host itself, and fail with "lookup NAME on [::1]:53 ... connection refused".${standsIn ? ONLY_THROUGH_GLIBC : ''}`,
     evidence: lost ? conf.lost.slice(0, 3).map(({ source }) => source) : [{ path: RESOLV_CONF }],
     transient: !lost,
     ...(lost ? rewrite : (relink(setup) ?? { fix: `Give this host a name server ${whereServersAreSet(setup)}.` })),

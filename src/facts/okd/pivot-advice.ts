@@ -1,4 +1,5 @@
 import { type ImageError, imageErrorIn } from '../../model/image-errors.ts';
+import { clipped } from '../../model/text.ts';
 import { STAMP } from './mechanism.ts';
 import type { Obstacle, Pivot } from './pivot.ts';
 
@@ -81,7 +82,7 @@ export function adviceFor(pivot: Pivot, pullSecret: string): Advice {
     const retry = retryOf(pivot, unit, cause);
     return {
       summary: cause ? `the pivot failed: ${cause.reason}` : `the pivot failed in ${unit}`,
-      explanation: `${where} failed${because}. It does not try again by itself.`,
+      explanation: `${where} failed${because || quoted(step?.error)}. It does not try again by itself.`,
       fix: `${remedy ?? journal}${retry.fix}`,
       commands: cause?.commands && retry.commands && [...cause.commands, ...retry.commands],
     };
@@ -97,8 +98,8 @@ export function adviceFor(pivot: Pivot, pullSecret: string): Advice {
   if (state === 'pending') {
     return {
       summary: 'the pivot is pending',
-      explanation: `${unit} has not run to its end.`,
-      fix: `Wait. If nothing moves, read journalctl ${mechanism.steps.map((name) => `-u ${name}.service`).join(' ')}, and see what they wait for with systemctl list-jobs.`,
+      explanation: `${unit} moves the host to that image (the pivot), and has not run to its end.`,
+      fix: `If the host booted in the last ten minutes, wait. Otherwise read journalctl ${mechanism.steps.map((name) => `-u ${name}.service`).join(' ')}, and see what they wait for with systemctl list-jobs.`,
     };
   }
   const failures = step?.failures ?? 0;
@@ -126,4 +127,8 @@ function retryOf({ stamp, mechanism }: Pivot, unit: string, cause?: ImageError):
     return { fix, commands: [`rm ${STAMP}`, 'systemctl reboot'] };
   }
   return { fix: ` Then restart ${unit}.`, commands: [`systemctl restart --no-block ${unit}`] };
+}
+
+function quoted(error: string | undefined): string {
+  return error ? ` with "${clipped(error, 200)}"` : '';
 }

@@ -1,4 +1,5 @@
 import { type Fact, optional } from '../fact.ts';
+import { loadableSettings } from '../kubelet/settings.ts';
 import { mounts } from '../system/mounts.ts';
 import { containerdReadings } from './containerd/config.ts';
 import { containerdFaults } from './containerd/faults.ts';
@@ -15,8 +16,15 @@ export interface ConfigReview {
 }
 
 const ofContainerd: Fact<ConfigReview> = async ({ get }) => {
-  const [readings, table] = await Promise.all([get(containerdReadings), get(optional(mounts))]);
-  const lists = readings.map((reading) => containerdFaults(reading, table));
+  const [readings, table, kubelet] = await Promise.all([
+    get(containerdReadings),
+    get(optional(mounts)),
+    get(loadableSettings),
+  ]);
+  // kubeadm writes systemd unless it is told otherwise.
+  const wantsSystemd =
+    kubelet.awaited !== undefined || (await get(optional(() => kubelet.get('cgroupDriver').value))) === 'systemd';
+  const lists = readings.map((reading) => containerdFaults(reading, wantsSystemd, table));
   const isInAll = ({ summary }: Fault): boolean =>
     lists.every((list) => list.some((other) => other.summary === summary));
   return {

@@ -74,3 +74,11 @@ export function requireSettled(launch: Launch, path: string): void {
   const writer = writesFirst(launch, path);
   if (writer) throw new CannotLook(`${path} is written as ${launch.unit.name} starts (${place(writer.source)})`);
 }
+
+/** The names of all flags on the command line, without their dashes. */
+export function flagNames({ args }: Launch): Required<Sourced<string>>[] {
+  return args.flatMap(({ value, source }) => {
+    const name = /^--?([a-z][\w.-]*)(?:=|$)/i.exec(value)?.[1];
+    return name ? [{ value: name, source }] : [];
+  });
+}

@@ -10,11 +10,13 @@ import { linesOf } from '../system/kernel-files.ts';
 import { environmentOf } from '../systemd/environment.ts';
 import { containerdReadings, whicheverRelease } from './containerd/config.ts';
 import { containerdDriver } from './containerd/driver.ts';
+import { requireLegacyShim } from './containerd/programs.ts';
 import { crioConfig } from './crio/config.ts';
 import { crioDriver } from './crio/driver.ts';
 import { daemonVersion, type RuntimeKind } from './daemon.ts';
 import { dockerDriver } from './docker/driver.ts';
 import type { Driver, DriverRemedy, RuntimeDriver } from './driver-side.ts';
+import { type LostConfig, lostConfig } from './lost-config.ts';
 import { runtime } from './selection.ts';
 
 export interface Drivers {
@@ -32,6 +34,8 @@ export interface Drivers {
   runtimeRemedy?: DriverRemedy;
   /** Lines that give the runtime's driver to the kubelet, in files that it does not read or that lose. */
   decoys: (Evidence & { isRead: boolean })[];
+  /** Why the kubelet is on its default, where a file that it was meant to read agrees with the runtime. */
+  lostConfig?: LostConfig;
 }
 
 const FIRST_CRI_DOCKERD_TO_REPORT = '0.3.17';
@@ -41,6 +45,7 @@ const SIDES: Readonly<Record<RuntimeKind, Fact<RuntimeDriver>>> = {
   containerd: async ({ get }) => {
     const readings = await get(containerdReadings);
     const side = whicheverRelease(readings, containerdDriver, ({ value }) => value);
+    await get(requireLegacyShim);
     const newest = readings.at(-1);
     return readings.length > 1 && newest ? { ...side, reported: containerdDriver(newest).reported } : side;
   },
@@ -69,6 +74,7 @@ export const drivers: Fact<Drivers> = async (context) => {
     (kubelet.version?.minor ?? FIRST_KUBEADM_WITH_SYSTEMD) >= FIRST_KUBEADM_WITH_SYSTEMD ? 'systemd' : side.value;
   const configured: Sourced<Driver> = expectedOfKubeadm ? { value: byKubeadm } : { value, source };
   const differs = configured.value !== side.value || (side.reported ?? side.value) !== side.value;
+  const decoys = differs ? await decoysOf(context, kubelet, side.value) : [];
   return {
     kind,
     kubelet,
@@ -78,7 +84,8 @@ export const drivers: Fact<Drivers> = async (context) => {
     asks: await asksRuntime(context, kubelet, kind, side),
     cgroupVersion: (await get(optional(cgroupLayout)))?.version,
     runtimeRemedy: differs ? side.remedy(side.value === 'systemd' ? 'cgroupfs' : 'systemd') : undefined,
-    decoys: differs ? await decoysOf(context, kubelet, side.value) : [],
+    decoys,
+    lostConfig: decoys.length > 0 && !source ? await get(lostConfig) : undefined,
   };
 };
 

@@ -65,7 +65,7 @@ async function neverStarted({ host, get }: FactContext, { kind, unit, socket, li
       summary: `nothing starts ${unit}`,
       message: `${consequence}: ${unit} is ${isFatal ? 'not running, ' : ''}not enabled, and not wanted by the kubelet or any enabled unit.`,
       evidence: [{ path: path ?? unit }],
-      fix: 'Enable and start it.',
+      fix: `Enable and start ${unit}.`,
       commands: [`systemctl enable --now ${shellQuote(unit)}`],
     },
   ];

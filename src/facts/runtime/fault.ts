@@ -52,7 +52,7 @@ export function wronglyTyped(daemon: string, wrong: WrongType): Fault {
   const { source } = wrong.node;
   return refusal(daemon, `${name} has the wrong type in ${source.path}`, describeWrongType(wrong), {
     evidence: [source],
-    fix: `Write ${name} in ${place(source)} as ${wrong.expected}.`,
+    fix: `Write ${name} in ${place(source)} as ${wrong.expected}. Then restart ${daemon}.`,
   });
 }
 
@@ -71,6 +71,15 @@ export function ignoredKeys(daemon: string, strays: readonly Stray[], above: rea
         ? `Spell it ${meant} in ${place(source)}.`
         : `Move it from ${place(source)} to stand ${tableOf(home)}.`,
     };
+  });
+}
+
+/** `meant` is the flag that it may be a slip for. */
+export function unknownFlag(daemon: string, { value, source }: Required<Sourced<string>>, meant?: string): Fault {
+  const edit = meant ? `Write --${meant} in place of --${value} in` : `Remove --${value} and its value from`;
+  return refusal(daemon, `${daemon} has no flag --${value}`, `it is given --${value}, and has no such flag`, {
+    evidence: [source],
+    fix: `${edit} ${place(source)}. Then run systemctl daemon-reload, and restart ${daemon}.`,
   });
 }
 

@@ -5,6 +5,7 @@ import { copiesOf } from '../programs/copies.ts';
 import { enabledUnits } from '../systemd/unit.ts';
 import { installedUnit, RUNTIMES } from './daemon.ts';
 import type { Fault } from './fault.ts';
+import { lostConfig } from './lost-config.ts';
 import { kindSuggestedBy, type Runtime, type Selection, socketPath } from './selection.ts';
 
 /** Why no runtime serves the kubelet. `cause` completes "The kubelet will exit at start: ...". */
@@ -48,13 +49,24 @@ export async function unserved(context: FactContext, { wanted, installed }: Sele
         : `--container-runtime=remote --container-runtime-endpoint=${endpoint}`;
     return { ...base, fix: `Give the kubelet ${flags}, then restart it.` };
   }
+  const lost = address?.source ? undefined : await context.get(lostConfig);
+  if (lost)
+    return {
+      ...base,
+      message: `${base.message} ${lost.note}`,
+      evidence: [...lost.evidence, ...base.evidence],
+      fix: lost.fix,
+    };
   const advice = kubelet.howToSet('containerRuntimeEndpoint', endpoint);
+  const annotation = address?.source?.path.endsWith('/kubeadm-flags.env')
+    ? " kubeadm takes the socket from this node's annotation kubeadm.alpha.kubernetes.io/cri-socket, where it has one, so correct that too."
+    : '';
   // Docker's own containerd usually has CRI off, and pods made through Docker would be lost to it.
   const hasDocker = best.kind === 'containerd' && (await context.get(installedUnit('docker')));
   return {
     ...base,
     ...advice,
-    fix: `${advice.fix}${hasDocker ? ' To stay on Docker, install cri-dockerd and name its socket instead.' : ''}`,
+    fix: `${advice.fix}${annotation}${hasDocker ? ' To stay on Docker, install cri-dockerd and name its socket instead.' : ''}`,
   };
 }
 

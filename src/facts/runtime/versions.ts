@@ -4,7 +4,10 @@ import { type Attempt, attempt, type Fact, optional } from '../fact.ts';
 import { kubeletVersion } from '../kubelet/launch.ts';
 import { cgroupLayout } from '../system/cgroups.ts';
 import { daemonLaunch, daemonVersion, RUNTIMES, type RuntimeKind } from './daemon.ts';
+import { apiVersionFaults } from './docker/api-version.ts';
+import { dockerFiles } from './docker/config.ts';
 import type { Fault } from './fault.ts';
+import { oldRuncFaults } from './runc-version.ts';
 import { runtime } from './selection.ts';
 
 interface Mismatch {
@@ -97,12 +100,18 @@ export const versionReview: Fact<VersionReview> = async ({ get }) => {
       { stops: row.stops, summary: `${title} ${own.text} does not fit ${partner}`, message, evidence, fix: row.fix },
     ];
   });
-  return {
-    kind,
-    version,
-    kubelet,
-    faults: faults.length > 0 || kind !== 'crio' ? faults : crioSkew(version, kubelet.value, evidence),
-  };
+  if (faults.length > 0) return { kind, version, kubelet, faults };
+  const client =
+    kind === 'cri-dockerd'
+      ? { name: kind, version }
+      : kubelet.value && { name: 'kubelet' as const, version: kubelet.value };
+  const daemon = versions.has('docker') ? await get(optional(dockerFiles)) : undefined;
+  const others = [
+    ...(kind === 'crio' ? crioSkew(version, kubelet.value, evidence) : []),
+    ...(daemon && client ? apiVersionFaults(daemon, client) : []),
+    ...(cgroups?.version === 2 ? ((await get(optional(oldRuncFaults))) ?? []) : []),
+  ];
+  return { kind, version, kubelet, faults: others };
 };
 
 function crioSkew(crio: Version, kubelet: Version | undefined, evidence: Evidence[]): Fault[] {

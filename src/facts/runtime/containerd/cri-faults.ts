@@ -8,7 +8,7 @@ import type { Fault } from '../fault.ts';
 import { parseJson } from '../syntax/json.ts';
 import { at, dotted, entriesOf, type Node, textOf, textsOf } from '../syntax/node.ts';
 import type { Containerd } from './config.ts';
-import { placeOf, provenEdit } from './edits.ts';
+import { placeOf, type Repair, repairOfCri } from './edits.ts';
 import { disabledAt, LINUX_V1, RUNC_V2 } from './reading.ts';
 import { longId, PLUGINS } from './releases.ts';
 
@@ -19,8 +19,8 @@ export function withoutCri(summary: string, reason: string, rest: Omit<Fault, 's
 }
 
 /** What keeps the CRI plugin from loading while the daemon stays up. */
-export function criFaults(containerd: Containerd): Fault[] {
-  const disabled = disabledCri(containerd);
+export function criFaults(containerd: Containerd, wantsSystemd = false): Fault[] {
+  const disabled = disabledCri(containerd, wantsSystemd);
   if (disabled) return [disabled];
   return [
     undefinedDefault,
@@ -30,10 +30,10 @@ export function criFaults(containerd: Containerd): Fault[] {
     badDurations,
     badBaseSpecs,
     oldKernel,
-  ].flatMap((rule) => rule(containerd));
+  ].flatMap((rule) => rule(containerd, wantsSystemd));
 }
 
-function disabledCri(containerd: Containerd): Fault | undefined {
+function disabledCri(containerd: Containerd, wantsSystemd: boolean): Fault | undefined {
   const ids: string[] = containerd.traits.secondGeneration
     ? [PLUGINS.cri, PLUGINS.runtime, PLUGINS.images]
     : [PLUGINS.cri];
@@ -41,22 +41,19 @@ function disabledCri(containerd: Containerd): Fault | undefined {
   if (!source) return undefined;
   const list = containerd.field(containerd.files.find(({ path }) => path === source.path)?.root, 'disabled_plugins');
   const rest = textsOf(list).flatMap(({ value }) => (ids.includes(longId(value)) ? [] : [value]));
-  return withoutCri(
-    "containerd's cri plugin is disabled",
-    "disabled_plugins lists cri, as the file in Docker's containerd.io package does",
-    {
-      evidence: [source],
-      fix: `Take cri out of disabled_plugins in ${place(source)}, then restart containerd.`,
-      commands: provenEdit(
-        containerd,
-        (draft) => draft.set(source.path, ['disabled_plugins'], rest),
-        (after) => !disabledAt(after, ...ids),
-      ),
-    },
-  );
+  const repair: Repair = {
+    fix: `Take cri out of disabled_plugins in ${place(source)}.`,
+    edit: (draft) => draft.set(source.path, ['disabled_plugins'], rest),
+    works: (after) => !disabledAt(after, ...ids),
+  };
+  const reason = "disabled_plugins lists cri, as the file in Docker's containerd.io package does";
+  return withoutCri("containerd's cri plugin is disabled", reason, {
+    evidence: [source],
+    ...repairOfCri(containerd, repair, wantsSystemd),
+  });
 }
 
-function undefinedDefault(containerd: Containerd): Fault[] {
+function undefinedDefault(containerd: Containerd, wantsSystemd: boolean): Fault[] {
   const { defaultHandler, defaultName, handlers, field, runtime } = containerd;
   if (defaultHandler) return [];
   const { path, keys } = placeOf(containerd, 'runtime');
@@ -65,15 +62,24 @@ function undefinedDefault(containerd: Containerd): Fault[] {
   const dropped =
     name === 'runc' && defaultName.value ? ' (on containerd 1.x a runtimes table drops the built-in runc)' : '';
   const reason = `default_runtime_name is "${defaultName.value}", and the config defines ${defined}${dropped}`;
+  const table = [...keys, 'containerd', 'runtimes', name];
+  const repair: Repair = {
+    fix: `Add [${dotted(table)}] with runtime_type = "${RUNC_V2}" to ${path}, unless default_runtime_name should name a runtime that is defined.`,
+    edit: (draft) => draft.set(path, [...table, 'runtime_type'], RUNC_V2),
+    works: (after) => after.defaultHandler !== undefined,
+  };
   return [
     withoutCri(`containerd's default runtime "${defaultName.value}" is not defined`, reason, {
       evidence: [defaultName.source, field(runtime, 'containerd', 'runtimes')?.source],
-      fix: `Add [${dotted([...keys, 'containerd', 'runtimes', name])}] with runtime_type = "${RUNC_V2}" and its options to ${path}, or set default_runtime_name to a runtime that is defined.`,
+      // Any other name needs a program or a type that only the operator knows.
+      ...(defaultName.value === 'runc'
+        ? repairOfCri(containerd, repair, wantsSystemd)
+        : { fix: `${repair.fix} Then restart containerd.` }),
     }),
   ];
 }
 
-function legacyKeys(containerd: Containerd): Fault[] {
+function legacyKeys(containerd: Containerd, wantsSystemd: boolean): Fault[] {
   const { traits, field, runtime, defaultHandler, handlers } = containerd;
   if (traits.secondGeneration || !defaultHandler) return [];
   const uses: [string, Node | undefined, string, string][] = [
@@ -86,17 +92,15 @@ function legacyKeys(containerd: Containerd): Fault[] {
   ];
   return uses.flatMap(([key, node, type, option]) => {
     if (!node?.value || type === LINUX_V1) return [];
+    const repair: Repair = {
+      fix: `Remove ${key} from ${place(node.source)}. The setting that does its job is ${option}, in the runtime's options table.`,
+      edit: (draft) => draft.remove(node.source),
+      // Otherwise its line holds more than that key.
+      works: () => node.lead !== undefined,
+    };
     return withoutCri(`${key} stops containerd's cri plugin`, `${key} only works for the old runtime ${LINUX_V1}`, {
       evidence: [node.source],
-      fix: `Remove ${key} from ${place(node.source)}. The setting that does its job is ${option}, in the runtime's options table.`,
-      commands:
-        node.lead === undefined
-          ? undefined
-          : provenEdit(
-              containerd,
-              (draft) => draft.remove(node.source),
-              () => true,
-            ),
+      ...repairOfCri(containerd, repair, wantsSystemd),
     });
   });
 }
@@ -117,7 +121,7 @@ function registryConflict({ traits, field, images }: Containerd): Fault[] {
       `registry.${key} cannot be set together with config_path${which}`,
       {
         evidence: [inline.source, configPath?.source],
-        fix: `Move the ${key} tables to hosts.toml files below ${textOf(configPath, '/etc/containerd/certs.d').value}, or set config_path = "". Then restart containerd.`,
+        fix: `Keep one. Either set config_path = "" ${configPath ? `in ${place(configPath.source)}` : 'in the registry table'}, or move each ${key} table to ${textOf(configPath, '/etc/containerd/certs.d').value}/REGISTRY/hosts.toml. Then restart containerd.`,
       },
     ),
   ];
@@ -132,7 +136,7 @@ function binDirConflict({ traits, field, runtime }: Containerd): Fault[] {
   return [
     withoutCri('cni bin_dir and bin_dirs are both set', 'cni.bin_dir and cni.bin_dirs cannot be set at the same time', {
       evidence: [one.source, several.source],
-      fix: `Remove bin_dir from ${place(one.source)}, and list its folder in bin_dirs.`,
+      fix: `Remove bin_dir from ${place(one.source)}, and list its folder in bin_dirs. Then restart containerd.`,
     }),
   ];
 }

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import { place } from '../../../model/evidence.ts';
-import { listed, nearest } from '../../../model/text.ts';
+import { likelyMeant, listed } from '../../../model/text.ts';
 import type { MountTable } from '../../system/mounts.ts';
 import { containerdCni } from '../cni-folders.ts';
 import { folderObstacle, storageObstacle } from '../disk-faults.ts';
-import { badChoice, type Fault, LOG_LEVELS, refusal } from '../fault.ts';
+import type { Fault } from '../fault.ts';
 import { imageNameProblem } from '../image-name.ts';
 import { dotted, entriesOf, textOf } from '../syntax/node.ts';
 import { compare, describeWrongType } from '../syntax/schema.ts';
@@ -15,36 +15,23 @@ import { spellingOf } from './files.ts';
 import { ignoredSettings } from './ignored.ts';
 import { disabledAt, type Handler, LINUX_V1, RUNC_V2, typeProblem, usesRunc } from './reading.ts';
 import { RUNC_OPTIONS } from './schema.ts';
+import { serverFaults } from './server-faults.ts';
 
-export function containerdFaults(containerd: Containerd, mounts?: MountTable): Fault[] {
+/** `wantsSystemd` is the kubelet's cgroup driver, which some fixes must meet. */
+export function containerdFaults(containerd: Containerd, wantsSystemd: boolean, mounts?: MountTable): Fault[] {
   if (containerd.refusal) return [containerd.refusal];
-  return [
+  const faults = [
     ...serverFaults(containerd),
-    ...criFaults(containerd),
+    ...criFaults(containerd, wantsSystemd),
     ...snapshotterFaults(containerd, mounts),
     ...cniFolderFaults(containerd, mounts),
     ...[...containerd.handlers.values()].flatMap((handler) => handlerFaults(containerd, handler)),
     ...sandboxImageFaults(containerd),
     ...ignoredSettings(containerd),
   ];
-}
-
-function serverFaults({ files, field, root, state, launch }: Containerd): Fault[] {
-  const level = files.map((file) => textOf(field(file.root, 'debug', 'level'))).findLast(({ value }) => value);
-  const hasLevelFlag = launch.args.some(({ value }) => /^--?(?:l|log-level)(?:=|$)/.test(value));
-  const same = refusal(
-    'containerd',
-    "containerd's root and state are one folder",
-    `root and state are both ${root.value}`,
-    {
-      evidence: [state.source, root.source],
-      fix: 'Give state a folder of its own, such as /run/containerd.',
-    },
-  );
-  return [
-    ...(level && !hasLevelFlag ? badChoice('containerd', '[debug] level', level, LOG_LEVELS) : []),
-    ...(root.value === state.value ? [same] : []),
-  ];
+  // Commands go by line numbers, which a second edit could no longer trust.
+  const first = faults.find(({ commands }) => commands);
+  return faults.map((fault) => (fault === first ? fault : { ...fault, commands: undefined }));
 }
 
 const BUILT_IN_SNAPSHOTTERS = ['overlayfs', 'native', 'btrfs', 'zfs', 'devmapper', 'blockfile', 'erofs'];
@@ -60,9 +47,11 @@ function snapshotterFaults(containerd: Containerd, mounts?: MountTable): Fault[]
   ];
   const known = [...BUILT_IN_SNAPSHOTTERS, ...(traits.secondGeneration ? [] : ['aufs']), ...proxies];
   if (source && !known.includes(name)) {
+    const meant = likelyMeant(name, ['overlayfs', 'native', ...proxies]) ?? 'overlayfs';
     return unusable(`it has no snapshotter "${name}", only ${listed(known)}`, {
       evidence: [source],
-      fix: `Set snapshotter = "${name === 'aufs' ? 'overlayfs' : nearest(name, known)}" in ${place(source)}, or register ${name} under [proxy_plugins].`,
+      fix: `Set snapshotter = "${meant}" in ${place(source)}, or register ${name} under [proxy_plugins]. Then restart containerd.`,
+      lasting: { kubespray: `containerd_snapshotter: ${meant}` },
     });
   }
   const off = disabledAt(containerd, id);
@@ -132,6 +121,9 @@ function handlerFaults(containerd: Containerd, handler: Handler): Fault[] {
     return fault(`the runtime ${name} has no usable runtime_type`, reason, {
       evidence: [type.source ?? table.source],
       fix: `Set runtime_type = "${RUNC_V2}" under [${dotted(keys)}] in ${path}, then restart containerd.`,
+      lasting: {
+        kubespray: `type: ${RUNC_V2} in containerd_${name === 'runc' ? 'runc_runtime' : 'additional_runtimes'}`,
+      },
       commands: provenEdit(
         containerd,
         (draft) => draft.set(path, [...keys, 'runtime_type'], RUNC_V2),

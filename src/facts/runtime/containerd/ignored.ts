@@ -3,10 +3,10 @@ import { type Fault, ignoredKeys, MOST_REPORTED } from '../fault.ts';
 import { dotted, table } from '../syntax/node.ts';
 import { compare, fields } from '../syntax/schema.ts';
 import type { Containerd } from './config.ts';
-import { provenEdit } from './edits.ts';
+import { driverEdit, stateVersion } from './edits.ts';
 import { spellingOf } from './files.ts';
 import { pluginTables } from './plugins.ts';
-import { LINUX_V1, systemdCgroup, usesRunc } from './reading.ts';
+import { LINUX_V1, type Reading, systemdCgroup, usesRunc } from './reading.ts';
 import { pluginSchemas } from './refusals.ts';
 import { longId, PLUGINS } from './releases.ts';
 import { RUNC_OPTIONS, SERVER } from './schema.ts';
@@ -20,7 +20,10 @@ export function ignoredSettings(containerd: Containerd): Fault[] {
 }
 
 function unreadTables(containerd: Containerd): Fault[] {
-  const { files, traits, main, configVersion } = containerd;
+  const { files, traits } = containerd;
+  // Where the line changes the driver or the opt path, their checks give the command. Run twice, it would break the file.
+  const concernsNoOtherCheck = (after: Reading): boolean =>
+    after.optPath.value === containerd.optPath.value && defaultsToSystemd(after) === defaultsToSystemd(containerd);
   // An id without its quotes, [plugins.io.containerd...], makes a table for a plugin named "io".
   const judged: string[] = [PLUGINS.cri, PLUGINS.runtime, PLUGINS.images, PLUGINS.opt, longId('io')];
   return files.slice(0, 50).flatMap((file) =>
@@ -28,24 +31,24 @@ function unreadTables(containerd: Containerd): Fault[] {
       const unread =
         judged.includes(longId(name)) && node.entries?.size ? whyUnread(containerd, file, name) : undefined;
       if (!unread) return [];
-      const needsVersion = unread.version && !configVersion.source && !traits.secondGeneration;
       return [
         {
           summary: `containerd ignores [${dotted(['plugins', name])}] in ${file.path}`,
           message: `containerd ignores that table and all below it, because ${unread.reason}.`,
           evidence: [node.source],
-          fix: unread.fix,
-          commands: needsVersion
-            ? provenEdit(
-                containerd,
-                (draft) => draft.set(main.value, ['version'], 2),
-                () => true,
-              )
-            : undefined,
+          fix: `${unread.fix} Then restart containerd.`,
+          commands:
+            unread.needsVersion && !traits.secondGeneration
+              ? stateVersion(containerd, concernsNoOtherCheck)
+              : undefined,
         },
       ];
     }),
   );
+}
+
+function defaultsToSystemd(reading: Reading): boolean {
+  return reading.defaultHandler !== undefined && systemdCgroup(reading, reading.defaultHandler).value;
 }
 
 function strayKeys({ files, traits, tables, handlers, readsOldCri }: Containerd): Fault[] {
@@ -84,13 +87,13 @@ function oldSandboxImage({ traits, field, runtime, images }: Containerd): Fault[
 
 function oddHandlers(containerd: Containerd): Fault[] {
   const { handlers, defaultHandler } = containerd;
-  if (!defaultHandler || !usesRunc(defaultHandler) || !systemdCgroup(containerd, defaultHandler).value) return [];
+  if (!defaultHandler || !usesRunc(defaultHandler) || !defaultsToSystemd(containerd)) return [];
   return [...handlers.values()]
     .filter((handler) => handler.table && usesRunc(handler) && !systemdCgroup(containerd, handler).value)
-    .map(({ name, table: own }) => ({
-      summary: `the spare runtime ${name} uses cgroupfs, and the default one systemd`,
-      message: `Pods of the runtime class ${name} will get another cgroup driver than the rest, as its options lack SystemdCgroup = true.`,
-      evidence: [own?.source],
-      fix: `Set SystemdCgroup = true in the options table of ${name}, then restart containerd.`,
+    .map((handler) => ({
+      summary: `the spare runtime ${handler.name} uses cgroupfs, and the default one systemd`,
+      message: `Pods of the runtime class ${handler.name} will get another cgroup driver than the rest, as its options lack SystemdCgroup = true.`,
+      evidence: [handler.table?.source],
+      fix: `Set ${driverEdit(containerd, handler, true).text}, then restart containerd.`,
     }));
 }

@@ -129,6 +129,10 @@ function handlersOf(
   };
 }
 
+export function isLegacyDefault({ keys }: Handler): boolean {
+  return keys[1] === 'default_runtime';
+}
+
 export function usesRunc({ type }: Handler): boolean {
   return type.value.startsWith('io.containerd.runc.') || type.value === LINUX_V1;
 }

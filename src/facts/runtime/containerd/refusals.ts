@@ -39,7 +39,7 @@ function tooNew({ configVersion: { value, source } }: Plugins, version: Version)
   const reason = `${place(source)} says version = ${value}, and containerd ${version.text} reads no more than version ${newest}`;
   return refusal('containerd', `config version ${value} is too new for this containerd`, reason, {
     evidence: [source],
-    fix: `Write the file for version = ${newest}, starting from what "containerd config default" prints, or upgrade containerd.`,
+    fix: `Write the file for version = ${newest}, starting from what "containerd config default" prints, and carry your settings over, above all SystemdCgroup. Or upgrade containerd.`,
   });
 }
 

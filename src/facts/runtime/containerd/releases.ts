@@ -17,6 +17,8 @@ const TRAITS = {
   hasRuntimePath: [{ since: '1.6' }],
   defaultsToShimV2: [{ since: '1.4' }],
   reportsDriver: [{ since: '2.0' }],
+  /** A later release may have flags that we have not heard of. */
+  flagsAreKnown: [{ before: '2.5' }],
 } satisfies Record<string, VersionRange[]>;
 
 export type Traits = Readonly<Record<keyof typeof TRAITS, boolean>>;

@@ -1,20 +1,17 @@
 import { posix } from 'node:path';
 import { ifCaptured } from '../../../host/host.ts';
 import { type Evidence, place } from '../../../model/evidence.ts';
-import { listed, shellQuote } from '../../../model/text.ts';
+import { shellQuote } from '../../../model/text.ts';
 import { type Fact, optional } from '../../fact.ts';
 import { kubeletLaunch } from '../../kubelet/launch.ts';
-import { linesOf } from '../../system/kernel-files.ts';
 import { requireRuntime } from '../selection.ts';
 import type { Draft } from '../syntax/draft.ts';
 import { dotted } from '../syntax/node.ts';
 import type { Containerd } from './config.ts';
-import { placeOf, provenEdit } from './edits.ts';
-import { pluginTables } from './plugins.ts';
-import { disabledAt, type Reading } from './reading.ts';
-import { longId, PLUGINS } from './releases.ts';
+import { placeOf, provenEdit, stateVersion } from './edits.ts';
+import type { Reading } from './reading.ts';
 import { containerdSearch, optFolder, type Search, type Sought } from './search.ts';
-import { whyUnread } from './unread.ts';
+import { falseLeads } from './search-leads.ts';
 
 /** A program that is installed where containerd will not look. */
 export interface Misplaced extends Sought {
@@ -26,64 +23,42 @@ export interface Misplaced extends Sought {
   file: string;
   fix: string;
   commands?: string[];
+  /** The folder that `fix` puts on containerd's PATH. */
+  adds?: string;
 }
 
 export const searchReview: Fact<Search & { misplaced: Misplaced[] }> = async ({ get }) => {
   await get(requireRuntime('containerd'));
   const [search, kubelet] = await Promise.all([get(containerdSearch), get(optional(kubeletLaunch))]);
   const { containerd } = search;
-  const login = linesOf(
-    '/etc/environment',
-    ifCaptured(() => containerd.host.read('/etc/environment').text),
-  );
-  const edited = new Set<string>();
-  const misplaced = search.sought.flatMap((sought): Misplaced[] => {
+  const misplaced: Misplaced[] = [];
+  for (const sought of search.sought) {
     const [copy] = sought.copies;
-    if (copy === undefined) return [];
-    const folder = posix.dirname(copy);
-    const decoys = [
-      kubelet?.path.value.includes(folder) ? kubelet.path.source : undefined,
-      login.find(({ text }) => text.includes('PATH=') && text.split(/[=:"']/).includes(folder)),
-    ].flatMap((source) => (source && !sought.program.name.includes('/') ? [source] : []));
-    const opt = optNote(containerd, folder);
-    const elsewhere = listed(decoys.map(place));
-    const notes = [opt?.note, elsewhere && `The PATH in ${elsewhere} has that folder, but containerd does not get it.`];
-    // Commands go by line numbers, which a second edit of the same file could no longer trust.
-    const advice = remedy(containerd, sought, copy, edited);
-    edited.add(advice.file);
-    const evidence = [sought.setting?.source, opt?.source, containerd.launch.path.source, { path: copy }, ...decoys];
-    return [{ ...sought, ...advice, copy, notes: notes.flatMap((note) => note || []), evidence }];
-  });
+    if (copy === undefined) continue;
+    const hints = sought.program.name.includes('/') ? [] : falseLeads(containerd, posix.dirname(copy), kubelet);
+    misplaced.push({
+      ...sought,
+      ...remedy(containerd, sought, copy, misplaced),
+      copy,
+      notes: hints.map(({ note }) => note),
+      evidence: [
+        sought.setting?.source,
+        hints.length > 0 ? containerd.optPath.source : undefined,
+        containerd.launch.path.source,
+        { path: copy },
+        ...hints.flatMap(({ evidence }) => evidence),
+      ],
+    });
+  }
   return { ...search, misplaced };
 };
-
-function optNote(containerd: Containerd, folder: string): { note: string; source: Evidence } | undefined {
-  const { optPath, files, traits } = containerd;
-  const off = disabledAt(containerd, PLUGINS.opt);
-  if (off)
-    return { note: `The opt plugin is disabled, so ${posix.join(optPath.value, 'bin')} is not searched.`, source: off };
-  if (optPath.source && posix.resolve('/', optPath.value) === folder) {
-    const note = `The opt plugin (${PLUGINS.opt}) appends /bin to its path, so it adds ${folder}/bin.`;
-    return { note, source: optPath.source };
-  }
-  for (const file of files) {
-    const [name, node] = pluginTables(file, traits).find(([one]) => longId(one) === PLUGINS.opt) ?? [];
-    const unread = name === undefined ? undefined : whyUnread(containerd, file, name);
-    if (unread && node)
-      return {
-        note: `containerd ignores the opt table at ${place(node.source)}, because ${unread.reason}.`,
-        source: node.source,
-      };
-  }
-  return optPath.source && { note: `The opt plugin adds only ${optFolder(containerd)}.`, source: optPath.source };
-}
 
 function remedy(
   containerd: Containerd,
   sought: Sought,
   copy: string,
-  edited: ReadonlySet<string>,
-): Pick<Misplaced, 'file' | 'fix' | 'commands'> {
+  earlier: readonly Misplaced[],
+): Pick<Misplaced, 'file' | 'fix' | 'commands' | 'adds'> {
   const { program, setting, handler } = sought;
   const folder = posix.dirname(copy);
   if (setting && program.name.includes('/')) {
@@ -96,21 +71,17 @@ function remedy(
     return { file: source.path, fix, commands: provenEdit(containerd, edit, works) };
   }
 
-  const { path, keys } = placeOf(containerd, 'opt');
-  const parent = posix.dirname(folder);
-  const byOpt =
-    posix.basename(folder) === 'bin' &&
-    !edited.has(path) &&
-    !optFolderIsInUse(containerd) &&
-    provenEdit(
-      containerd,
-      (draft) => draft.set(path, [...keys, 'path'], parent),
-      (after) => optFolder(after) === folder,
-    );
-  if (byOpt) {
+  const shared = earlier.find(({ adds }) => adds === folder);
+  if (shared)
+    return {
+      file: shared.file,
+      fix: `The fix for ${shared.program.name} mends this too: it puts ${folder} on containerd's PATH.`,
+    };
+  const byOpt = optRemedy(containerd, folder);
+  // Commands go by line numbers, which a second edit of the same file could no longer trust.
+  if (byOpt && !earlier.some(({ file }) => file === byOpt.file)) {
     const other = sought.role === 'shim' ? '' : ` Or name it in the runtime's options, with BinaryName = "${copy}".`;
-    const fix = `Set path = "${parent}" under [${dotted(keys)}] in ${path}, which puts ${folder} on containerd's PATH, then restart containerd.${other}`;
-    return { file: path, fix, commands: byOpt };
+    return { ...byOpt, fix: byOpt.fix + other, adds: folder };
   }
   // A link needs no restart, and unlike a drop-in it cannot lose to an EnvironmentFile= or a wrapper.
   const searched = containerd.launch.path.value.filter(posix.isAbsolute);
@@ -118,14 +89,30 @@ function remedy(
     searched.find((one) => one === '/usr/local/bin') ?? searched[0] ?? optFolder(containerd) ?? '/',
     program.name,
   );
-  const where = containerd.launch.path.source
-    ? `the PATH in ${place(containerd.launch.path.source)}`
-    : 'PATH in a drop-in of containerd.service';
+  const { source, value: folders } = containerd.launch.path;
+  const byPath = source
+    ? `add ${folder} to the PATH in ${place(source)}`
+    : `set Environment=PATH=${[folder, ...folders].join(':')} in a drop-in of containerd.service`;
   return {
     file: link,
-    fix: `Link ${link} to ${copy}. Or add ${folder} to ${where}, and restart containerd.`,
+    fix: `Link ${link} to ${copy}. Or ${byPath}, run systemctl daemon-reload, and restart containerd.`,
     commands: [`mkdir -p ${shellQuote(posix.dirname(link))}`, `ln -s ${shellQuote(copy)} ${shellQuote(link)}`],
   };
+}
+
+function optRemedy(containerd: Containerd, folder: string): Pick<Misplaced, 'file' | 'fix' | 'commands'> | undefined {
+  if (posix.basename(folder) !== 'bin' || optFolderIsInUse(containerd)) return undefined;
+  const works = (after: Reading): boolean => optFolder(after) === folder;
+  const outcome = `which puts ${folder} on containerd's PATH, then restart containerd.`;
+  const main = containerd.main.value;
+  const byVersion = stateVersion(containerd, works);
+  if (byVersion) return { file: main, fix: `Put version = 2 at the top of ${main}, ${outcome}`, commands: byVersion };
+  const { path, keys } = placeOf(containerd, 'opt');
+  const parent = posix.dirname(folder);
+  const commands = provenEdit(containerd, (draft) => draft.set(path, [...keys, 'path'], parent), works);
+  return (
+    commands && { file: path, fix: `Set path = "${parent}" under [${dotted(keys)}] in ${path}, ${outcome}`, commands }
+  );
 }
 
 /** Pointing the plugin elsewhere would then lose the programs that it finds now. */

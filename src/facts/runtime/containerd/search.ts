@@ -33,6 +33,10 @@ export function optFolder(reading: Reading): string | undefined {
   return disabledAt(reading, PLUGINS.opt) ? undefined : posix.resolve('/', reading.optPath.value, 'bin');
 }
 
+export function ownFolder({ launch: { program } }: Containerd): string {
+  return posix.dirname(program.realPath ?? program.path ?? '/');
+}
+
 export const containerdSearch: Fact<Search> = async ({ get }) => {
   const [readings, finder] = await Promise.all([get(containerdReadings), get(programFinder)]);
   const search = whicheverRelease(
@@ -60,13 +64,13 @@ function searchAs(containerd: Containerd, finder: ProgramFinder): Search {
     throw new Broken('runtime-config', 'containerd has no usable default runtime');
   const opt = optFolder(containerd);
   const path = [...new Set([...(opt ? [opt] : []), ...launch.path.value])];
-  const beside = posix.dirname(launch.program.realPath ?? launch.program.path ?? '/');
+
   const sought = [...handlers.values()]
     .filter((handler) => !typeProblem(containerd, handler) && (handler.table || handler === defaultHandler))
     .flatMap((handler) =>
       programsOf(containerd, handler).map(({ role, name, setting }): Sought => {
         // Only the shim is also sought in containerd's own folder.
-        const program = finder.find(name, role === 'shim' ? [...new Set([...path, beside])] : path);
+        const program = finder.find(name, role === 'shim' ? [...new Set([...path, ownFolder(containerd)])] : path);
         return { role, handler, isDefault: handler === defaultHandler, program, setting, copies: [] };
       }),
     );
@@ -82,7 +86,10 @@ function programsOf({ field, traits }: Containerd, handler: Handler): Named[] {
   };
   const { value: type, source } = handler.type;
   if (type === LINUX_V1) {
-    return [{ role: 'shim', name: 'containerd-shim' }, named('OCI runtime', 'runtime_engine', handler.table, 'runc')];
+    return [
+      { role: 'shim', name: 'containerd-shim', setting: source && { key: 'runtime_type', source } },
+      named('OCI runtime', 'runtime_engine', handler.table, 'runc'),
+    ];
   }
   const byType = type.startsWith('/') ? type : `containerd-shim-${type.split('.').slice(-2).join('-')}`;
   const shim = named('shim', 'runtime_path', traits.hasRuntimePath ? handler.table : undefined, byType);

@@ -10,8 +10,8 @@ export interface UnreadTable {
   /** Completes "containerd ignores it, because ...". */
   reason: string;
   fix: string;
-  /** Stating this version at the top of the main file may be all that is needed. */
-  version?: number;
+  /** Stating version = 2 at the top of the main file may be all that is needed. */
+  needsVersion?: boolean;
 }
 
 /** Why containerd does not read the table that `file` has for the plugin `name`. Undefined if it does. */
@@ -33,15 +33,17 @@ function unreadByFirst(reading: Reading, file: ConfigFile, name: string): Unread
       : `${main.value} has no version line`;
     return {
       reason: `${cause}, and a version 1 config knows plugins only by short names such as plugins.cri`,
-      fix: `Put version = 2 at the top of ${configVersion.source?.path ?? main.value}.`,
-      version: 2,
+      fix: configVersion.source
+        ? `Set version = 2 in ${place(configVersion.source)}.`
+        : `Put version = 2 at the top of ${main.value}.`,
+      needsVersion: true,
     };
   }
   const winner = files.findLast((other) => pluginTables(other, traits).some(([one]) => one === name));
   if (!winner || winner === file) return undefined;
   return {
     reason: `the import ${winner.path} has a table for the same plugin, which on containerd 1.x replaces this one whole`,
-    fix: `Keep all of that plugin's settings in one file: move those of ${winner.path} into ${file.path}.`,
+    fix: `Keep all of that plugin's settings in one file: merge the tables of ${winner.path} into those of ${file.path}, and remove them from the import.`,
   };
 }
 
@@ -66,6 +68,6 @@ function unreadBySecond(reading: Reading, file: ConfigFile, name: string): Unrea
   return {
     reason: `${cause}, and these settings now belong to "${PLUGINS.runtime}" and "${PLUGINS.images}"`,
     fix: `Move the runtime and CNI settings under [${dotted(['plugins', PLUGINS.runtime])}], and those of images under [${dotted(['plugins', PLUGINS.images])}].`,
-    version: 2,
+    needsVersion: true,
   };
 }

@@ -12,6 +12,7 @@ import { type Node, textOf, textsOf } from '../syntax/node.ts';
 import { compare } from '../syntax/schema.ts';
 import { CRIO_FILE, type Crio, crioFiles, LEFTOVER } from './config.ts';
 import { cgroupManager } from './driver.ts';
+import { flagFaults } from './flags.ts';
 import { builtInRuntimes, defaultRuntime, handlerText, ociHandlers } from './programs.ts';
 import { crioHas } from './releases.ts';
 import { CAPABILITIES } from './schema.ts';
@@ -27,7 +28,9 @@ export const crioFaults: Fact<Fault[]> = async ({ get }) => {
     ...badChoice('CRI-O', 'log_level', crio.setting('runtime.log_level'), LOG_LEVELS),
     ...badChoice('CRI-O', 'image_volumes', crio.setting('image.image_volumes'), ['mkdir', 'bind', 'ignore']),
     ...badChoice('CRI-O', 'runtime_type', handlerText(chosen, 'runtime_type'), ['oci', 'vm', 'pod']),
-    ...[undefinedDefault, conmonCgroup, badValues, unknownCapability, pauseImage].flatMap((rule) => rule(crio)),
+    ...[flagFaults, undefinedDefault, conmonCgroup, badValues, unknownCapability, pauseImage].flatMap((rule) =>
+      rule(crio),
+    ),
     ...folders(crio, table),
     ...storageFaults(crio, storage, table),
     ...leftovers(crio),

@@ -80,8 +80,13 @@ function asDefault(crio: Crio, needed: NeededProgram, find: (name: string) => Pr
   }
   const where = chosen.source ? place(chosen.source) : `a file in ${crio.dropInFolder}, under [crio.runtime]`;
   const table = crio.handlers.has(other) ? '' : `, with a [crio.runtime.runtimes.${other}] table`;
-  const instead = otherWorks
-    ? ` Or use ${other}, which is installed: set default_runtime = "${other}" in ${where}${table}.`
+  const install = `${program.name}, CRI-O's default_runtime, and restart CRI-O.`;
+  if (!otherWorks) return { ...needed, fixIfMissing: `Install ${install}` };
+  // The Machine Config Operator names the files that it writes for a ContainerRuntimeConfig so.
+  const lasting = chosen.source?.path.includes('-ctrcfg-')
+    ? " To make that last, change defaultRuntime in the ContainerRuntimeConfig of this node's pool."
     : '';
-  return { ...needed, fixIfMissing: `Install ${program.name}, CRI-O's default_runtime.${instead}` };
+  const unused = crio.handlers.has(chosen.value) ? `, remove the table of ${chosen.value}` : '';
+  const instead = `Use ${other}, which is installed: set default_runtime = "${other}" in ${where}${table}${unused}, then restart CRI-O.`;
+  return { ...needed, fixIfMissing: `${instead}${lasting} Or install ${install}` };
 }

@@ -12,6 +12,7 @@ const TRAITS = {
   dropsDefaultSliceUnderCgroupfs: { since: '1.33' },
   knowsPullFromMirror: { since: '1.25' },
   reportsDriver: { since: '1.28' },
+  flagsAreKnown: { since: '1.17', before: '1.37' },
 } satisfies Record<string, VersionRange>;
 
 /** Undefined where the version is not known. */

@@ -1,10 +1,13 @@
+import { expandGlob } from '../../../host/glob.ts';
+import { ifCaptured } from '../../../host/host.ts';
 import { CannotLook } from '../../../model/errors.ts';
 import { place } from '../../../model/evidence.ts';
 import { atLeast } from '../../../model/version.ts';
 import type { Fact } from '../../fact.ts';
 import { cgroupLayout } from '../../system/cgroups.ts';
-import type { Driver, RuntimeDriver } from '../driver-side.ts';
-import { dockerConfig } from './config.ts';
+import { linesOf } from '../../system/kernel-files.ts';
+import type { Driver, DriverRemedy, RuntimeDriver } from '../driver-side.ts';
+import { type Docker, dockerConfig } from './config.ts';
 import { driverOption } from './refusals.ts';
 
 export const dockerDriver: Fact<RuntimeDriver> = async ({ get }) => {
@@ -13,6 +16,7 @@ export const dockerDriver: Fact<RuntimeDriver> = async ({ get }) => {
   const path = option?.source.path ?? docker.file.value;
   const remedy: RuntimeDriver['remedy'] = (driver) => ({
     path,
+    ...(option ? {} : lineWithoutEffect(docker, driver)),
     fix: option
       ? `Set native.cgroupdriver=${driver} in ${place(option.source)}, then restart Docker.`
       : `Add "exec-opts": ["native.cgroupdriver=${driver}"] to ${path}, then restart Docker.`,
@@ -33,3 +37,29 @@ export const dockerDriver: Fact<RuntimeDriver> = async ({ get }) => {
   const origin = `its default on cgroup v${cgroups.version}, as no native.cgroupdriver is set`;
   return { value: cgroups.version === 2 ? 'systemd' : 'cgroupfs', origin, remedy };
 };
+
+/** Not all of /etc/docker, whose key.json is a private key. */
+const LOOK_ALIKES = [
+  '/etc/docker/d*',
+  '/etc/default/docker',
+  '/etc/sysconfig/docker',
+  '/etc/systemd/system/docker.service.d/*',
+];
+
+/** A line that asks for `driver`, where dockerd gets no such option. */
+function lineWithoutEffect({ host, file }: Docker, driver: Driver): Pick<DriverRemedy, 'note' | 'evidence'> {
+  const asks = new RegExp(`cgroup[\\w.-]{0,8} ?[=:] ?${driver}`, 'i');
+  const line = [file.value, ...LOOK_ALIKES.flatMap((pattern) => ifCaptured(() => expandGlob(host, pattern)) ?? [])]
+    .flatMap((path) =>
+      linesOf(
+        path,
+        ifCaptured(() => host.read(path).text),
+      ),
+    )
+    .find(({ text }) => asks.test(text));
+  if (!line) return {};
+  const reason = line.text.includes('native.cgroupdriver=')
+    ? `dockerd gets its options only from ${file.value} and its command line, and that line reaches neither`
+    : 'the option is spelt native.cgroupdriver';
+  return { note: `${place(line)} asks for ${driver}, but ${reason}.`, evidence: [line] };
+}

@@ -41,6 +41,7 @@ function removedOptions({ version, values, root }: Docker): Fault[] {
       {
         evidence: [use.source],
         fix: `${fix} in ${place(use.source)}, then restart Docker.`,
+        lasting: { kubespray: 'the same in docker_options or docker_storage_options' },
       },
     );
   });

@@ -1,11 +1,13 @@
+import { exists, ifCaptured } from '../../../host/host.ts';
 import { atLeast } from '../../../model/version.ts';
 import { type Fact, optional } from '../../fact.ts';
-import { programFinder } from '../../programs/finder.ts';
+import { type Program, programFinder } from '../../programs/finder.ts';
 import type { NeededProgram } from '../../programs/needed.ts';
-import { containerdReadings } from '../containerd/config.ts';
+import { type Containerd, containerdReadings } from '../containerd/config.ts';
 import { optFolder } from '../containerd/search.ts';
+import { RUNTIMES } from '../daemon.ts';
 import { at, textOf } from '../syntax/node.ts';
-import { dockerConfig } from './config.ts';
+import { type Docker, dockerConfig } from './config.ts';
 
 export const dockerPrograms: Fact<NeededProgram[]> = async ({ get }) => {
   const [docker, finder, containerd] = await Promise.all([
@@ -29,8 +31,25 @@ export const dockerPrograms: Fact<NeededProgram[]> = async ({ get }) => {
   const { value, source } = byFlag
     ? { ...byFlag, value: byFlag.value.slice(name.length + 1) }
     : textOf(at(docker.root, ['runtimes', name, 'path']), name === 'runc' ? name : '');
-  if (!value) return [];
+  const helpers = docker.version ? helperPrograms(docker, service, (helper) => finder.find(helper, folders)) : [];
+  if (!value) return helpers;
   const program = finder.find(value, folders);
   const oldName = program.fault && !source && !docker.version ? finder.find('docker-runc', folders) : undefined;
-  return [{ program: oldName && !oldName.fault ? oldName : program, source, neededBy: 'Docker', effect: 'pods' }];
+  return [
+    ...helpers,
+    { program: oldName && !oldName.fault ? oldName : program, source, neededBy: 'Docker', effect: 'pods' },
+  ];
 };
+
+/** Without a containerd that runs as a service, dockerd starts one of its own. */
+function helperPrograms(
+  docker: Docker,
+  service: Containerd | undefined,
+  find: (name: string) => Program,
+): NeededProgram[] {
+  const isExternal =
+    service ||
+    docker.values('containerd').length > 0 ||
+    ifCaptured(() => exists(docker.host, RUNTIMES.containerd.socket));
+  return isExternal ? [] : [{ program: find('containerd'), neededBy: 'Docker', effect: 'kubelet' }];
+}

@@ -2,7 +2,8 @@ import type { FileText } from '../../../host/host.ts';
 import { place, type Sourced } from '../../../model/evidence.ts';
 import { nearest } from '../../../model/text.ts';
 import { within } from '../../../model/version.ts';
-import { type Fault, refusal, unparsable, unreadable, wronglyTyped } from '../fault.ts';
+import { flagNames } from '../daemon.ts';
+import { type Fault, refusal, unknownFlag, unparsable, unreadable, wronglyTyped } from '../fault.ts';
 import { at, entriesOf, exactly, type SyntaxProblem } from '../syntax/node.ts';
 import { compare, type Stray } from '../syntax/schema.ts';
 import type { Docker } from './config.ts';
@@ -18,7 +19,9 @@ export function dockerRefusal(docker: Docker, content: FileText, error: SyntaxPr
   }
   if (error) return unparsable('Docker', error);
   const [wrong] = root ? compare(root, DAEMON_JSON, exactly).wrong : [];
-  return wrong ? wronglyTyped('Docker', wrong) : (misspeltKey(docker) ?? givenTwice(docker) ?? badExecOption(docker));
+  return wrong
+    ? wronglyTyped('Docker', wrong)
+    : (misspeltFlag(docker) ?? misspeltKey(docker) ?? givenTwice(docker) ?? badExecOption(docker));
 }
 
 /** Docker checks the keys inside an unknown table, not the table's own name. */
@@ -31,6 +34,17 @@ export function unknownKeys({ root }: Docker): Stray[] {
 function isRefused({ version }: Docker, { keys: [key = ''], meant }: Stray): boolean {
   if (FLAG_KEYS.has(key)) return false;
   return (version && within(version, KEYS_KNOWN_FOR)) || meant !== undefined || /[^a-z0-9-]|cgroup-?driver/.test(key);
+}
+
+/** Only the slips that no release takes: a key of daemon.json where its flag is named otherwise, and the kubelet's flag. */
+function misspeltFlag({ launch }: Docker): Fault | undefined {
+  for (const flag of flagNames(launch)) {
+    if (flag.value === 'cgroup-driver') return unknownFlag('Docker', flag, 'exec-opt native.cgroupdriver');
+    const [meant] =
+      [...FLAG_KEYS].find(([name, key]) => name.length > 1 && key === flag.value && key.endsWith('s')) ?? [];
+    if (meant) return unknownFlag('Docker', flag, meant);
+  }
+  return undefined;
 }
 
 function misspeltKey(docker: Docker): Fault | undefined {
@@ -55,9 +69,12 @@ function givenTwice({ launch, root, file }: Docker): Fault | undefined {
     const node = flag ? at(root, [key]) : undefined;
     if (!node) continue;
     const reason = `${key} is given both in ${file.value} and as the flag ${flag}, which it refuses even when the two agree`;
+    const inUnit = /^(?:\/usr)?\/lib\//.test(source.path)
+      ? `${place(source)} (through a drop-in that resets ExecStart=, as an upgrade restores that file)`
+      : place(source);
     return refusal('Docker', `${key} is set both in daemon.json and by a flag`, reason, {
       evidence: [node.source, source],
-      fix: `Keep one: remove "${key}" from ${place(node.source)}, or ${flag} from ${place(source)}. Then run systemctl daemon-reload, and restart Docker.`,
+      fix: `Keep one: remove "${key}" from ${place(node.source)}, or ${flag} and its value from ${inUnit}. Then run systemctl daemon-reload, and restart Docker.`,
     });
   }
   return undefined;

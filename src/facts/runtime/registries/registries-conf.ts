@@ -101,7 +101,7 @@ function entrySlip(root: Node): Slip | undefined {
     return {
       reason: 'gives a registry as a URL, and URI schemes are not supported',
       source: url.source,
-      fix: 'Write HOST:PORT alone. For plain HTTP, set insecure = true.',
+      fix: `Write "${url.value.replace(/^https?:\/\//, '')}" in ${place(url.source)}. For plain HTTP, set insecure = true beside it.`,
     };
   }
   const withPath = searched.find(({ value }) => !/^[\w.:[\]-]+\/*$/.test(value));

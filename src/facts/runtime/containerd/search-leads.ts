@@ -1,0 +1,84 @@
+import { posix } from 'node:path';
+import { type Files, ifCaptured } from '../../../host/host.ts';
+import { type Evidence, place } from '../../../model/evidence.ts';
+import { listed } from '../../../model/text.ts';
+import type { Launch } from '../../launch/launch.ts';
+import { linesOf } from '../../system/kernel-files.ts';
+import type { Containerd } from './config.ts';
+import { pluginTables } from './plugins.ts';
+import { disabledAt } from './reading.ts';
+import { longId, PLUGINS } from './releases.ts';
+import { optFolder } from './search.ts';
+import { whyUnread } from './unread.ts';
+
+/** A setting that seems to lead containerd to a folder, and why it does not. */
+interface Lead {
+  /** A whole sentence. */
+  note: string;
+  evidence: Evidence[];
+}
+
+export function falseLeads(containerd: Containerd, folder: string, kubelet?: Launch): Lead[] {
+  return [
+    optLead(containerd, folder),
+    unexpandedPath(containerd),
+    otherPaths(containerd, folder, kubelet),
+    unreadDropIn(containerd, folder),
+  ].flatMap((lead) => lead ?? []);
+}
+
+function optLead(containerd: Containerd, folder: string): Lead | undefined {
+  const { optPath, files, traits } = containerd;
+  const off = disabledAt(containerd, PLUGINS.opt);
+  if (off)
+    return {
+      note: `The opt plugin is disabled, so ${posix.join(optPath.value, 'bin')} is not searched.`,
+      evidence: [off],
+    };
+  if (optPath.source && posix.resolve('/', optPath.value) === folder) {
+    const note = `The opt plugin (${PLUGINS.opt}) appends /bin to its path, so it adds ${folder}/bin.`;
+    return { note, evidence: [optPath.source] };
+  }
+  for (const file of files) {
+    const [name, node] = pluginTables(file, traits).find(([one]) => longId(one) === PLUGINS.opt) ?? [];
+    const unread = name === undefined ? undefined : whyUnread(containerd, file, name);
+    if (!unread || !node) continue;
+    return {
+      note: `containerd ignores the opt table at ${place(node.source)}, because ${unread.reason}.`,
+      evidence: [node.source],
+    };
+  }
+  return optPath.source && { note: `The opt plugin adds only ${optFolder(containerd)}.`, evidence: [optPath.source] };
+}
+
+function unexpandedPath({ launch: { path } }: Containerd): Lead | undefined {
+  const variable = path.value.find((folder) => folder.startsWith('$'));
+  if (!variable || !path.source) return undefined;
+  return { note: `systemd does not expand ${variable} in ${place(path.source)}.`, evidence: [path.source] };
+}
+
+function otherPaths({ host }: Containerd, folder: string, kubelet?: Launch): Lead | undefined {
+  const ofKubelet = kubelet?.path.value.includes(folder) ? kubelet.path.source : undefined;
+  const evidence = [ofKubelet, pathLine(host, '/etc/environment', folder)].flatMap((line) => line ?? []);
+  if (evidence.length === 0) return undefined;
+  return {
+    note: `The PATH in ${listed(evidence.map(place))} has that folder, but containerd does not get it.`,
+    evidence,
+  };
+}
+
+function unreadDropIn({ host, launch }: Containerd, folder: string): Lead | undefined {
+  const dropIns = `/etc/systemd/system/${launch.unit.name}.d`;
+  const [line] = (ifCaptured(() => host.list(dropIns)) ?? [])
+    .filter((name) => !name.endsWith('.conf'))
+    .flatMap((name) => pathLine(host, `${dropIns}/${name}`, folder) ?? []);
+  return line && { note: `systemd does not read ${line.path}, as its name does not end in .conf.`, evidence: [line] };
+}
+
+function pathLine(host: Files, path: string, folder: string): Evidence | undefined {
+  const lines = linesOf(
+    path,
+    ifCaptured(() => host.read(path).text),
+  );
+  return lines.find(({ text }) => text.includes('PATH=') && text.split(/[=:"']/).includes(folder));
+}
