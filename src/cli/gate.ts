@@ -46,6 +46,8 @@ export async function run(command: Command, signal: AbortSignal): Promise<number
   const options = command.opts<GateOptions>();
   if (options.root !== undefined && options.runDir === undefined)
     throw new UsageError("--root needs --run-dir, or a verdict on the tree would hold this machine's kubelet");
+  if (options.runDir === undefined && process.getuid?.() !== 0)
+    throw new UsageError('the gate writes below /run, which needs root; to try it, add --run-dir');
   const occasion = (['early', 'recheck'] as const).find((name) => options[name]) ?? 'start';
   const state = new GateState(options.runDir ?? '/run');
   const outlets = { state, log: await openLog(options.logLevel ?? 'notice'), toJson: jsonReport };

@@ -59,7 +59,7 @@ export const SETTINGS = faults(STOPS, [
     also: /open (\S+): no such file/,
     check: 'kubelet-config',
     summary: "the kubelet's config %s is missing",
-    fix: 'On a node that has not joined, this is normal until kubeadm init or kubeadm join writes it. On one that has, restore it: kubeadm upgrade node phase kubelet-config.',
+    fix: 'On a node that has not joined, this is normal until kubeadm init or kubeadm join writes it. On one that has, restore it: touch %s, then run kubeadm upgrade node phase kubelet-config.',
   },
   {
     says: [
