@@ -4,6 +4,8 @@ import { PROJECT } from '../bundle.ts';
 import { type Figures, median, printTable } from './measure.ts';
 
 const KUBEADM = '/usr/local/bin/kubeadm init phase preflight --config /run/kubeadm.yaml';
+/** What a check runs, in the same environment. */
+const PROGRAMS = `env GOGC=off GOMAXPROCS=1 sh -c "${['kubelet --version', 'containerd --version', 'runc --version', 'systemctl show --property=ActiveState kubelet containerd'].join(' & ')} & wait"`;
 const [ROUNDS, RUNS_PER_ROUND] = [5, 6];
 
 /** kubeadm wants the kubelet stopped, which is also how the gate finds it, and a cgroup v1 view. */
@@ -20,6 +22,8 @@ export async function benchLabNode(): Promise<void> {
       { label: "kubeadm's preflight, kubelet stopped", guest: stopped, command: KUBEADM },
       { label: 'All checks, kubelet stopped', guest: stopped, command: AGENT },
       { label: 'All checks, kubelet running', guest: running, command: AGENT },
+      { label: 'Only loading the agent', guest: stopped, command: `${AGENT} --version` },
+      { label: 'Only the four programs that it runs', guest: stopped, command: PROGRAMS },
     ].map((subject) => ({ ...subject, rounds: [] as Figures[] }));
     for (let round = 0; round < ROUNDS; round += 1) {
       for (const { guest, command, rounds } of subjects) rounds.push(await measure(guest, command));
@@ -28,7 +32,11 @@ export async function benchLabNode(): Promise<void> {
       'On the healthy lab node',
       subjects.map(({ label, rounds }) => [
         label,
-        { ms: median(rounds.map(({ ms }) => ms)), mebibytes: Math.max(...rounds.map(({ mebibytes }) => mebibytes)) },
+        {
+          ms: median(rounds.map(({ ms }) => ms)),
+          processorMs: median(rounds.map(({ processorMs = 0 }) => processorMs)),
+          mebibytes: Math.max(...rounds.map(({ mebibytes }) => mebibytes)),
+        },
       ]),
     );
   } finally {
@@ -39,6 +47,10 @@ export async function benchLabNode(): Promise<void> {
 async function measure(guest: Guest, command: string): Promise<Figures> {
   await guest.run(`hyperfine -N --warmup 1 --runs ${RUNS_PER_ROUND} --export-json /run/times.json '${command}'`);
   await guest.run(`/usr/bin/time -o /run/peak -f %M ${command}`);
-  const { results } = JSON.parse(await guest.run('cat /run/times.json'));
-  return { ms: results[0].median * 1000, mebibytes: Number(await guest.run('cat /run/peak')) / 1024 };
+  const [times] = JSON.parse(await guest.run('cat /run/times.json')).results;
+  return {
+    ms: times.median * 1000,
+    processorMs: (times.user + times.system) * 1000,
+    mebibytes: Number(await guest.run('cat /run/peak')) / 1024,
+  };
 }

@@ -6,6 +6,8 @@ export const BINARY = `${PROJECT}dist/kubelet-preflight`;
 export interface Figures {
   ms: number;
   mebibytes: number;
+  /** Of all its threads and children. */
+  processorMs?: number;
 }
 
 export type Row = readonly [label: string, figures: Figures];
@@ -47,10 +49,16 @@ function runOnce([program = '', ...args]: readonly string[]): string {
 
 /** A Markdown table, with each time as a multiple of the first. */
 export function printTable(title: string, rows: readonly Row[]): void {
-  console.log(`\n${title}\n\n| | Wall time | Ratio | Peak memory |\n| --- | --- | --- | --- |`);
-  for (const [label, { ms, mebibytes }] of rows) {
-    console.log(
-      `| ${label} | ${ms.toFixed(0)} ms | ${(ms / (rows[0]?.[1].ms ?? ms)).toFixed(2)} | ${mebibytes.toFixed(0)} MiB |`,
-    );
-  }
+  const first = rows[0]?.[1];
+  if (!first) return;
+  const heads = ['', 'Wall time', 'Ratio', ...(first.processorMs ? ['Processor time'] : []), 'Peak memory'];
+  const cells = rows.map(([label, { ms, mebibytes, processorMs }]) => [
+    label,
+    `${ms.toFixed(0)} ms`,
+    (ms / first.ms).toFixed(2),
+    ...(processorMs ? [`${processorMs.toFixed(0)} ms`] : []),
+    `${mebibytes.toFixed(0)} MiB`,
+  ]);
+  const lines = [heads, heads.map(() => '---'), ...cells].map((line) => `| ${line.join(' | ')} |`);
+  console.log(`\n${title}\n\n${lines.join('\n')}`);
 }

@@ -10,6 +10,7 @@ async function checkOf(base: string, files: Files = {}): Promise<string[]> {
 export async function benchTrees(): Promise<void> {
   const commands = {
     'Empty Node start': [process.execPath, '-e', ''],
+    'Only loading the agent': [BINARY, '--version'],
     'kubeadm and containerd': await checkOf('kubeadm-containerd-1.7'),
     'OKD worker': await checkOf('okd-worker-4.14'),
     'OKD bootstrap': await checkOf('okd-bootstrap-4.12'),

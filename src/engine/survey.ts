@@ -1,4 +1,5 @@
-import { factContext } from '../facts/fact.ts';
+import { factContext, optional } from '../facts/fact.ts';
+import { headStart } from '../facts/node/head-start.ts';
 import { nodeOverview } from '../facts/node/overview.ts';
 import type { Settings } from '../model/settings.ts';
 import { parseVersion } from '../model/version.ts';
@@ -21,6 +22,8 @@ export async function survey(run: Run): Promise<void> {
     Object.fromEntries(Object.entries(era).map(([name, text]) => [name, parseVersion(text)])),
   );
   const assumptions: Settings['assume'][] = [own, {}, ...eras, ...eras.map(({ kubelet }) => ({ ...own, kubelet }))];
+  // A run stops the programs that it started and did not need, which would spoil their answers for the next.
+  await factContext(run.openHost(run.signal), { ...run.settings, assume: {} }).get(optional(headStart));
   for (const assume of assumptions)
     await runChecks({ ...run, settings: { ...run.settings, only: [], skip: [], assume } });
   await factContext(run.openHost(run.signal), run.settings).get(nodeOverview);

@@ -1,5 +1,5 @@
 import { type Fact, optional } from '../fact.ts';
-import { KUBELET_UNIT, kubeletInstalled, kubeletVersion } from '../kubelet/launch.ts';
+import { KUBELET_UNIT, kubeletVersion, visibleKubeletLaunch } from '../kubelet/launch.ts';
 import { daemonVersion, installedUnit, RUNTIMES, type RuntimeKind } from '../runtime/daemon.ts';
 import { unitState } from '../systemd/state.ts';
 import { enabledUnits } from '../systemd/unit.ts';
@@ -9,7 +9,8 @@ import { enabledUnits } from '../systemd/unit.ts';
  * the kubelet's version to know its runtime. Those that are enabled are the likely ones.
  */
 export const headStart: Fact<unknown> = async ({ get }) => {
-  await get(kubeletInstalled);
+  // Once its program is known the kubelet, which is by far the slowest to answer, is the first to start.
+  await get(visibleKubeletLaunch);
   const ifEnabled =
     (kind: RuntimeKind): Fact<unknown> =>
     async () =>
