@@ -7,9 +7,11 @@ const pages = readdirSync(at('docs'), { recursive: true })
   .filter((name) => name.endsWith('.md'))
   .map((name) => `docs/${name}`);
 
+const prose = (page) => readFileSync(at(page), 'utf8').replace(/```.*?```/gs, '');
+
 t.test('every link leads to a file', async (t) => {
   const dead = ['README.md', 'CONTRIBUTING.md', ...pages].flatMap((page) =>
-    [...readFileSync(at(page), 'utf8').matchAll(/\]\((?!\w+:|#)([^)#]+)/g)]
+    [...prose(page).matchAll(/\]\((?!\w+:|#)([^)#]+)/g)]
       .filter(([, target]) => !existsSync(new URL(target, at(page))))
       .map(([, target]) => `${page}: ${target}`),
   );
