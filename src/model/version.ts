@@ -8,7 +8,7 @@ export interface Version {
   patch: number;
   /** The 92 of `1.0.0-rc92`. Comparisons leave it out. */
   candidate?: number;
-  /** As in `1.29.4`. */
+  /** As in `1.29.4` or `1.0.0-rc92`. */
   text: string;
 }
 
@@ -19,7 +19,7 @@ export function parseVersion(text: string): Version | undefined {
   const version = { major: Number(match[1]), minor: Number(match[2]), patch: Number(match[3] ?? 0), text: match[0] };
   // rpm puts its own release number in between: 1.0.0-69.rc10.el7.
   const candidate = /^[-~](?:\d+\.)?rc\.?(\d{1,4})/.exec(text.slice(match.index + match[0].length))?.[1];
-  return candidate ? { ...version, candidate: Number(candidate) } : version;
+  return candidate ? { ...version, candidate: Number(candidate), text: `${version.text}-rc${candidate}` } : version;
 }
 
 /** `atLeast(version, '1.24')` */

@@ -181,6 +181,7 @@ t.test("the cluster's own DNS is a risk only where it is the sole name server", 
 t.test('a name that the hosts file sends to loopback needs a server on this host', async (t) => {
   const pin = (name) => ({ '/etc/hosts': `127.0.0.1 localhost\n127.0.0.1 ${name}\n` });
   t.match(await onOkd(pin(API_INT)), { status: 'fail', findings: [{ evidence: [{ path: '/etc/hosts', line: 2 }] }] });
+  t.equal((await onOkd({ '/etc/hosts': `0.0.0.0 ${API_INT}\n` })).status, 'fail');
   t.match(await inTree(pin(NAME)), { status: 'warn', summary: /to this host itself/ });
   t.equal((await onOkd(pin(API_INT), { base: 'okd-bootstrap-4.12' })).status, 'pass');
   const fronts = {

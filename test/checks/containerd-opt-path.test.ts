@@ -23,6 +23,10 @@ const moved = (to, from = '/usr/sbin/runc') => ({ [from]: null, [to]: PROGRAM })
 const OPT = 'plugins."io.containerd.internal.v1.opt"';
 
 const mendable = {
+  'a BinaryName in the wrong table': [
+    containerd1({ ...moved('/data/k/bin/runc'), ...replaced('runc.v2"', 'runc.v2"\nBinaryName = "/data/k/bin/runc"') }),
+    /config.toml:11 names that file, but has no effect/,
+  ],
   'the shim and runc in one folder': [
     containerd1({
       ...moved('/opt/kube/bin/runc'),
@@ -153,7 +157,7 @@ t.test('a missing helper of the runtime', async (t) => {
       containerd1(replaced('runc.v2', 'run.v2')),
       /Set runtime_type = "io.containerd.runc.v2"/,
     ],
-    "another runtime's shim": [containerd1(replaced('runc.v2', 'kata.v2')), /Install containerd-shim-kata-v2 as/],
+    "another runtime's shim": [containerd1(replaced('runc.v2', 'kata.v2')), /without it. Install containerd-shim-kata-v2/],
     'the shim of a legacy default_runtime': [
       containerd1(legacyDefault('io.containerd.runtime.v1.linux')),
       /Set runtime_type = "" in/,
@@ -166,4 +170,14 @@ t.test('a missing helper of the runtime', async (t) => {
     ],
     'a Docker that names its helpers otherwise': [docker(noContainerd, { docker: '1.13.1' })],
   });
+});
+
+expectEach(t, check, 'unknown', {
+  'a runc that the unit links into place': [
+    containerd1({
+      ...moved('/opt/bin/runc'),
+      ...containerdDropIn('ExecStartPre=/usr/bin/ln -sf /opt/bin/runc /usr/bin/'),
+    }),
+    /put in place as containerd.service starts/,
+  ],
 });

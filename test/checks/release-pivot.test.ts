@@ -161,3 +161,12 @@ t.test('a bundle without programs is judged by its deployment, or not at all', a
 });
 
 t.test('is skipped on other nodes', async (t) => t.equal((await judged('kubeadm-crio')).status, 'skip'));
+
+t.test('a pivot whose script cannot run has failed, though it leaves no record', async (t) => {
+  const script = '/var/usrlocal/bin/bootstrap-pivot.sh';
+  t.match(await judged(UNIT, { [script]: null }), { status: 'fail', summary: /cannot start: .*does not exist/ });
+  t.match(await judged(UNIT, { [script]: '#!/bin/bash\n' }), {
+    status: 'fail',
+    summary: /cannot start: .*not executable/,
+  });
+});

@@ -177,6 +177,13 @@ t.test('a folder under a read-only /usr is not missed in a copy without programs
   t.not((await resultOf(check, spec({ '/usr/bin': null }))).status, 'fail');
 });
 
+expectEach(t, check, 'fail', {
+  "CRI-O's meaning of runtime_path": [
+    containerd1(replaced('runc.v2"', 'runc.v2"\nruntime_path = "/usr/sbin/runc"')),
+    /set BinaryName = /,
+  ],
+});
+
 t.test('flags', async (t) => {
   const ofContainerd = (flags, assume) =>
     containerd1(containerdDropIn('ExecStart=', `ExecStart=/usr/bin/containerd ${flags}`), assume);

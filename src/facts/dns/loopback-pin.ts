@@ -24,10 +24,15 @@ export const loopbackPin: Fact<LoopbackPin | undefined> = async ({ host, get }) 
   const { addresses, evidence } = await get(lookupOf(name));
   const [address] = addresses;
   const line = evidence.find((one) => one?.path === HOSTS_FILE);
-  if (!line || !address || !kubeconfig || isLoopback(name) || !addresses.every(isLoopback)) return undefined;
+  if (!line || !address || !kubeconfig || isLoopback(name) || !addresses.every(isThisHost)) return undefined;
   const [pod, enabled, okd] = await Promise.all([get(ownApiPod), get(enabledUnits), get(optional(okdHost))]);
   if (pod || [...enabled].some((unit) => LOCAL_FRONTS.test(unit.replace('kube-proxy', '')))) return undefined;
   const question = { ports: [port], likelyPids: [], likelyNames: [], live: host.live };
   const listeners = await get(optional(() => host.digest(listenersOn, question)));
   return listeners?.length ? undefined : { line, address, isCertain: okd?.role === 'worker' };
 };
+
+/** Linux takes a connection to the unspecified address for one to loopback. */
+function isThisHost(address: string): boolean {
+  return isLoopback(address) || address === '0.0.0.0' || address === '::';
+}

@@ -78,6 +78,13 @@ export function adviceFor(pivot: Pivot, pullSecret: string): Advice {
       commands: retry,
     };
   }
+  if (pivot.brokenScript) {
+    return {
+      summary: `the pivot cannot start: ${pivot.brokenScript}`,
+      explanation: `${unit} would bring it, but ${pivot.brokenScript}.`,
+      fix: `Restore that script from bootstrap.ign, with mode 0755, and restart ${unit}. Or reprovision the host.`,
+    };
+  }
   if (state === 'failed') {
     const retry = retryOf(pivot, unit, cause);
     return {

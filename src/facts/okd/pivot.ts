@@ -3,6 +3,8 @@ import { unitError } from '../../host/probes/unit-errors.ts';
 import { CannotLook } from '../../model/errors.ts';
 import type { Evidence } from '../../model/evidence.ts';
 import { type Fact, type FactContext, optional } from '../fact.ts';
+import { programFinder } from '../programs/finder.ts';
+import { serviceNamed } from '../systemd/service.ts';
 import { unitNamed } from '../systemd/unit.ts';
 import { type Arrival, arrival } from './arrival.ts';
 import { type Deployments, deployments } from './deployment.ts';
@@ -22,6 +24,8 @@ interface Verdict {
   obstacle?: Obstacle;
   /** The step that failed, runs, or is next. */
   step?: Step;
+  /** A clause on why the program of `step` cannot run. */
+  brokenScript?: string;
   evidence?: (Evidence | undefined)[];
 }
 
@@ -99,7 +103,15 @@ async function onBootstrap(context: FactContext, signs: Signs): Promise<Verdict>
   if (last && (await context.get(unitNamed(last.unit))).state === 'masked') {
     return { state: 'failed', obstacle: 'masked', step: last, evidence: [source] };
   }
-  return { state: 'pending', step: steps.find(({ state }) => state !== 'done') ?? last };
+  return nextStep(context, steps.find(({ state }) => state !== 'done') ?? last);
+}
+
+/** Pending, unless its own script cannot run. It then fails before it can leave a record. */
+async function nextStep({ get }: FactContext, step: Step | undefined): Promise<Verdict> {
+  const start = step && (await get(serviceNamed(step.unit))).start[0];
+  const script = start && (await get(programFinder)).find(start.program.value);
+  if (!script?.path || !script.fault) return { state: 'pending', step };
+  return { state: 'failed', step, brokenScript: `${script.path} ${script.fault.problem}`, evidence: [start?.source] };
 }
 
 /** Every run since the stamp has skipped the pivot and reported success. The reason lies in an earlier run. */

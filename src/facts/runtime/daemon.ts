@@ -6,6 +6,7 @@ import { type Fact, factFamily, optional } from '../fact.ts';
 import { flagValues, isOpaque } from '../launch/argument.ts';
 import { type Launch, launchOf } from '../launch/launch.ts';
 import { writesFirst } from '../launch/preparations.ts';
+import type { Program } from '../programs/finder.ts';
 import { versionOf } from '../programs/version.ts';
 import { unitNamed } from '../systemd/unit.ts';
 
@@ -81,4 +82,14 @@ export function flagNames({ args }: Launch): Required<Sourced<string>>[] {
     const name = /^--?([a-z][\w.-]*)(?:=|$)/i.exec(value)?.[1];
     return name ? [{ value: name, source }] : [];
   });
+}
+
+/** A program that is missing now is no fault if the unit itself puts it in place as it starts. */
+export function unlessInstalledFirst(launch: Launch, program: Program): Program {
+  if (program.fault?.kind !== 'missing') return program;
+  const places = program.path ? [program.path] : program.searched.map((folder) => posix.join(folder, program.name));
+  const writer = places.map((path) => writesFirst(launch, path)).find(Boolean);
+  if (!writer) return program;
+  const gap = new CannotLook(`${program.name} is put in place as ${launch.unit.name} starts (${place(writer.source)})`);
+  return { ...program, fault: undefined, gap };
 }

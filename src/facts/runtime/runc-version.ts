@@ -13,9 +13,9 @@ export const oldRuncFaults: Fact<Fault[]> = async (context) => {
   const runc = needed.find(({ program, effect }) => effect && posix.basename(program.name) === 'runc')?.program;
   if (!runc?.path) return [];
   const { major, text, candidate } = await versionOf(context, 'runc', runc);
-  const rank = major === 0 ? 0 : text === '1.0.0' ? candidate : undefined;
+  const rank = major === 0 ? 0 : text.startsWith('1.0.0-') ? candidate : undefined;
   if (rank === undefined || rank >= FIRST_TO_SUPPORT) return [];
-  const name = `runc ${text}${candidate ? `-rc${candidate}` : ''}`;
+  const name = `runc ${text}`;
   const stops = rank < FIRST_TO_TRY ? 'pods' : undefined;
   return [
     {

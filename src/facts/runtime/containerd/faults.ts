@@ -131,6 +131,14 @@ function handlerFaults(containerd: Containerd, handler: Handler): Fault[] {
       ),
     });
   }
+  const shim = textOf(containerd.traits.hasRuntimePath ? containerd.field(table, 'runtime_path') : undefined);
+  if (shim.source && /\/(?:runc|crun)$/.test(shim.value)) {
+    const reason = `runtime_path names ${shim.value}, which is no shim: unlike in CRI-O, that key is for the shim`;
+    return fault(`the runtime_path of ${name} is not a shim`, reason, {
+      evidence: [shim.source],
+      fix: `Remove runtime_path from ${place(shim.source)}, and set BinaryName = "${shim.value}" in the runtime's options table. Then restart containerd.`,
+    });
+  }
   const isRunc = options && usesRunc(handler) && type.value !== LINUX_V1;
   const [wrong] = isRunc ? compare(options, RUNC_OPTIONS, spellingOf(containerd.traits)).wrong : [];
   if (!wrong) return [];

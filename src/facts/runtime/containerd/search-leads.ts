@@ -8,7 +8,7 @@ import type { Containerd } from './config.ts';
 import { pluginTables } from './plugins.ts';
 import { disabledAt } from './reading.ts';
 import { longId, PLUGINS } from './releases.ts';
-import { optFolder } from './search.ts';
+import { binaryNames, optFolder } from './search.ts';
 import { whyUnread } from './unread.ts';
 
 /** A setting that seems to lead containerd to a folder, and why it does not. */
@@ -18,8 +18,10 @@ interface Lead {
   evidence: Evidence[];
 }
 
-export function falseLeads(containerd: Containerd, folder: string, kubelet?: Launch): Lead[] {
+export function falseLeads(containerd: Containerd, copy: string, kubelet?: Launch): Lead[] {
+  const folder = posix.dirname(copy);
   return [
+    strayBinaryName(containerd, copy),
     optLead(containerd, folder),
     unexpandedPath(containerd),
     otherPaths(containerd, folder, kubelet),
@@ -49,6 +51,15 @@ function optLead(containerd: Containerd, folder: string): Lead | undefined {
     };
   }
   return optPath.source && { note: `The opt plugin adds only ${optFolder(containerd)}.`, evidence: [optPath.source] };
+}
+
+function strayBinaryName(containerd: Containerd, copy: string): Lead | undefined {
+  const { keys, source } = binaryNames(containerd).find(({ value }) => value === copy) ?? {};
+  if (!keys || !source) return undefined;
+  const file = containerd.files.find(({ path }) => path === source.path);
+  const unread = file && keys[0] === 'plugins' ? whyUnread(containerd, file, keys[1] ?? '') : undefined;
+  const reason = unread?.reason ?? 'only BinaryName in the options table of the runtime itself counts';
+  return { note: `${place(source)} names that file, but has no effect here: ${reason}.`, evidence: [source] };
 }
 
 function unexpandedPath({ launch: { path } }: Containerd): Lead | undefined {

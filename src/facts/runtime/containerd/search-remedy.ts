@@ -35,7 +35,7 @@ export const searchReview: Fact<Search & { misplaced: Misplaced[] }> = async ({ 
   for (const sought of search.sought) {
     const [copy] = sought.copies;
     if (copy === undefined) continue;
-    const hints = sought.program.name.includes('/') ? [] : falseLeads(containerd, posix.dirname(copy), kubelet);
+    const hints = sought.program.name.includes('/') ? [] : falseLeads(containerd, copy, kubelet);
     misplaced.push({
       ...sought,
       ...remedy(containerd, sought, copy, misplaced),

@@ -1,10 +1,12 @@
 import { posix } from 'node:path';
 import { Broken } from '../../../model/errors.ts';
-import type { Evidence } from '../../../model/evidence.ts';
+import type { Evidence, Sourced } from '../../../model/evidence.ts';
 import { type Fact, optional } from '../../fact.ts';
 import { copiesOf } from '../../programs/copies.ts';
 import { type Program, type ProgramFinder, programFinder } from '../../programs/finder.ts';
-import { textOf } from '../syntax/node.ts';
+import { unlessInstalledFirst } from '../daemon.ts';
+import { MOST_REPORTED } from '../fault.ts';
+import { descendants, textOf } from '../syntax/node.ts';
 import { type Containerd, containerdReadings, whicheverRelease } from './config.ts';
 import { disabledAt, type Handler, LINUX_V1, type Reading, typeProblem, usesRunc } from './reading.ts';
 import { PLUGINS } from './releases.ts';
@@ -46,13 +48,26 @@ export const containerdSearch: Fact<Search> = async ({ get }) => {
   );
   for (const one of search.sought.filter(({ program }) => isAbsent(program))) {
     const name = posix.basename(one.program.name);
-    // An opt path that does not work still shows where the operator put the program.
+    // A setting that does not work still shows where the operator put the program.
     const opt = search.containerd.optPath.value;
-    const { path, fault, gap } = finder.find(name, [opt, posix.join(opt, 'bin')]);
+    const named = binaryNames(search.containerd).map(({ value }) => posix.dirname(value));
+    const { path, fault, gap } = finder.find(name, [opt, posix.join(opt, 'bin'), ...named]);
     one.copies = path && !fault && !gap ? [path] : ((await get(optional(copiesOf(name)))) ?? []);
   }
   return search;
 };
+
+/** Every line that seems to give the path of an OCI runtime, in whatever table and spelling. */
+export function binaryNames({ files }: Containerd): (Required<Sourced<string>> & { keys: string[] })[] {
+  return files
+    .flatMap(({ root }) => [...descendants(root)])
+    .flatMap(([keys, { value, source }]) =>
+      typeof value === 'string' && value.startsWith('/') && /^binary[-_]?name$/i.test(keys.at(-1) ?? '')
+        ? [{ keys, value, source }]
+        : [],
+    )
+    .slice(0, MOST_REPORTED);
+}
 
 function isAbsent({ fault }: Program): boolean {
   return fault?.kind === 'missing';
@@ -70,7 +85,8 @@ function searchAs(containerd: Containerd, finder: ProgramFinder): Search {
     .flatMap((handler) =>
       programsOf(containerd, handler).map(({ role, name, setting }): Sought => {
         // Only the shim is also sought in containerd's own folder.
-        const program = finder.find(name, role === 'shim' ? [...new Set([...path, ownFolder(containerd)])] : path);
+        const folders = role === 'shim' ? [...new Set([...path, ownFolder(containerd)])] : path;
+        const program = unlessInstalledFirst(launch, finder.find(name, folders));
         return { role, handler, isDefault: handler === defaultHandler, program, setting, copies: [] };
       }),
     );

@@ -3,6 +3,7 @@ import { place, type Sourced } from '../../../model/evidence.ts';
 import type { Fact } from '../../fact.ts';
 import { type Program, programFinder } from '../../programs/finder.ts';
 import type { NeededProgram } from '../../programs/needed.ts';
+import { unlessInstalledFirst } from '../daemon.ts';
 import { anyCase, at, type Node, textOf } from '../syntax/node.ts';
 import { type Crio, crioConfig } from './config.ts';
 import { crioHas } from './releases.ts';
@@ -30,7 +31,7 @@ export function ociHandlers(crio: Crio): [string, Node | undefined][] {
 
 export const crioPrograms: Fact<NeededProgram[]> = async ({ get }) => {
   const [crio, finder] = await Promise.all([get(crioConfig), get(programFinder)]);
-  const find = (name: string): Program => finder.find(name, crio.launch.path.value);
+  const find = (name: string): Program => unlessInstalledFirst(crio.launch, finder.find(name, crio.launch.path.value));
   const needed = ({ value, source }: Sourced<string>): NeededProgram => ({
     program: find(value),
     source,

@@ -5,7 +5,7 @@ import { type Program, programFinder } from '../../programs/finder.ts';
 import type { NeededProgram } from '../../programs/needed.ts';
 import { type Containerd, containerdReadings } from '../containerd/config.ts';
 import { optFolder } from '../containerd/search.ts';
-import { RUNTIMES } from '../daemon.ts';
+import { RUNTIMES, unlessInstalledFirst } from '../daemon.ts';
 import { at, textOf } from '../syntax/node.ts';
 import { type Docker, dockerConfig } from './config.ts';
 
@@ -31,10 +31,11 @@ export const dockerPrograms: Fact<NeededProgram[]> = async ({ get }) => {
   const { value, source } = byFlag
     ? { ...byFlag, value: byFlag.value.slice(name.length + 1) }
     : textOf(at(docker.root, ['runtimes', name, 'path']), name === 'runc' ? name : '');
-  const helpers = docker.version ? helperPrograms(docker, service, (helper) => finder.find(helper, folders)) : [];
+  const find = (program: string): Program => unlessInstalledFirst(docker.launch, finder.find(program, folders));
+  const helpers = docker.version ? helperPrograms(docker, service, find) : [];
   if (!value) return helpers;
-  const program = finder.find(value, folders);
-  const oldName = program.fault && !source && !docker.version ? finder.find('docker-runc', folders) : undefined;
+  const program = find(value);
+  const oldName = program.fault && !source && !docker.version ? find('docker-runc') : undefined;
   return [
     ...helpers,
     { program: oldName && !oldName.fault ? oldName : program, source, neededBy: 'Docker', effect: 'pods' },
