@@ -14,11 +14,6 @@ async function problemsOf(tree) {
     .filter(({ status }) => status === 'fail' || status === 'warn');
 }
 
-/** Cases with a second fault, which cannot be seen until the first is mended. */
-const UNCOVERED = {
-  'runtime/containerd-cri-disabled-by-docker-package': 'cgroup-driver',
-};
-
 let proven = 0;
 for (const name of allCases().filter((one) => loadCase(one).expect.verdict !== 'pass')) {
   const tree = await writeCase(name);
@@ -30,7 +25,7 @@ for (const name of allCases().filter((one) => loadCase(one).expect.verdict !== '
     const commands = [...new Map(mendable.map((one) => [one.commands.join('\n'), one.commands])).values()].flat();
     applyCommands(tree.root, commands);
     const mayStay = before.filter((one) => !mendable.includes(one)).map(({ title }) => title);
-    const left = (await problemsOf(tree)).filter(({ id, title }) => id !== UNCOVERED[name] && !mayStay.includes(title));
+    const left = (await problemsOf(tree)).filter(({ title }) => !mayStay.includes(title));
     t.same(
       left.map(({ title }) => title),
       [],

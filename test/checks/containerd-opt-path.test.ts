@@ -157,7 +157,10 @@ t.test('a missing helper of the runtime', async (t) => {
       containerd1(replaced('runc.v2', 'run.v2')),
       /Set runtime_type = "io.containerd.runc.v2"/,
     ],
-    "another runtime's shim": [containerd1(replaced('runc.v2', 'kata.v2')), /without it. Install containerd-shim-kata-v2/],
+    "another runtime's shim": [
+      containerd1(replaced('runc.v2', 'kata.v2')),
+      /without it. Install containerd-shim-kata-v2/,
+    ],
     'the shim of a legacy default_runtime': [
       containerd1(legacyDefault('io.containerd.runtime.v1.linux')),
       /Set runtime_type = "" in/,
