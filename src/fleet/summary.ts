@@ -3,7 +3,7 @@ import { EXIT, type HostIdentity, type Report } from '../model/report.ts';
 import { type Duplicate, findDuplicates } from './duplicates.ts';
 import { groupedBy } from './grouped.ts';
 
-export const SUMMARY_FORMAT_VERSION = 1;
+const SUMMARY_FORMAT_VERSION = 1;
 
 /** `host` is what the summary calls it, and is unique. */
 export interface CheckedHost {

@@ -2,10 +2,10 @@ import type { GateReport } from './outcome.ts';
 import type { Memory } from './state.ts';
 
 /** How long the first run of a boot waits for names to resolve. */
-export const DNS_GRACE_MS = 5000;
+const DNS_GRACE_MS = 5000;
 const DNS_PAUSE_MS = 1000;
 /** A kubelet that retries faster than this would flood the journal, or use up its start limit. */
-export const LEAST_RETRY_MS = 3000;
+const LEAST_RETRY_MS = 3000;
 const SLOW_RUN_MS = 1000;
 const STALE_MS = 60_000;
 

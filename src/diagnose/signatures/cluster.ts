@@ -135,10 +135,25 @@ const ACCESS = faults(CLUSTER, [
   },
   {
     says: ['User "system:anonymous" cannot'],
+    // Installers and load balancers poll /healthz without credentials.
+    unless: /cannot get path/,
     failsFrom: { lines: 3 },
     check: 'credentials',
     summary: 'the kubelet has no client certificate yet',
     fix: "Approve the node's certificate request: kubectl get csr, then kubectl certificate approve NAME (OKD: oc adm certificate approve).",
+  },
+  {
+    says: [
+      'cannot create resource "nodes"',
+      'cannot create nodes',
+      'cannot create resource "certificatesigningrequests"',
+      'cannot create certificatesigningrequests',
+    ],
+    also: /User "([^"]{1,200})"/,
+    failsFrom: { lines: 2 },
+    check: 'credentials',
+    summary: 'the API server does not let the user %s add a node',
+    fix: "A node's certificate needs O=system:nodes and CN=system:node:NAME, and the API server --authorization-mode=Node,RBAC. A bootstrap user needs the cluster role system:node-bootstrapper.",
   },
   {
     says: [

@@ -132,6 +132,10 @@ export const HARMLESS = remarks('harmless', [
     says: [
       'CrashLoopBackOff',
       'ImagePullBackOff',
+      'ErrImageNeverPull',
+      'InvalidImageName',
+      'CreateContainerConfigError',
+      'Set backoffDuration to',
       'ContainerStatus from runtime service failed',
       'DeleteContainer returned error',
       'RemoveStaleState',

@@ -1,6 +1,12 @@
 import { faults } from '../../signature.ts';
 import { STOPS } from './shared.ts';
 
+const NO_SOCKET = {
+  check: 'runtime-endpoint',
+  summary: "the kubelet cannot reach the runtime's socket",
+  fix: "Start the runtime, or set the kubelet's containerRuntimeEndpoint to the socket on which it listens.",
+};
+
 /** The kubelet cannot use its runtime. */
 export const RUNTIME = faults({ ...STOPS, echoOf: ['os', 'host', 'runtime'] }, [
   {
@@ -39,8 +45,11 @@ export const RUNTIME = faults({ ...STOPS, echoOf: ['os', 'host', 'runtime'] }, [
     unless: /kubelet\/(?:plugins|device-plugins)|csi|cadvisor/i,
     curedBy: ['kubelet', 'cri'],
     recurs: true,
-    check: 'runtime-endpoint',
-    summary: "the kubelet cannot reach the runtime's socket",
-    fix: "Start the runtime, or set the kubelet's containerRuntimeEndpoint to the socket on which it listens.",
+    ...NO_SOCKET,
+  },
+  {
+    says: ['dial unix '],
+    also: /(?:failed to run Kubelet|"command failed").*dial unix/i,
+    ...NO_SOCKET,
   },
 ]);

@@ -74,6 +74,7 @@ export const SETTINGS = faults(STOPS, [
   },
   {
     says: ['running with swap on'],
+    unless: /\b[IW]\d{4} /,
     check: 'swap',
     summary: 'swap is on, and the kubelet is set to refuse it',
     fix: "Run swapoff -a and take swap out of /etc/fstab (or turn off zram), or set failSwapOn: false in the kubelet's config.",
