@@ -49,8 +49,8 @@ function judgeName({ name, replies, purpose, vips, pinned }: PlannedName): Findi
       ...seen,
       effect: 'cluster',
       summary: knowing.length > 0 ? `name servers disagree about ${name}` : `${name} does not resolve`,
-      message: `${lacking} gives no address for ${name}. ${purpose}.${local}`,
-      fix: `Add a record for ${name} on ${lacking} (in dnsmasq: ${record}), or keep that server from the masters.`,
+      message: `${name} gets no address from ${lacking}. ${purpose}.${local}`,
+      fix: `Add a record for ${name} on ${lacking} (in dnsmasq: ${record}), or give the masters only name servers that have it.`,
     });
   }
   if (answersDiffer(replies)) {
@@ -81,7 +81,7 @@ function idleServers(names: readonly PlannedName[]): Finding[] {
       summary: 'a name server gives no answer',
       message: `${repliesText([reply])}, so a master that has only this server cannot find the cluster.`,
       evidence: [reply.source],
-      fix: `Make ${reply.address} answer for the cluster's names, or keep it from the masters.`,
+      fix: `Make ${reply.address} answer for the cluster's names, or leave it out of the masters' name servers.`,
     }),
   );
 }

@@ -78,7 +78,7 @@ function unreachable({ registry, source, lookup: { trouble }, contact }: MirrorR
     summary: `the mirror ${registry} ${OUTCOME_TEXT[contact.outcome]}`,
     message: `${registry} resolves to ${contact.address}, and ${OUTCOME_TEXT[contact.outcome]}, ${NO_PULL}.`,
     evidence: [source],
-    fix: 'Start the registry with TLS, and open its port. A mirror without a port is asked on 443.',
+    fix: `Start the registry at ${contact.address} with TLS, and open its port in the firewall. A mirror without a port is asked on 443.`,
   };
 }
 

@@ -15,7 +15,7 @@ export default defineCheck({
       if (lacking.length === 0) return pass(`${address} points back to ${listed(replies[0]?.records ?? [])}`);
       return warn({
         summary: `${address} has no reverse record`,
-        message: `${addressesOf(lacking)} has no PTR record for ${address}, the address of ${listed(names)}. The installation guide requires one, and where it is lacking the nodes' own often are too, which leaves them named localhost.`,
+        message: `${address}, the address of ${listed(names)}, has no PTR record on ${addressesOf(lacking)}. The installation guide requires one, and where it is lacking the nodes' own often are too, which leaves them named localhost.`,
         evidence: lacking.map(({ source }) => source),
         fix: `Add a PTR record for ${address}, and one for each node (in dnsmasq: ptr-record=${reverseName(address)},${names[0]}).`,
       });

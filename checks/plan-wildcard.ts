@@ -22,13 +22,13 @@ export default defineCheck({
       return fail({
         ...problem,
         effect: 'cluster',
-        message: `${addressesOf(answering)} answers for any name under ${domain}. ${harm}, and the assisted and agent installers refuse such a host.`,
+        message: `Any name under ${domain} gets an address from ${addressesOf(answering)}. ${harm}, and the assisted and agent installers refuse such a host.`,
         fix: `Keep the wildcard to *.apps.${domain}, and give api, api-int and each node a record of its own. In dnsmasq, address=/${domain}/ is such a wildcard: use host-record= lines.`,
       });
     }
     return warn({
       ...problem,
-      message: `${addressesOf(answering)} answers for any name under ${domain}. ${harm}, if the nodes have that search domain.`,
+      message: `Any name under ${domain} gets an address from ${addressesOf(answering)}. ${harm}, if the nodes have that search domain.`,
       fix: `Remove the wildcard, or keep ${domain} out of the search list that DHCP gives the nodes.`,
     });
   },

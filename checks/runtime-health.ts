@@ -23,7 +23,7 @@ export default defineCheck({
           );
         }
         return pass(
-          `${`${title} ${answer.version}`.trim()} answers ${answer.api === 'docker' ? '' : `CRI ${answer.api} `}on ${socket}`,
+          `${[title, answer.version].filter(Boolean).join(' ')} answers ${answer.api === 'docker' ? '' : `CRI ${answer.api} `}on ${socket}`,
         );
       case 'no-cri':
         return unwell(
@@ -72,7 +72,7 @@ function judgeStopped(health: RuntimeHealth): Finding {
   return warn({
     summary: `${title} is stopped`,
     message: `Starting the kubelet does not start ${unit}, and the kubelet exits until it runs.`,
-    fix: 'Start it, unless the host is still booting.',
+    fix: `Start ${unit}, unless the host is still booting.`,
     commands: [`systemctl start ${unit}`],
     transient: true,
   });

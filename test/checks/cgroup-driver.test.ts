@@ -171,6 +171,10 @@ t.test('names the cause behind a default', async (t) => {
       docker({ ...onSystemd, ...daemonJson({ 'exec-opts': ['native.cgroupdrive=systemd'] }) }),
       /daemon.json:3 asks for systemd, but the option is spelt/,
     ],
+    "CRI-O's setting in the wrong table": [
+      crio({ ...kubeletOnCgroupfs, ...crioDropIn('[crio]', 'cgroup_manager = "cgroupfs"') }),
+      /50-site.conf:2 says cgroupfs, but CRI-O reads only/,
+    ],
     'a misnamed daemon.json': [
       docker({ ...onSystemd, '/etc/docker/deamon.json': '{"exec-opts": ["native.cgroupdriver=systemd"]}' }),
       /deamon.json:1 asks for systemd, but dockerd gets/,

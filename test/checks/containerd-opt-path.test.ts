@@ -165,6 +165,7 @@ t.test('a missing helper of the runtime', async (t) => {
       containerd1(legacyDefault('io.containerd.runtime.v1.linux')),
       /Set runtime_type = "" in/,
     ],
+    "the shim of Docker's containerd": [docker({ '/usr/bin/containerd-shim': null }), /Docker needs containerd-shim,/],
     'the containerd that Docker starts': [docker(noContainerd), /Docker needs containerd/],
   });
   expectEach(t, binaries, 'pass', {

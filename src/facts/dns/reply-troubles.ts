@@ -23,14 +23,14 @@ function causeOfFailure(setup: Resolver, name: string, replies: readonly ServerR
   if (knowing.length > 0 && !inUse.some(isFound)) {
     return {
       summary: `only a name server that is never asked knows ${name}`,
-      reason: `${addressesOf(knowing)} knows ${name}, but resolvers use only the first three nameserver lines.`,
+      reason: `${name} is known to ${addressesOf(knowing)}, but resolvers use only the first three nameserver lines.`,
       ...dropServers(setup, name, inUse),
     };
   }
   if (knowing.length > 0 && denying.length > 0) {
     return {
       summary: `name servers disagree about ${name}`,
-      reason: `${addressesOf(knowing)} knows ${name}, but ${addressesOf(denying)} denies it, and a resolver takes the first denial as final.`,
+      reason: `${name} is known to ${addressesOf(knowing)}, but denied by ${addressesOf(denying)}, and a resolver takes the first denial as final.`,
       ...dropServers(setup, name, denying),
     };
   }
@@ -38,10 +38,10 @@ function causeOfFailure(setup: Resolver, name: string, replies: readonly ServerR
   if (denying.length > 0) {
     const bare = denying.every(({ outcome }) => outcome === 'no-address');
     const mute = inUse.filter(isMute);
-    const other = mute.length > 0 ? ` ${addressesOf(mute)}, which may know it, gives no answer.` : '';
+    const other = mute.length > 0 ? ` No answer comes from ${addressesOf(mute)}, which may know it.` : '';
     return {
       summary: bare ? `${name} has no address record` : `no such name: ${name}`,
-      reason: `${addressesOf(denying)} answers, and has no A or AAAA record for ${name}.${other}`,
+      reason: `${name} has no A or AAAA record on ${addressesOf(denying)}.${other}`,
       fix: `Add a record for ${name} on ${addressesOf(denying)} (in dnsmasq: host-record=${name},ADDRESS), or use a name server that has it. ${elsewhere}`,
     };
   }
@@ -66,7 +66,7 @@ function lostOnTheWay(name: string, knowing: readonly ServerReply[]): Cause {
   if (knowing.some(({ role }) => role === 'upstream')) {
     return {
       summary: `systemd-resolved does not pass on ${name}`,
-      reason: `${addressesOf(knowing)} knows ${name}, but the lookup through systemd-resolved fails: it is stopped, has cached a denial, routes the name elsewhere or rejects it under DNSSEC.`,
+      reason: `${name} is known to ${addressesOf(knowing)}, but the lookup through systemd-resolved fails: it is stopped, has cached a denial, routes the name elsewhere or rejects it under DNSSEC.`,
       fix: `Restart systemd-resolved. If that does not help, resolvectl query ${name} gives its reason.`,
       commands: ['systemctl restart systemd-resolved.service'],
     };
@@ -75,7 +75,7 @@ function lostOnTheWay(name: string, knowing: readonly ServerReply[]): Cause {
   const hint = families.size === 1 ? `It has only ${family} addresses, so this host needs one too. ` : '';
   return {
     summary: `this host's own lookup loses ${name}`,
-    reason: `${addressesOf(knowing)} knows ${name}, but getent ahosts does not find it.`,
+    reason: `${name} is known to ${addressesOf(knowing)}, but getent ahosts does not find it.`,
     fix: `${hint}Flush nscd or sssd if one runs, and look at the hosts line of /etc/nsswitch.conf.`,
   };
 }
@@ -84,7 +84,7 @@ function dropServers(setup: Resolver, name: string, servers: readonly ServerRepl
   const byHand = !setup.conf.generated && !setup.linkTarget && servers.every(({ role }) => role === 'listed');
   const script = servers.map(({ source }) => `${source?.line}s/^/# /`).join('; ');
   return {
-    fix: `Make ${addressesOf(servers)} answer for ${name}, or stop using it. The name servers are set ${whereServersAreSet(setup)}.`,
+    fix: `Make ${addressesOf(servers)} answer for ${name}, or stop asking there. The name servers are set ${whereServersAreSet(setup)}.`,
     commands: byHand ? [editCommand(RESOLV_CONF, script)] : undefined,
   };
 }
@@ -111,7 +111,7 @@ function causeOfRisk(setup: Resolver, name: string, replies: readonly ServerRepl
   if (denying.length > 0) {
     return {
       summary: `name servers disagree about ${name}`,
-      reason: `${addressesOf(denying)} denies ${name}. A denial is final, so the lookup fails whenever that server is the one to answer.`,
+      reason: `${name} is denied by ${addressesOf(denying)}. A denial is final, so the lookup fails whenever such a server is the one to answer.`,
       ...dropServers(setup, name, denying),
     };
   }

@@ -4,6 +4,7 @@ import type { Fault } from '../fault.ts';
 import { Draft } from '../syntax/draft.ts';
 import { dotted } from '../syntax/node.ts';
 import type { Containerd } from './config.ts';
+import type { ConfigFile } from './files.ts';
 import { pluginTables } from './plugins.ts';
 import {
   type Handler,
@@ -15,18 +16,28 @@ import {
   systemdCgroup,
   usesRunc,
 } from './reading.ts';
-import { PLUGINS } from './releases.ts';
+import { PLUGINS, type Traits } from './releases.ts';
 
 /** Where a plugin's settings count: the file, and the keys of its table there. */
 export function placeOf(reading: Reading, plugin: 'runtime' | 'opt'): { path: string; keys: string[] } {
-  const { traits, configVersion, files, main } = reading;
-  const isShort = !traits.secondGeneration && configVersion.value < 2 && files.length > 0;
-  const hasNewTable = files.some((file) => pluginTables(file, traits).some(([name]) => name === PLUGINS.runtime));
-  const isOld = !traits.secondGeneration || (reading.readsOldCri && configVersion.value < 3 && !hasNewTable);
-  const criId = isOld ? PLUGINS.cri : PLUGINS.runtime;
-  const id = plugin === 'opt' ? (isShort ? 'opt' : PLUGINS.opt) : isShort ? 'cri' : criId;
-  const owner = files.findLast((file) => pluginTables(file, traits).some(([name]) => name === id));
-  return { path: (traits.secondGeneration ? undefined : owner?.path) ?? main.value, keys: ['plugins', id] };
+  const { traits, files, main } = reading;
+  const id = tableName(reading, plugin);
+  // On 1.x the last file with a table for the plugin replaces all others.
+  const owner = traits.secondGeneration ? undefined : files.findLast((file) => hasTable(file, traits, id));
+  return { path: owner?.path ?? main.value, keys: ['plugins', id] };
+}
+
+function tableName({ traits, configVersion, files, readsOldCri }: Reading, plugin: 'runtime' | 'opt'): string {
+  const isVersion1 = !traits.secondGeneration && configVersion.value < 2 && files.length > 0;
+  if (plugin === 'opt') return isVersion1 ? 'opt' : PLUGINS.opt;
+  if (!traits.secondGeneration) return isVersion1 ? 'cri' : PLUGINS.cri;
+  const keepsOldTable =
+    readsOldCri && configVersion.value < 3 && !files.some((file) => hasTable(file, traits, PLUGINS.runtime));
+  return keepsOldTable ? PLUGINS.cri : PLUGINS.runtime;
+}
+
+function hasTable(file: ConfigFile, traits: Traits, id: string): boolean {
+  return pluginTables(file, traits).some(([name]) => name === id);
 }
 
 /** The commands of an edit and a restart, if containerd would then load its config and `works` holds. */

@@ -1,8 +1,8 @@
 import { Broken } from '../../../model/errors.ts';
-import { place, type Sourced } from '../../../model/evidence.ts';
+import { type Evidence, place, type Sourced } from '../../../model/evidence.ts';
 import type { Driver, DriverRemedy, RuntimeDriver } from '../driver-side.ts';
 import { Draft } from '../syntax/draft.ts';
-import { anyCase, at } from '../syntax/node.ts';
+import { descendants } from '../syntax/node.ts';
 import type { Crio } from './config.ts';
 import { crioHas } from './releases.ts';
 
@@ -27,9 +27,6 @@ function remedy(crio: Crio, driver: Driver): DriverRemedy {
   const keys = ['crio', 'runtime', 'cgroup_manager'];
   const { source } = cgroupManager(crio);
   const path = source?.path ?? `${crio.dropInFolder}/99-cgroup-manager.conf`;
-  const overridden = crio.files
-    .map(({ root }) => at(root, keys, anyCase))
-    .findLast((node) => node?.value === driver)?.source;
   const option = crio.option('cgroup-manager');
   const setting = option ? `--cgroup-manager or CONTAINER_CGROUP_MANAGER to ${driver}` : `cgroup_manager = "${driver}"`;
   const isEditable = !option && (!source || crio.field('runtime', 'cgroup_manager')?.lead !== undefined);
@@ -37,10 +34,27 @@ function remedy(crio: Crio, driver: Driver): DriverRemedy {
   if (isEditable) draft.set(path, keys, driver);
   return {
     path,
-    note: overridden && source && `${place(overridden)} says ${driver}, but ${place(source)} overrides it.`,
-    evidence: [overridden],
+    ...lineWithoutEffect(crio, driver, source),
     fix: `Set ${setting} in ${source ? place(source) : `${path}, under [crio.runtime]`}, then ${option ? 'run systemctl daemon-reload and ' : ''}restart CRI-O.`,
     commands: isEditable ? [...draft.commands, `systemctl restart ${crio.launch.unit.name}`] : undefined,
     lasting: { kubespray: `crio_cgroup_manager: ${driver}` },
   };
+}
+
+function lineWithoutEffect(
+  { files }: Crio,
+  driver: Driver,
+  winner?: Evidence,
+): Pick<DriverRemedy, 'note' | 'evidence'> {
+  const [keys, node] =
+    files
+      .flatMap(({ root }) => [...descendants(root)])
+      .findLast(
+        ([path, { value }]) => value === driver && /^cgroup[-_]?(?:manager|driver)$/i.test(path.at(-1) ?? ''),
+      ) ?? [];
+  if (!keys || !node) return {};
+  const isInPlace = keys.join('.').toLowerCase() === 'crio.runtime.cgroup_manager';
+  const reason =
+    isInPlace && winner ? `${place(winner)} overrides it` : 'CRI-O reads only cgroup_manager under [crio.runtime]';
+  return { note: `${place(node.source)} says ${driver}, but ${reason}.`, evidence: [node.source] };
 }

@@ -1,22 +1,19 @@
-import { posix } from 'node:path';
-import { exists, ifCaptured } from '../../../host/host.ts';
 import { place, type Sourced } from '../../../model/evidence.ts';
 import { listed, nearest } from '../../../model/text.ts';
 import { type Fact, optional } from '../../fact.ts';
-import { type MountTable, mounts } from '../../system/mounts.ts';
-import { DEFAULT_CNI_CONFIGS } from '../cni-folders.ts';
-import { folderObstacle, type Obstacle, storageObstacle } from '../disk-faults.ts';
+import { mounts } from '../../system/mounts.ts';
 import { badChoice, type Fault, ignoredKeys, LOG_LEVELS, MOST_REPORTED, refusal } from '../fault.ts';
 import { imageNameProblem } from '../image-name.ts';
-import { type Node, textOf, textsOf } from '../syntax/node.ts';
+import { type Node, textsOf } from '../syntax/node.ts';
 import { compare } from '../syntax/schema.ts';
 import { CRIO_FILE, type Crio, crioFiles, LEFTOVER } from './config.ts';
+import { crioStorageFaults, folderFaults } from './disk-faults.ts';
 import { cgroupManager } from './driver.ts';
 import { flagFaults } from './flags.ts';
 import { builtInRuntimes, defaultRuntime, handlerText, ociHandlers } from './programs.ts';
 import { crioHas } from './releases.ts';
 import { CAPABILITIES } from './schema.ts';
-import { crioStorage, type Storage } from './storage.ts';
+import { crioStorage } from './storage.ts';
 
 export const crioFaults: Fact<Fault[]> = async ({ get }) => {
   const crio = await get(crioFiles);
@@ -31,8 +28,8 @@ export const crioFaults: Fact<Fault[]> = async ({ get }) => {
     ...[flagFaults, undefinedDefault, conmonCgroup, badValues, unknownCapability, pauseImage].flatMap((rule) =>
       rule(crio),
     ),
-    ...folders(crio, table),
-    ...storageFaults(crio, storage, table),
+    ...folderFaults(crio, table),
+    ...crioStorageFaults(crio, storage, table),
     ...leftovers(crio),
     ...crio.files.flatMap(({ root }) => ignoredKeys('CRI-O', compare(root, CRIO_FILE).strays)).slice(0, MOST_REPORTED),
   ];
@@ -57,12 +54,8 @@ function conmonCgroup(crio: Crio): Fault[] {
   const hasOwn = crioHas(crio, 'hasMonitorKeys') !== false;
   const own = (table: Node | undefined): Sourced<string> => handlerText(table, 'monitor_cgroup', 'system.slice');
   const isShared = !hasOwn || Boolean(shared.source && shared.value);
-  const bad = (isShared ? [shared] : ociHandlers(crio).map(([, table]) => own(table))).find(({ value }) => {
-    if (value === 'pod') return false;
-    if (manager.value !== 'cgroupfs') return manager.value === 'systemd' && !value.endsWith('.slice');
-    if (value === '' || crioHas(crio, 'refusesSliceUnderCgroupfs') === false) return false;
-    return value !== 'system.slice' || crioHas(crio, 'dropsDefaultSliceUnderCgroupfs') === false;
-  });
+  const cgroups = isShared ? [shared] : ociHandlers(crio).map(([, table]) => own(table));
+  const bad = cgroups.find(({ value }) => refusesConmonCgroup(crio, manager.value, value));
   if (!bad) return [];
   const key = isShared || !bad.source ? 'conmon_cgroup' : 'monitor_cgroup';
   const wanted = manager.value === 'systemd' ? '"pod" or a systemd slice' : '"pod"';
@@ -79,6 +72,13 @@ function conmonCgroup(crio: Crio): Fault[] {
       },
     ),
   ];
+}
+
+function refusesConmonCgroup(crio: Crio, manager: string, cgroup: string): boolean {
+  if (cgroup === 'pod') return false;
+  if (manager === 'systemd') return !cgroup.endsWith('.slice');
+  if (manager !== 'cgroupfs' || cgroup === '' || crioHas(crio, 'refusesSliceUnderCgroupfs') === false) return false;
+  return cgroup !== 'system.slice' || crioHas(crio, 'dropsDefaultSliceUnderCgroupfs') === false;
 }
 
 const SMALLEST_LOG = 8192;
@@ -137,56 +137,6 @@ function pauseImage({ setting }: Crio): Fault[] {
       fix: `Write it in ${place(source)} as HOST/PATH:TAG, then restart CRI-O.`,
     },
   ];
-}
-
-function folders(crio: Crio, table?: MountTable): Fault[] {
-  const made: [string, Sourced<string>][] = [
-    ...crio.pluginFolders.map((folder): [string, Sourced<string>] => ['plugin_dirs', folder]),
-    ['network_dir', crio.setting('network.network_dir', DEFAULT_CNI_CONFIGS)],
-    ['log_dir', textOf(crio.field('log_dir'), '/var/log/crio/pods')],
-  ];
-  return made.flatMap(([key, folder]) => {
-    const obstacle = folderObstacle(crio.host, crio.launch, folder, table);
-    if (!obstacle) return [];
-    const { reason, ...rest } = obstacle;
-    const path = posix.resolve('/', folder.value);
-    return refusal('CRI-O', `CRI-O cannot make ${path}`, `it cannot make ${path} (${key}): ${reason}`, rest);
-  });
-}
-
-function storageFaults(
-  crio: Crio,
-  { refusal: unparsed, driver, root, mountProgram }: Storage,
-  table?: MountTable,
-): Fault[] {
-  if (unparsed) return [unparsed];
-  const unknown = badChoice('CRI-O', 'storage driver', driver, [
-    '',
-    'overlay',
-    'overlay2',
-    'vfs',
-    'btrfs',
-    'zfs',
-    'devicemapper',
-    'aufs',
-  ]);
-  const obstacle = mountProgram
-    ? missingMountProgram(crio, driver, mountProgram)
-    : storageObstacle(crio.host, driver, { ...root, value: posix.join(root.value, driver.value) }, table);
-  if (!obstacle) return unknown;
-  const { reason, ...rest } = obstacle;
-  return [refusal('CRI-O', `CRI-O's storage driver ${driver.value} is unusable`, reason, rest)];
-}
-
-function missingMountProgram({ host }: Crio, driver: Sourced<string>, program: Sourced<string>): Obstacle | undefined {
-  const { value, source } = program;
-  if (!source || !driver.value.startsWith('overlay') || !value.startsWith('/')) return undefined;
-  if (ifCaptured(() => exists(host, value)) !== false) return undefined;
-  return {
-    reason: `its mount_program, ${value}, does not exist`,
-    evidence: [source],
-    fix: `Install ${posix.basename(value)}, or remove mount_program from ${place(source)}. Then restart CRI-O.`,
-  };
 }
 
 function leftovers({ files, dropInFolder }: Crio): Fault[] {

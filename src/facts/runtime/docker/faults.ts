@@ -1,16 +1,15 @@
-import { posix } from 'node:path';
 import { isIP } from '../../../model/address.ts';
 import { place } from '../../../model/evidence.ts';
 import { atLeast } from '../../../model/version.ts';
 import { type Fact, type FactContext, optional } from '../../fact.ts';
-import { type MountTable, mounts } from '../../system/mounts.ts';
+import { mounts } from '../../system/mounts.ts';
 import { unitNamed } from '../../systemd/unit.ts';
 import { containerdReadings } from '../containerd/config.ts';
-import { storageObstacle } from '../disk-faults.ts';
 import { badChoice, type Fault, LOG_LEVELS, MOST_REPORTED, refusal } from '../fault.ts';
 import { requiresSocketUnit } from '../starters.ts';
 import { at, entriesOf } from '../syntax/node.ts';
-import { type Docker, dataRoot, dockerFiles } from './config.ts';
+import { type Docker, dockerFiles } from './config.ts';
+import { dockerStorageFaults } from './disk-faults.ts';
 import { FLAG_KEYS, REMOVED } from './options.ts';
 import { unknownKeys } from './refusals.ts';
 
@@ -22,7 +21,7 @@ export const dockerFaults: Fact<Fault[]> = async (context) => {
     ...removed,
     ...badChoice('Docker', 'log-level', docker.values('log-level').at(-1) ?? { value: '' }, LOG_LEVELS),
     ...[badValues, runtimeFaults, logOptions, doubtfulKeys].flatMap((rule) => rule(docker)),
-    ...(removed.length > 0 ? [] : storageFaults(docker, await context.get(optional(mounts)))),
+    ...(removed.length > 0 ? [] : dockerStorageFaults(docker, await context.get(optional(mounts)))),
     ...(await serviceFaults(context, docker)),
   ];
 };
@@ -143,37 +142,6 @@ function doubtfulKeys(docker: Docker): Fault[] {
           : `Check it with "dockerd --validate", or remove it from ${place(source)}.`,
       };
     });
-}
-
-const STORAGE_DRIVERS = [
-  '',
-  'overlay2',
-  'overlay',
-  'fuse-overlayfs',
-  'btrfs',
-  'zfs',
-  'vfs',
-  'aufs',
-  'devicemapper',
-  'overlayfs',
-  'native',
-  'stargz',
-];
-
-function storageFaults(docker: Docker, table?: MountTable): Fault[] {
-  const driver = docker.values('storage-driver').at(-1);
-  // With containerd's image store the name is that of any snapshotter.
-  if (!driver || at(docker.root, ['features', 'containerd-snapshotter'])?.value === true) return [];
-  const data = dataRoot(docker);
-  const obstacle = storageObstacle(
-    docker.host,
-    driver,
-    { ...data, value: posix.join(data.value, driver.value) },
-    table,
-  );
-  if (!obstacle) return badChoice('Docker', 'storage-driver', driver, STORAGE_DRIVERS);
-  const { reason, ...rest } = obstacle;
-  return [refusal('Docker', `Docker's storage driver ${driver.value} is unusable`, reason, rest)];
 }
 
 async function serviceFaults({ get }: FactContext, { values, launch }: Docker): Promise<Fault[]> {

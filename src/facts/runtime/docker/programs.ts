@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { exists, ifCaptured } from '../../../host/host.ts';
 import { atLeast } from '../../../model/version.ts';
 import { type Fact, optional } from '../../fact.ts';
@@ -42,15 +43,25 @@ export const dockerPrograms: Fact<NeededProgram[]> = async ({ get }) => {
   ];
 };
 
-/** Without a containerd that runs as a service, dockerd starts one of its own. */
+/** Docker picks among them by its release and the host's cgroups, so only a host with none is surely at fault. */
+const SHIMS = ['containerd-shim-runc-v2', 'containerd-shim-runc-v1', 'containerd-shim'];
+
 function helperPrograms(
   docker: Docker,
   service: Containerd | undefined,
   find: (name: string) => Program,
 ): NeededProgram[] {
-  const isExternal =
-    service ||
-    docker.values('containerd').length > 0 ||
-    ifCaptured(() => exists(docker.host, RUNTIMES.containerd.socket));
-  return isExternal ? [] : [{ program: find('containerd'), neededBy: 'Docker', effect: 'kubelet' }];
+  const hasSocket =
+    docker.values('containerd').length > 0 || ifCaptured(() => exists(docker.host, RUNTIMES.containerd.socket));
+  // A containerd of which we know only the socket may have its shim anywhere.
+  if (hasSocket && !service) return [];
+  // Without a containerd that runs as a service, dockerd starts one of its own.
+  const own = service ? undefined : find('containerd');
+  if (own?.fault) return [{ program: own, neededBy: 'Docker', effect: 'kubelet' }];
+  const beside = posix.dirname((own ?? service?.launch.program)?.realPath ?? '/');
+  const isAbsent = (shim: string): boolean =>
+    [shim, `${beside}/${shim}`].every((one) => find(one).fault?.kind === 'missing');
+  if (!SHIMS.every(isAbsent)) return [];
+  const isOld = docker.version && !atLeast(docker.version, '20.10');
+  return [{ program: find(isOld ? 'containerd-shim' : 'containerd-shim-runc-v2'), neededBy: 'Docker', effect: 'pods' }];
 }
