@@ -1,4 +1,5 @@
 import { defineCheck, orElse } from '../src/facts/check.ts';
+import { remountsFirst } from '../src/facts/launch/preparations.ts';
 import { type BootArguments, bootArguments } from '../src/facts/system/boot-arguments.ts';
 import { CGROUP_ROOT, type CgroupLayout, cgroupLayout, ROOT_CONTROLLERS } from '../src/facts/system/cgroups.ts';
 import { forStage, type Node, thisNode } from '../src/facts/system/node.ts';
@@ -60,7 +61,7 @@ function refusedV2({ node: { kubelet }, cgroups, boot }: Facts): Finding[] {
       }),
     ];
   }
-  if (!cgroups.readOnly || !kubelet.get('cgroupsPerQOS').value) return [];
+  if (!cgroups.readOnly || !kubelet.get('cgroupsPerQOS').value || remountsFirst(kubelet.launch, CGROUP_ROOT)) return [];
   return [
     fail({
       effect: 'kubelet',

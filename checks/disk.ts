@@ -1,15 +1,17 @@
 import { defineCheck, findingForGap, orElse } from '../src/facts/check.ts';
 import { attempt, optional } from '../src/facts/fact.ts';
+import { runsFirst } from '../src/facts/launch/preparations.ts';
 import { evictionThreshold } from '../src/facts/system/eviction.ts';
 import { type FileSystem, nodeFileSystems, type Space, watchedSpace } from '../src/facts/system/file-systems.ts';
 import { type FolderReview, folderReviews } from '../src/facts/system/folders.ts';
 import { kmsgProblem } from '../src/facts/system/kmsg.ts';
-import type { Mount } from '../src/facts/system/mounts.ts';
+import { type Mount, mounts } from '../src/facts/system/mounts.ts';
 import { forStage, type Node, thisNode } from '../src/facts/system/node.ts';
 import { NotApplicable } from '../src/model/errors.ts';
 import { type Finding, fail, pass, unknown, warn } from '../src/model/finding.ts';
 import { sizeText } from '../src/model/limits.ts';
 import { listed, shellQuote } from '../src/model/text.ts';
+import { atLeast } from '../src/model/version.ts';
 
 /** A warning comes when what is free is less than this many times the hard threshold. */
 const MARGIN = 1.2;
@@ -20,16 +22,18 @@ const needs = {
   fileSystems: nodeFileSystems,
   space: attempt(watchedSpace),
   kmsg: optional(kmsgProblem),
+  table: optional(mounts),
 };
 
 export default defineCheck({
   id: 'disk',
   title: "The node's folders can be written, and have space and inodes left",
   needs,
-  judge({ node, folders, fileSystems, space, kmsg }) {
+  judge({ node, folders, fileSystems, space, kmsg, table }) {
     const findings = distinct([
       ...folders.flatMap(({ value, gap }) => (gap ? [findingForGap(gap)] : blocked(value))),
       ...fileSystems.flatMap((one) => (one.readOnly ? readOnlyMount(one) : hasErrors(one))),
+      ...(table?.all ?? []).flatMap((mount) => unparsableMount(node, mount)),
       ...(kmsg ? [missingKmsg(kmsg)] : []),
       ...(space.value ?? []).flatMap((one) => [...shortage(node, one, 'bytes'), ...shortage(node, one, 'inodes')]),
       ...(space.gap && !(space.gap instanceof NotApplicable) ? [findingForGap(space.gap)] : []),
@@ -114,6 +118,22 @@ function readOnlyMount({ mount, folders, readOnly, errors }: FileSystem): Findin
       commands: damaged ? undefined : [`mount -o remount,rw ${shellQuote(point)}`],
     }),
   ];
+}
+
+/** Docker Desktop's mount in WSL has a space in its options, which the kernel does not escape. */
+function unparsableMount({ kubelet }: Node, { point, source }: Mount): Finding[] {
+  const { text = '', ...line } = source;
+  const fields = text.trim().split(/ +/).length;
+  if (fields <= 6 || runsFirst(kubelet.launch, 'umount')) return [];
+  const problem = {
+    summary: `the kubelet cannot parse the mount at ${point}`,
+    message: `The kubelet will exit at start with "wrong number of fields (expected 6, got ${fields})", because the options of the mount at ${point} hold a space.`,
+    evidence: [line],
+    fix: `Unmount ${point}. If Docker Desktop mounts it, turn off its WSL integration for this distribution.`,
+    commands: [`umount ${shellQuote(point)}`],
+  };
+  if (kubelet.version && !atLeast(kubelet.version, '1.35')) return [fail({ ...problem, effect: 'kubelet' })];
+  return [warn({ ...problem, message: `${problem.message} A release after 1.34 may accept it.` })];
 }
 
 function missingKmsg(problem: string): Finding {

@@ -1,5 +1,5 @@
 import { defineCheck, findingForGap, orElse } from '../src/facts/check.ts';
-import { attempt } from '../src/facts/fact.ts';
+import { optional } from '../src/facts/fact.ts';
 import { replaceFlag, replaceWords } from '../src/facts/kubelet/edits.ts';
 import {
   caution,
@@ -13,7 +13,7 @@ import {
   versionNeeded,
   violationFinding,
 } from '../src/facts/kubelet/findings.ts';
-import { type MissingFile, missingFlagFiles } from '../src/facts/kubelet/flag-files.ts';
+import { type MissingFile, missingFlagFiles, unparsableProviders } from '../src/facts/kubelet/flag-files.ts';
 import { type KubeletCommand, visibleCommand } from '../src/facts/kubelet/inputs.ts';
 import { FLAG_RULES } from '../src/facts/kubelet/rules/flag-rules.ts';
 import { violations } from '../src/facts/kubelet/rules/rule.ts';
@@ -25,22 +25,23 @@ import { OPENSHIFT_FLAGS, SUCCESSORS } from '../src/facts/kubelet/tables/choices
 import { FLAGS, type FlagSpec } from '../src/facts/kubelet/tables/flags.ts';
 import { certainIn, NEWEST_RELEASE, possibleIn } from '../src/facts/kubelet/tables/releases.ts';
 import { NO_SHELL, strayAdvice, valueAdvice } from '../src/facts/kubelet/typing-slips.ts';
-import { place } from '../src/model/evidence.ts';
+import { type Evidence, place } from '../src/model/evidence.ts';
 import { type Finding, pass, warn } from '../src/model/finding.ts';
 import { counted, likelyMeant } from '../src/model/text.ts';
 
 const needs = {
   command: visibleCommand,
   support: flagSupport,
-  settings: attempt(loadableSettings),
-  files: attempt(missingFlagFiles),
+  settings: optional(loadableSettings),
+  files: optional(missingFlagFiles),
+  badProviders: optional(unparsableProviders),
 };
 
 export default defineCheck({
   id: 'kubelet-flags',
   title: 'The kubelet accepts its command line',
   needs,
-  judge({ command, support, settings: { value: settings }, files }) {
+  judge({ command, support, settings, files = [], badProviders }) {
     const oneStrayALine = new Map(command.strays.toReversed().map((stray) => [place(stray.source), stray]));
     const findings = [
       ...firstFew(oneStrayALine.values()).map((stray) => strayWord(command, stray)),
@@ -48,7 +49,8 @@ export default defineCheck({
         judgeFlag(command, flag, support.get(flag.name)),
       ),
       ...(settings ? violations(FLAG_RULES, settings).map((one) => violationFinding(settings, one)) : []),
-      ...firstFew(files.value ?? []).map((file) => missingFile(command, file)),
+      ...firstFew(files).map((file) => missingFile(command, file)),
+      ...(badProviders ? [unparsableFile(command, badProviders)] : []),
       ...(command.launch.hidden ? [findingForGap(command.launch.hidden)] : []),
       ...(isNewerThanTables(command) ? [newerThanTables(command)] : []),
     ];
@@ -169,7 +171,16 @@ function missingFile(command: KubeletCommand, { flag, path, problem, source }: M
     summary: `a file behind --${flag} is missing`,
     because: `--${flag} needs ${path}, which ${problem}`,
     evidence: [source, { path }],
-    fix: `Install ${path}, or correct or remove --${flag}.`,
+    fix: `${flag === 'lock-file' ? 'Make the folder' : 'Install'} ${path}, or correct or remove --${flag}.`,
+  });
+}
+
+function unparsableFile(command: KubeletCommand, source: Evidence): Finding {
+  return refusal(command, {
+    summary: "the credential providers' config cannot be parsed",
+    because: `${source.path} (--image-credential-provider-config) is not valid YAML or JSON`,
+    evidence: [source],
+    fix: `Correct the syntax at or just before ${place(source)}. A pattern that starts with * needs quotes.`,
   });
 }
 

@@ -13,7 +13,7 @@ export default defineCheck({
     reviews.flatMap((review) => (review.gap ? [findingForGap(review.gap)] : judgeUnit(review.value))),
 });
 
-function judgeUnit({ name, files, refusals, ignored, doubts }: UnitReview): readonly Finding[] {
+function judgeUnit({ name, files, refusals, fatal, ignored, doubts }: UnitReview): readonly Finding[] {
   const consequence = name === 'kubelet.service' ? '' : ' The kubelet exits without its runtime.';
   const findings = [
     ...refusals.map(({ reason, evidence, fix, commands }) =>
@@ -26,6 +26,7 @@ function judgeUnit({ name, files, refusals, ignored, doubts }: UnitReview): read
         commands,
       }),
     ),
+    ...fatal.map((problem) => fail({ ...problem, effect: 'kubelet' })),
     ...doubts.map(warn),
     ...ignored.map(({ reason, fix, source }) =>
       warn({

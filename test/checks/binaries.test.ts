@@ -160,3 +160,18 @@ t.test('the fix fits what else the host holds', async (t) => {
     commands: undefined,
   });
 });
+
+t.test('a copy is also sought on the PATH of a profile, and beside the folder of a unit', async (t) => {
+  const copyOf = async (files) =>
+    (await resultOf(binaries, { base: 'kubeadm-containerd-1.7', files: { '/usr/bin/kubelet': null, ...files } }))
+      .findings[0].message;
+  const program = { program: 'x86_64' };
+  t.match(
+    await copyOf({ '/etc/profile.d/k.sh': 'export PATH="$PATH:/data/k8s"\n', '/data/k8s/kubelet': program }),
+    'copy is at /data/k8s/kubelet',
+  );
+  const unit = {
+    '/etc/systemd/system/kubelet.service.d/20-site.conf': '[Service]\nExecStart=\nExecStart=/data/bin/kubelet\n',
+  };
+  t.match(await copyOf({ ...unit, '/data/sbin/kubelet': program }), 'copy is at /data/sbin/kubelet');
+});

@@ -14,10 +14,10 @@ t.test('the fix turns swap off now and at boot', async (t) => {
   });
 });
 
-t.test('only warns where an earlier unit runs swapoff', async (t) => {
+t.test('only warns where an earlier unit has run swapoff, and may not run again', async (t) => {
   const earlier = {
     '/etc/systemd/system/kubelet.service.d/20-site.conf': '[Unit]\nRequires=prepare.service\nAfter=prepare.service\n',
-    '/etc/systemd/system/prepare.service': '[Service]\nType=oneshot\nExecStart=/sbin/swapoff -a\n',
+    '/etc/systemd/system/prepare.service': '[Service]\nType=oneshot\nRemainAfterExit=yes\nExecStart=/sbin/swapoff -a\n',
   };
   t.equal((await judged({ ...ON, ...earlier })).status, 'warn');
 });

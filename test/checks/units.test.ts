@@ -104,10 +104,26 @@ t.test("a missing group fails, also where it is a required socket's", async (t) 
   const service = (line) => judged({ ...groups, [DROP_IN]: `[Service]\n${line}\n` });
   t.match(await service('Group=kube'), { status: 'fail', summary: /Group=kube/ });
   t.match(await service('SupplementaryGroups=adm docker'), { status: 'fail', summary: /Groups=docker/ });
-  t.equal((await service('Group=adm\nSupplementaryGroups=4711')).status, 'pass');
+  t.equal((await service('Group=adm\nSupplementaryGroups=4')).status, 'pass');
+  t.equal((await service('Group=4711')).status, 'fail');
   const socket = {
     [DROP_IN]: '[Unit]\nRequires=site.socket\n',
     '/etc/systemd/system/site.socket': '[Socket]\nListenStream=/run/site.sock\nSocketGroup=docker\n',
   };
   t.match(await judged({ ...groups, ...socket }), { status: 'fail', summary: /SocketGroup=docker/ });
+});
+
+t.test('hardening fails only where the kubelet is known to exit', async (t) => {
+  const status = async (lines) => (await judged({ [DROP_IN]: `[Service]\n${lines}\n` })).status;
+  t.equal(await status('PrivateDevices=true'), 'fail');
+  t.equal(await status('ProtectKernelLogs=yes'), 'warn');
+  t.equal(await status('ProtectSystem=full\nPrivateDevices=no'), 'pass');
+  t.equal(await status('ProtectSystem=strict\nReadWritePaths=/var -/srv/gone /run/gone'), 'pass');
+});
+
+t.test('a required mount may come from /etc/fstab, or be there already', async (t) => {
+  const status = async (files) => (await judged(files, 'launch/required-mount-is-gone')).status;
+  const line = { append: '/dev/vdb /var/lib/kubelet xfs rw,noauto 0 0\n' };
+  t.equal(await status({ '/etc/fstab': line }), 'pass');
+  t.equal(await status({ '/proc/mounts': line }), 'pass');
 });

@@ -39,7 +39,8 @@ export function refusal(
   { because, variable, byRelease, flag, damaged, ...problem }: Refusal,
 ): Finding {
   const source = problem.evidence?.find(Boolean);
-  const editor = source && writesFirst(kubelet.launch, source.path);
+  const preparations = kubelet.launch.preparations.filter(({ ofHelper }) => !ofHelper);
+  const editor = source && writesFirst({ preparations }, source.path);
   if (editor) {
     return unknown(`${because}, but ${place(editor.source)} may change that file before the kubelet starts`, {
       evidence: problem.evidence,

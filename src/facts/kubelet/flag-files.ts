@@ -6,6 +6,7 @@ import type { Fact } from '../fact.ts';
 import { makesFolderFirst } from '../launch/preparations.ts';
 import { flagPath, lastFlag, requireNoWriter } from './inputs.ts';
 import { loadableSettings } from './settings.ts';
+import { readGoYaml, SyntaxFault } from './syntax/go-yaml.ts';
 
 export interface MissingFile {
   flag: string;
@@ -27,6 +28,30 @@ const providerNames: Digest<string, string[]> = {
   },
 };
 
+/** The line at which the kubelet's parser gives up, if it does. */
+const badYamlLine: Digest<string, number | null> = {
+  id: 'bad-yaml-line',
+  compute(files, path) {
+    try {
+      readGoYaml(path, files.read(path).text ?? '');
+      return null;
+    } catch (error) {
+      if (error instanceof SyntaxFault) return error.source.line ?? 1;
+      throw error;
+    }
+  },
+};
+
+/** Where the credential providers' config cannot be parsed. */
+export const unparsableProviders: Fact<Evidence | undefined> = async ({ host, get }) => {
+  const kubelet = await get(loadableSettings);
+  const path =
+    kubelet.gate('KubeletCredentialProviders')?.value && flagPath(kubelet, 'image-credential-provider-config');
+  if (!path || !flagPath(kubelet, 'image-credential-provider-bin-dir')) return undefined;
+  const line = host.digest(badYamlLine, path);
+  return line === null ? undefined : { path, line };
+};
+
 /** What the kubelet opens at start on behalf of a flag, and will not find. */
 export const missingFlagFiles: Fact<MissingFile[]> = async (context) => {
   const { host, get } = context;
@@ -37,6 +62,10 @@ export const missingFlagFiles: Fact<MissingFile[]> = async (context) => {
     return needed.at(-1)?.[1];
   };
   if (!['', 'external'].includes(kubelet.flag('cloud-provider')?.value ?? '')) need('cloud-config');
+  const lockFile = flagPath(kubelet, 'lock-file');
+  // What lies in /run is made at each boot, so only a live host shows that it is missing.
+  if (lockFile && (host.live || !/^\/(?:run|var\/(?:run|lock))\//.test(lockFile)))
+    needed.push(['lock-file', posix.dirname(lockFile)]);
   if (kubelet.gate('KubeletCredentialProviders')?.value) {
     const [config, folder] = [need('image-credential-provider-config'), need('image-credential-provider-bin-dir')];
     if (config && folder && host.stat(folder).type === 'directory') {

@@ -40,12 +40,12 @@ export function reservedOf(kubelet: KubeletSettings, resource: Resource, capacit
   return { total: Number(amounts.reduce((sum, amount) => sum + amount, 0).toFixed(6)), parts };
 }
 
-/** The bytes of one kind of memory that reservedMemory gives each NUMA node. */
-export function reservedByNode(kubelet: KubeletSettings, kind = 'memory'): Map<number, number> {
+/** The bytes of ordinary memory that reservedMemory gives each NUMA node. */
+export function reservedByNode(kubelet: KubeletSettings): Map<number, number> {
   const items = kubelet.get<MemoryReservation[] | undefined>('reservedMemory').value ?? [];
   return new Map(
     items.flatMap(({ numaNode = 0, limits = {} }) =>
-      kind in limits ? [[numaNode, parseQuantity(String(limits[kind])) ?? 0]] : [],
+      'memory' in limits ? [[numaNode, parseQuantity(String(limits.memory)) ?? 0]] : [],
     ),
   );
 }

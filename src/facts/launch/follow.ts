@@ -45,13 +45,14 @@ export class Follower implements Trail {
   prepare(start: Start, required: boolean, folders: readonly string[] = SYSTEM_PATH, depth = 0): void {
     const [first, ...args] = placedCommand(start);
     if (!first || isOpaque(first.value)) return;
+    const program = required ? this.need(first, folders) : this.finder.find(first.value, folders);
     this.preparations.push({
       program: posix.basename(first.value),
       args: args.map(({ value }) => value),
       folder: start.folder,
       source: first.source,
+      script: program.interpreter && !SHELLS.includes(program.interpreter) ? program.path : undefined,
     });
-    const program = required ? this.need(first, folders) : this.finder.find(first.value, folders);
     const next = handedOver(start);
     if (next) {
       this.prepare(next, required, searchPath(next.environment), depth);

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import type { Argument } from './argument.ts';
+import { type Argument, OPAQUE } from './argument.ts';
 
 /** Programs that run the rest of their command line: their options that take a value, and their own operands. */
-const PASS_THROUGH: Readonly<Record<string, { valued: string[]; operands?: number }>> = {
+const PASS_THROUGH: Readonly<Record<string, { valued: string[]; operands?: number; addsWords?: true }>> = {
   env: { valued: ['-u', '-C', '--unset', '--chdir'] },
   nice: { valued: ['-n', '--adjustment'] },
   ionice: { valued: ['-c', '-n', '--class', '--classdata'] },
@@ -14,6 +14,7 @@ const PASS_THROUGH: Readonly<Record<string, { valued: string[]; operands?: numbe
   taskset: { valued: [], operands: 1 },
   chrt: { valued: [], operands: 1 },
   numactl: { valued: ['-C', '-N', '-m', '-i', '-p'] },
+  xargs: { valued: ['-n', '-L', '-P', '-I', '-d'], addsWords: true },
   prlimit: { valued: [] },
   'systemd-cat': { valued: ['-t', '-p'] },
   // OpenShift's script joins a mount namespace that mirrors the host's, and passes its arguments on.
@@ -30,5 +31,6 @@ export function passedOn(command: readonly Argument[]): { command: Argument[]; a
   at += rule.operands ?? 0;
   const firstAssignment = at;
   while (['env', 'sudo'].includes(name) && /^\w+=/.test(command[at]?.value ?? '')) at += 1;
-  return { command: command.slice(at), assignments: command.slice(firstAssignment, at) };
+  const added = rule.addsWords ? command.slice(at, at + 1).map((word) => ({ ...word, value: OPAQUE })) : [];
+  return { command: [...command.slice(at), ...added], assignments: command.slice(firstAssignment, at) };
 }

@@ -3,7 +3,7 @@ import { matchesGlob } from '../../host/glob.ts';
 import type { Evidence } from '../../model/evidence.ts';
 import { fromFolder, isOpaque, OPAQUE } from './argument.ts';
 
-/** A command that runs before the daemon: in `ExecStartPre=`, or in a wrapper. A redirection is the program `>`. */
+/** A command that runs before the daemon: in `ExecStartPre=`, a wrapper or a helper unit. A redirection is the program `>`. */
 export interface Preparation {
   /** The base name. */
   program: string;
@@ -11,6 +11,10 @@ export interface Preparation {
   /** What relative paths in `args` start from. */
   folder: string;
   source: Evidence;
+  /** Its path, if it is a script that the agent does not follow. */
+  script?: string;
+  /** It belongs to a oneshot that the daemon's unit pulls in. */
+  ofHelper?: boolean;
 }
 
 interface Prepared {
@@ -64,7 +68,8 @@ export function removesFirst({ preparations }: Prepared, path: string): Preparat
   const doomed = [path, ...ancestors(path)];
   return preparations.find(
     ({ program, args, folder }) =>
-      (['rm', 'unlink', 'mv'].includes(program) || (program === 'find' && args.includes('-delete'))) &&
+      (['rm', 'unlink', 'mv'].includes(program) ||
+        (program === 'find' && args.some((word) => /^-delete$|(?:^|\/)rm$/.test(word)))) &&
       args.some((word) => doomed.some((one) => names(placed(folder, word), one))),
   );
 }
@@ -85,6 +90,7 @@ export function writesFirst({ preparations }: Prepared, path: string): Preparati
   return preparations.find(({ program, args, folder }) => {
     if (READERS.includes(program) || (program === 'sed' && !args.some((word) => /^-\w*i|^--in-place/.test(word))))
       return false;
+    if (unpacksInto(program, args, folder).some((target) => path.startsWith(posix.join(target, '/')))) return true;
     const targets = ['cp', 'mv', 'ln', 'install'].includes(program) ? copyTargets(args) : args;
     return targets.some(
       (word) =>
@@ -93,15 +99,43 @@ export function writesFirst({ preparations }: Prepared, path: string): Preparati
   });
 }
 
-/** The preparation that is known to change what the file at `path` holds. */
+/** The preparation that is known to change what the file at `path` holds. A helper unit would only write again what is there. */
 export function editsFirst({ preparations }: Prepared, path: string): Preparation | undefined {
   const editors = preparations.filter(
-    ({ program, args }) =>
+    ({ program, args, ofHelper }) =>
+      !ofHelper &&
       WRITERS.includes(program) &&
       !['touch', 'mount'].includes(program) &&
       (program !== 'yq' || args.some((word) => /^-i|^--inplace/.test(word))),
   );
   return writesFirst({ preparations: editors }, path);
+}
+
+/** The preparation that mounts `point` again, with other options. */
+export function remountsFirst({ preparations }: Prepared, point: string): Preparation | undefined {
+  return preparations.find(
+    ({ program, args }) =>
+      program === 'mount' && args.some((word) => word.includes('remount')) && args.some((word) => names(word, point)),
+  );
+}
+
+/** The preparation that stops a unit, or kills a program by its name. */
+export function stopsFirst({ preparations }: Prepared, program: string, unit = ''): Preparation | undefined {
+  return preparations.find(({ program: runs, args }) =>
+    runs === 'systemctl'
+      ? args.some((word) => ['stop', '--now'].includes(word)) &&
+        args.some((word) => unit === word || unit === `${word}.service`)
+      : ['pkill', 'killall'].includes(runs) && args.includes(program),
+  );
+}
+
+/** The folder that tar, unzip or a package manager fills with files whose names we cannot see. */
+function unpacksInto(program: string, args: readonly string[], folder: string): string[] {
+  if (/^(?:apt|apt-get|dnf|yum|zypper)$/.test(program) && args.includes('install')) return ['/usr'];
+  const extracts =
+    program === 'unzip' || (program === 'tar' && args.some((word) => /^-?[a-zA-Z]*x[a-zA-Z]*$|^--extract$/.test(word)));
+  const target = args.find((_, at) => ['-C', '--directory', '-d'].includes(args[at - 1] ?? '')) ?? folder;
+  return extracts && target !== '/' ? [fromFolder(folder, target)] : [];
 }
 
 /** In the root folder, where services start, a plain word is far more likely an option's value than a file. */
@@ -120,6 +154,8 @@ function ancestors(path: string): string[] {
 }
 
 function names(word: string, path: string): boolean {
+  // As in "$(dirname "$0")/config.yaml".
+  if (word.startsWith(`${OPAQUE}/`)) return word.length > 2 && path.endsWith(word.slice(1));
   if (!word.startsWith('/')) return false;
   return matchesGlob(posix.normalize(word).replace(/\/$/, '').replaceAll(OPAQUE, '*'), path.replace(/\/$/, ''));
 }

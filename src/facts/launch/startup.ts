@@ -1,13 +1,13 @@
-import type { Evidence } from '../../model/evidence.ts';
 import { shellQuote } from '../../model/text.ts';
 import { type FactContext, factFamily } from '../fact.ts';
 import { programFinder } from '../programs/finder.ts';
 import { expandCommand } from '../systemd/command.ts';
-import { type EnvironmentFile, environmentOf } from '../systemd/environment.ts';
+import { type EnvironmentFile, environmentOf, programFolders } from '../systemd/environment.ts';
 import { type Refusal, type Service, serviceNamed } from '../systemd/service.ts';
 import { dependenciesOf, lastSetting } from '../systemd/unit.ts';
 import { type Environment, OPAQUE } from './argument.ts';
 import { type Ending, Follower, type Trail } from './follow.ts';
+import { groundwork } from './groundwork.ts';
 import { editsFirst, writesFirst } from './preparations.ts';
 import { earlierWriter } from './writers.ts';
 
@@ -36,11 +36,13 @@ export const startupOf = factFamily(async (context, name): Promise<Startup> => {
   const [{ variables: environment, files }, finder] = await Promise.all([get(environmentOf(name)), get(programFinder)]);
   const stem = name.replace(/\.service$/, '');
   const follower = new Follower(host, finder, DAEMONS[stem] ?? stem);
-  const folder = workingDirectory(service);
+  const [folder, searched] = [workingDirectory(service), programFolders(service.settings)];
+  for (const one of await groundwork(context, service)) follower.preparations.push(one);
   for (const command of service.before) {
     follower.prepare(
       { command: expandCommand(command, environment), environment, incomplete: false, folder },
       !command.mayFail,
+      searched,
     );
   }
 
@@ -48,29 +50,39 @@ export const startupOf = factFamily(async (context, name): Promise<Startup> => {
     (file) => file.uncaptured || (file.optional && file.problem && writesFirst(follower, file.path)),
   );
   let refusal: Refusal | undefined;
-  for (const file of files.filter(({ problem, optional }) => problem && !optional)) {
+  const lacksValue = expandCommand(start, environment).some(({ variables = [] }) =>
+    variables.some((one) => !environment.has(one.name)),
+  );
+  for (const file of files.filter(({ problem, optional }) => problem && (!optional || lacksValue))) {
     if (await willBeWritten(context, name, file)) incomplete = true;
-    else refusal ??= missingFileRefusal(file);
+    else if (!file.optional) refusal ??= missingFileRefusal(file);
   }
   const edited = afterEdits(environment, files, follower);
-  const ending = follower.follow({
-    command: expandCommand(start, edited, incomplete),
-    environment: edited,
-    incomplete,
-    folder,
-  });
+  const ending = follower.follow(
+    {
+      command: expandCommand(start, edited, incomplete),
+      environment: edited,
+      incomplete,
+      folder,
+    },
+    searched,
+  );
   return { service, refusal, ending, programs: follower.programs, preparations: follower.preparations };
 });
 
-/** systemd reads the environment files anew for `ExecStart=`, so what `ExecStartPre=` writes to them counts. */
+/** systemd reads the environment files anew for `ExecStart=`, so what `ExecStartPre=` writes to them counts. So does `systemctl set-environment`. */
 function afterEdits(environment: Environment, files: readonly EnvironmentFile[], trail: Trail): Environment {
   const edited = new Set(files.map(({ path }) => path).filter((path) => editsFirst(trail, path)));
-  return new Map(
-    [...environment].map(([name, variable]) => [
-      name,
-      name !== 'PATH' && edited.has(variable.lines[0]?.path ?? '') ? { ...variable, value: OPAQUE } : variable,
-    ]),
-  );
+  const after = new Map(environment);
+  for (const [name, variable] of environment) {
+    if (name !== 'PATH' && edited.has(variable.lines[0]?.path ?? '')) after.set(name, { ...variable, value: OPAQUE });
+  }
+  for (const { program, args, source } of trail.preparations) {
+    if (program !== 'systemctl' || args[0] !== 'set-environment') continue;
+    for (const [name = ''] of args.slice(1).map((word) => word.split('=')))
+      if (!after.has(name)) after.set(name, { value: OPAQUE, lines: [source] });
+  }
+  return after;
 }
 
 function workingDirectory({ settings }: Service): string {
@@ -82,13 +94,15 @@ function workingDirectory({ settings }: Service): string {
 async function willBeWritten(
   context: FactContext,
   name: string,
-  { path }: EnvironmentFile,
-): Promise<boolean | Evidence> {
+  { path, optional }: EnvironmentFile,
+): Promise<boolean> {
   const earlier = (await context.get(dependenciesOf(name))).filter(
     (one) => one.kind === 'After' && !WRITES_NOTHING.test(one.name),
   );
   // Whatever lies in /run is written anew at each boot, often by a compiled program whose mind we cannot read.
-  return (path.startsWith('/run/') && earlier.length > 0) || ((await earlierWriter(context, name, path)) ?? false);
+  return (
+    (!optional && path.startsWith('/run/') && earlier.length > 0) || Boolean(await earlierWriter(context, name, path))
+  );
 }
 
 function maskRefusal({ unit }: Service): Refusal | undefined {

@@ -1,20 +1,26 @@
 import { type Digest, type Host, ifCaptured } from '../../host/host.ts';
 import type { Evidence } from '../../model/evidence.ts';
 import { LIMITS } from '../../model/limits.ts';
-import type { FactContext } from '../fact.ts';
+import { type FactContext, optional } from '../fact.ts';
 import { serviceNamed } from '../systemd/service.ts';
-import { dependenciesOf } from '../systemd/unit.ts';
+import { dependenciesOf, enabledUnits, unitFolders } from '../systemd/unit.ts';
 import type { Trail } from './follow.ts';
 
 const UNITS_TO_VISIT = 100;
 
 /** The command of a unit that starts before `name` and mentions `path`, itself or in its script. It may well write it. */
-export async function earlierWriter(
+export async function earlierWriter(context: FactContext, name: string, path: string): Promise<Evidence | undefined> {
+  return awaitedWriter(context, name, path, await orderedBefore(context, name));
+}
+
+/** The same, among the units that `name` itself depends on and `others`. */
+export async function awaitedWriter(
   { host, get }: FactContext,
   name: string,
   path: string,
+  others: readonly string[] = [],
 ): Promise<Evidence | undefined> {
-  const units = new Set([name]);
+  const units = new Set([name, ...others]);
   for (const unit of units) {
     if (units.size > UNITS_TO_VISIT) break;
     const dependencies = await get(dependenciesOf(unit)).catch(() => []);
@@ -29,15 +35,23 @@ export async function earlierWriter(
   return undefined;
 }
 
+/** The site's own enabled services that put themselves first, of which the unit `name` says nothing. */
+async function orderedBefore({ get }: FactContext, name: string): Promise<string[]> {
+  const [enabled, folders] = await Promise.all([get(enabledUnits), get(unitFolders)]);
+  const own = folders.find(({ path }) => path === '/etc/systemd/system')?.names ?? [];
+  const services = [...own].filter((one) => one.endsWith('.service') && enabled.has(one)).slice(0, UNITS_TO_VISIT / 2);
+  const orders = await Promise.all(services.map((one) => get(optional(dependenciesOf(one)))));
+  return services.filter((_, at) => orders[at]?.some((one) => one.kind === 'Before' && one.name === name));
+}
+
 /** The preparation whose script, in a language that the agent does not follow, mentions `path`. */
 export function scriptWriter(
   host: Host,
   { preparations }: Pick<Trail, 'preparations'>,
   path: string,
 ): Evidence | undefined {
-  return preparations.find(
-    ({ program, args }) =>
-      /^(?:python|perl|ruby)[\d.]*$/.test(program) && args.some((word) => mentions(host, word, path)),
+  return preparations.find(({ program, args, script }) =>
+    (/^(?:python|perl|ruby)[\d.]*$/.test(program) ? args : [script ?? '']).some((word) => mentions(host, word, path)),
   )?.source;
 }
 

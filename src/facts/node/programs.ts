@@ -3,12 +3,12 @@ import { SYSTEM_PATH } from '../../host/system-path.ts';
 import { CannotLook } from '../../model/errors.ts';
 import { type Attempt, attempt, type Fact, type FactContext, optional } from '../fact.ts';
 import { kubeletLaunch } from '../kubelet/launch.ts';
-import { writesFirst } from '../launch/preparations.ts';
+import { remountsFirst, writesFirst } from '../launch/preparations.ts';
 import { startupOf } from '../launch/startup.ts';
 import { requirePivot } from '../okd/require-pivot.ts';
 import { type Advice, adviceFor } from '../programs/advice.ts';
 import type { ProgramFault } from '../programs/faults.ts';
-import { programFinder } from '../programs/finder.ts';
+import { type Program, programFinder } from '../programs/finder.ts';
 import type { NeededProgram } from '../programs/needed.ts';
 import { libraryFault } from '../programs/version.ts';
 import { runtimePrograms } from '../runtime/needs.ts';
@@ -47,11 +47,11 @@ export const programReviews: Fact<Attempt<ProgramReview>[]> = async (context) =>
 function unitPrograms(name: string): Fact<NeededProgram[]> {
   return async ({ get }) => {
     const startup = await get(startupOf(name));
-    const mended = (path = ''): boolean =>
-      Boolean(writesFirst(startup, path)) ||
+    const isMended = ({ path = '', fault }: Program): boolean =>
+      Boolean(writesFirst(startup, path) ?? (fault?.mountPoint && remountsFirst(startup, fault.mountPoint))) ||
       startup.preparations.some(({ program, args }) => program === 'chmod' && args.includes(path));
     return startup.programs
-      .filter(({ program }) => !program.fault || !mended(program.path))
+      .filter(({ program }) => !program.fault || !isMended(program))
       .map(({ program, source }) => ({
         program,
         source,

@@ -5,7 +5,7 @@ import { type FactContext, optional } from '../fact.ts';
 import { optionalLines } from '../system/kernel-files.ts';
 import { environmentOf, type ServiceEnvironment } from '../systemd/environment.ts';
 import type { Service } from '../systemd/service.ts';
-import { enabledUnits, lastSetting, listSetting } from '../systemd/unit.ts';
+import { enabledUnits, isOn, lastSetting, listSetting } from '../systemd/unit.ts';
 import { layout } from './layout.ts';
 import { stage } from './stage.ts';
 
@@ -47,6 +47,15 @@ export async function kubeletUnitDoubts(context: FactContext, service: Service):
       message: 'The kubelet cannot run pods as any user but root, unless it is set up to run in a user namespace.',
       evidence: [user.source],
       fix: `Remove User= from ${place(user.source)}. Then run systemctl daemon-reload.`,
+    });
+  }
+  const hidesLog = lastSetting(service.settings, 'Service', 'ProtectKernelLogs');
+  if (hidesLog && isOn(hidesLog)) {
+    doubts.push({
+      summary: `${name} has ProtectKernelLogs=${hidesLog.value}`,
+      message: "That keeps the kubelet from the kernel's /dev/kmsg, and it exits at start if it cannot open that file.",
+      evidence: [hidesLog.source],
+      fix: `Remove ProtectKernelLogs= from ${place(hidesLog.source)}. Then run systemctl daemon-reload.`,
     });
   }
   return doubts;

@@ -1,14 +1,23 @@
 import type { Problem } from '../../model/finding.ts';
 import { type Attempt, attempt, type Fact, type FactContext, optional } from '../fact.ts';
+import { KUBELET_UNIT, kubeletLaunch } from '../kubelet/launch.ts';
 import { startupOf } from '../launch/startup.ts';
 import { requirePivot } from '../okd/require-pivot.ts';
 import { accountRefusals } from '../systemd/accounts.ts';
 import { environmentOf } from '../systemd/environment.ts';
 import { failingCommands } from '../systemd/first-commands.ts';
-import { conditionRefusals, dependencyRefusals, folderRefusals, outputRefusals } from '../systemd/requirements.ts';
+import {
+  conditionRefusals,
+  dependencyRefusals,
+  folderRefusals,
+  mountRefusals,
+  outputRefusals,
+} from '../systemd/requirements.ts';
+import { sandboxRefusals } from '../systemd/sandbox.ts';
 import type { Refusal } from '../systemd/service.ts';
 import type { Unit } from '../systemd/unit.ts';
 import type { IgnoredLine } from '../systemd/unit-file.ts';
+import { fatalHardening } from './hardening.ts';
 import { nodeServices } from './services.ts';
 import { stage } from './stage.ts';
 import { kubeletUnitDoubts } from './unit-doubts.ts';
@@ -19,6 +28,8 @@ export interface UnitReview {
   name: string;
   files: string[];
   refusals: Refusal[];
+  /** systemd starts it, and the kubelet then exits. */
+  fatal: Problem[];
   /** It starts, but something is amiss. */
   doubts: Problem[];
   ignored: IgnoredLine[];
@@ -36,14 +47,17 @@ async function review(context: FactContext, name: string, reviewed: readonly str
   const { get } = context;
   const { service, refusal } = await get(startupOf(name));
   const { unit } = service;
-  const blank = { name, files: [], refusals: [], doubts: [], ignored: [] };
-  if (unit.state === 'missing') return { ...blank, refusals: name === reviewed[0] ? [missingUnit(unit)] : [] };
+  const isKubelet = name === KUBELET_UNIT;
+  const blank = { name, files: [], refusals: [], fatal: [], doubts: [], ignored: [] };
+  if (unit.state === 'missing') return { ...blank, refusals: isKubelet ? [missingUnit(unit)] : [] };
   if (unit.state === 'masked') return { ...blank, refusals: refusal ? [refusal] : [] };
 
   const unmet = [
     ...(refusal ? [refusal] : []),
     ...folderRefusals(context.host, service),
     ...outputRefusals(context.host, service),
+    ...sandboxRefusals(context.host, service),
+    ...(await mountRefusals(context, name)),
     ...(await failingCommands(context, service)),
     ...(await conditionRefusals(context, service)),
     ...(await accountRefusals(context, service)),
@@ -51,11 +65,12 @@ async function review(context: FactContext, name: string, reviewed: readonly str
   const current = await get(optional(stage));
   const awaitsKubeadm = (one: Refusal): boolean =>
     current === 'not-joined' && /\/var\/lib\/kubelet|\/etc\/kubernetes\/(?!kubelet\.env)/.test(one.reason);
-  const doubts = name === reviewed[0] ? await kubeletUnitDoubts(context, service) : [];
+  const doubts = isKubelet ? await kubeletUnitDoubts(context, service) : [];
   return {
     name,
     files: unit.files.map(({ path }) => path),
     refusals: [...unmet.filter((one) => !awaitsKubeadm(one)), ...(await dependencyRefusals(context, name, reviewed))],
+    fatal: isKubelet && (await get(optional(kubeletLaunch))) ? fatalHardening(service) : [],
     doubts: doubts.filter(({ evidence }) => !unmet.some((one) => one.evidence[0] === evidence?.[0])),
     ignored: [...service.ignored, ...(await get(environmentOf(name))).ignored].slice(0, MOST_IGNORED_LINES),
   };

@@ -3,6 +3,7 @@ import { expandGlob } from '../../host/glob.ts';
 import type { Digest } from '../../host/host.ts';
 import { SYSTEM_PATH } from '../../host/system-path.ts';
 import { type Fact, factFamily, optional } from '../fact.ts';
+import { optionalLines } from '../system/kernel-files.ts';
 import { parseEnvFile } from '../systemd/env-file.ts';
 import { environmentOf } from '../systemd/environment.ts';
 import { serviceNamed } from '../systemd/service.ts';
@@ -31,17 +32,34 @@ const loginPath: Digest<undefined, string[]> = {
       ?.value.split(':') ?? [],
 };
 
+/** The folders in lines such as `export PATH=$PATH:/data/bin`. Nothing else of a profile goes further. */
+const profilePaths: Digest<undefined, string[]> = {
+  id: 'profile-paths',
+  compute: (files) =>
+    ['/etc/profile', ...expandGlob(files, '/etc/profile.d/*.sh')]
+      .flatMap((path) => optionalLines(files, path))
+      .flatMap(({ text }) => /^(?:export +)?PATH=["']?([^\s"']+)/.exec(text)?.[1]?.split(':') ?? [])
+      .filter((folder) => /^\/[\w./-]+$/.test(folder)),
+};
+
+/** Release archives put some of their programs in bin, and others in sbin. */
+function withSibling(folder: string): string[] {
+  return /\/s?bin$/.test(folder)
+    ? [folder, ...['bin', 'sbin'].map((name) => posix.join(folder, '..', name))]
+    : [folder];
+}
+
 /** Where an installer or an operator may have put a program. */
 const likelyFolders: Fact<string[]> = async ({ host, settings, get }) => {
-  const login = optional(() => host.digest(loginPath, undefined));
+  const ofLogins = [loginPath, profilePaths].map((digest) => optional(() => host.digest(digest, undefined)));
   const ofUnits = UNITS.map((name) =>
     optional(async () => [
-      ...(await get(serviceNamed(name))).start.map(({ program }) => posix.dirname(program.value)),
+      ...(await get(serviceNamed(name))).start.flatMap(({ program }) => withSibling(posix.dirname(program.value))),
       ...((await get(environmentOf(name))).variables.get('PATH')?.value.split(':') ?? []),
     ]),
   );
   const matched = USUAL_PATTERNS.map((pattern) => optional(() => expandGlob(host, pattern)));
-  const found = await Promise.all([...ofUnits, login, ...matched].map(get));
+  const found = await Promise.all([...ofUnits, ...ofLogins, ...matched].map(get));
   return [
     ...new Set([settings.binDir, ...found.flat(), ...SYSTEM_PATH, ...USUAL_FOLDERS].flatMap((folder) => folder ?? [])),
   ];

@@ -13,6 +13,8 @@ export interface ProgramFault {
   fix?: string;
   commands?: string[];
   evidence?: Evidence;
+  /** Of the mount that forbids it to run. */
+  mountPoint?: string;
 }
 
 export interface Machine {
@@ -55,6 +57,7 @@ export function accessFault({ mounts }: Machine, path: string, entry: Entry): Pr
     fix: `Remount ${mount.point} with exec, and take noexec out of its line in /etc/fstab or its mount unit. Or install the program on another file system.`,
     commands: [`mount -o remount,exec ${shellQuote(mount.point)}`],
     evidence: mount.source,
+    mountPoint: mount.point,
   };
 }
 

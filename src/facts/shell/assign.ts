@@ -1,4 +1,4 @@
-import type { Assignment } from 'unbash';
+import type { Assignment, Command } from 'unbash';
 import type { Evidence } from '../../model/evidence.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { OPAQUE } from '../launch/argument.ts';
@@ -32,6 +32,33 @@ export function assign(
       value: known ? (append ? (before?.value ?? '') : '') + expandText(value, scope) : OPAQUE,
     });
   }
+}
+
+export function declaredNames({ args }: Command): string[] {
+  return args.map((one) => (one.type === 'Assignment' ? one.name : one.text));
+}
+
+/** `export`, `local` and their like. */
+export function declare(scope: Scope, { name, args }: Command, certain: boolean): void {
+  const exports = name?.value === 'export' || args.some(({ text }) => /^-\w*x/.test(text));
+  for (const one of args) {
+    if (one.type === 'Assignment') assign(scope, one, certain, exports || scope.options.allexport);
+    else if (exports) {
+      for (const { value } of expandWord(one, scope))
+        Object.assign(scope.variables.get(value) ?? {}, { exported: true });
+    }
+  }
+}
+
+/** Returns a function that gives these variables their present values again. */
+export function restorer({ variables }: Scope, names: readonly string[]): () => void {
+  const saved = names.map((name) => [name, variables.get(name)] as const);
+  return () => {
+    for (const [name, variable] of saved) {
+      if (variable) variables.set(name, variable);
+      else variables.delete(name);
+    }
+  };
 }
 
 function linesBetween(scope: Scope, start: number, end: number): Evidence[] {

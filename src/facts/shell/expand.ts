@@ -24,9 +24,12 @@ export function expandWord(word: Word, scope: Scope): Argument[] {
     last.vanishes &&= piece.vanishes;
     if (piece.variables) last.variables = [...(last.variables ?? []), ...piece.variables];
   }
+  const isPattern = word.parts?.some(({ type }) => type === 'Glob');
+  const expanded = (value: string): string =>
+    isPattern && value.startsWith('/') ? value.replaceAll('*', OPAQUE) : value;
   return fields
     .filter(({ value, vanishes }) => value !== '' || !vanishes)
-    .map(({ value, source, variables }) => ({ value, source, variables }));
+    .map(({ value, source, variables }) => ({ value: expanded(value), source, variables }));
 }
 
 /** A word where nothing is split, as on the right of an assignment. */
@@ -92,7 +95,10 @@ function valueNamed(name: string, scope: Scope): string | undefined {
 
 function variablePieces(name: string, scope: Scope, quoted: boolean, source: Argument['source']): Piece[] {
   if (name === '@' || (name === '*' && !quoted)) return listPieces(scope.parameters, quoted);
-  const value = valueNamed(name, scope) ?? '';
+  const whole = valueNamed(name, scope) ?? '';
+  const separators = scope.variables.get('IFS')?.value ?? '';
+  // Splitting is followed only at white space.
+  const value = !quoted && [...separators.trim()].some((one) => whole.includes(one)) ? OPAQUE : whole;
   const lines = scope.variables.get(name)?.lines ?? [];
   const pieces = quoted ? [{ value, source: lines[0] ?? source }] : splitPieces(value, lines, source);
   return pieces.map((piece, index) => (index === 0 ? { ...piece, variables: [{ name, source: lines[0] }] } : piece));

@@ -2,7 +2,7 @@ import type { AndOr, Case, Command, CompoundList, For, If, PipelineNode, Redirec
 import { OPAQUE } from '../launch/argument.ts';
 import { matchesCase, type Peek, testExpression } from './conditions.ts';
 import { expandText, expandWord } from './expand.ts';
-import { combine, not, type Scope, type Truth } from './scope.ts';
+import { combine, forget, not, type Scope, type Truth } from './scope.ts';
 
 export interface Position {
   /** False inside a branch that may or may not be taken. */
@@ -65,6 +65,9 @@ export function walk(node: Node, position: Position, shell: Shell): Truth {
       shell.scope.folder = folder;
       return undefined;
     }
+    case 'ArithmeticCommand':
+      for (const name of node.body.match(/[A-Za-z_]\w*/g) ?? []) forget(shell.scope, name);
+      return undefined;
     case 'ArithmeticFor':
       return void walk(node.body, unsure, shell);
     default:

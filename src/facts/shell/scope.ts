@@ -1,5 +1,5 @@
 import type { Evidence } from '../../model/evidence.ts';
-import type { Argument, Variable } from '../launch/argument.ts';
+import { type Argument, OPAQUE, type Variable } from '../launch/argument.ts';
 
 export interface ShellVariable extends Variable {
   exported: boolean;
@@ -14,8 +14,14 @@ export interface Scope {
   incomplete: boolean;
   /** The working directory. */
   folder: string;
+  options: { errexit: boolean; allexport: boolean };
   /** The line of an offset in the script being read. */
   locate(offset: number): Evidence;
+}
+
+/** From here on the variable is only known at run time. */
+export function forget(scope: Scope, name: string): void {
+  scope.variables.set(name, { value: OPAQUE, lines: [], exported: false });
 }
 
 /** Whether a command succeeds: undefined where only running it would tell. */

@@ -2,9 +2,9 @@ import { type Command, parse, type Redirection } from 'unbash';
 import { type Files, ifCaptured } from '../../host/host.ts';
 import { type Evidence, locator } from '../../model/evidence.ts';
 import { LIMITS } from '../../model/limits.ts';
-import { type Argument, type Environment, fromFolder, isOpaque, OPAQUE } from '../launch/argument.ts';
-import { assign } from './assign.ts';
-import { testWords } from './conditions.ts';
+import { type Argument, type Environment, fromFolder, isOpaque } from '../launch/argument.ts';
+import { assign, declare, declaredNames, restorer } from './assign.ts';
+import { BUILTINS } from './builtins.ts';
 import { expandText, expandWord } from './expand.ts';
 import { type Node, type Position, type Shell, walk, walkAll } from './flow.ts';
 import type { Scope, Truth } from './scope.ts';
@@ -40,20 +40,6 @@ export interface Listener {
 }
 
 const DECLARATIONS = ['export', 'declare', 'readonly', 'local', 'typeset'];
-const IDLE_BUILTINS = [
-  'echo',
-  'printf',
-  'trap',
-  'ulimit',
-  'umask',
-  'shopt',
-  'wait',
-  'break',
-  'continue',
-  'type',
-  'command',
-  'hash',
-];
 
 class Stop extends Error {}
 class Return extends Error {}
@@ -61,16 +47,15 @@ class Return extends Error {}
 /** Reads a shell script without running any of it, and tells the listener what it would run. Returns why it gave up, if it did. */
 export function readScript(script: Script, listener: Listener): string | undefined {
   const variables = new Map([...script.environment].map(([name, variable]) => [name, { ...variable, exported: true }]));
-  const scope: Scope = {
-    variables,
-    parameters: script.parameters,
-    incomplete: script.incomplete,
-    folder: script.folder,
-    locate: () => script.origin,
-  };
-  const locators = new Map<Node, Scope['locate']>();
+  const { parameters, incomplete, folder, origin } = script;
   const options = { errexit: false, allexport: false };
+  const scope: Scope = { variables, parameters, incomplete, folder, options, locate: () => origin };
+  const locators = new Map<Node, Scope['locate']>();
   let [steps, depth] = [0, 0];
+  /** Puts back what the `local` variables of the present function hide. */
+  let restorers: (() => void)[] = [];
+  /** After an `exit 0` or a `return` that may have been taken, what follows may never run. */
+  let [mayHaveExited, mayHaveReturned] = [false, false];
   const shell: Shell = {
     scope,
     functions: new Map(),
@@ -82,6 +67,8 @@ export function readScript(script: Script, listener: Listener): string | undefin
   function nested(locate: Scope['locate'], parameters: Argument[], read: () => Truth): Truth {
     if (++depth > LIMITS.wrapperDepth) throw new Stop(`nests more than ${LIMITS.wrapperDepth} levels deep`);
     const outer = { locate: scope.locate, parameters: scope.parameters };
+    const [outerRestorers, outerMayHaveReturned] = [restorers, mayHaveReturned];
+    restorers = [];
     Object.assign(scope, { locate, parameters });
     try {
       return read();
@@ -90,6 +77,8 @@ export function readScript(script: Script, listener: Listener): string | undefin
       throw error;
     } finally {
       for (const body of shell.functions.values()) locators.set(body, locators.get(body) ?? locate);
+      for (const restore of restorers.reverse()) restore();
+      [restorers, mayHaveReturned] = [outerRestorers, outerMayHaveReturned];
       Object.assign(scope, outer);
       depth -= 1;
     }
@@ -112,73 +101,51 @@ export function readScript(script: Script, listener: Listener): string | undefin
   function command(node: Command, position: Position): Truth {
     if (++steps > LIMITS.wrapperSteps) throw new Stop(`takes more than ${LIMITS.wrapperSteps} steps`);
     redirect(node.redirects);
-    const declares = DECLARATIONS.includes(node.name?.value ?? '');
-    const exports = declares
-      ? node.name?.value === 'export' || node.args.some(({ text }) => /^-\w*x/.test(text))
-      : Boolean(node.name);
-    for (const one of [...node.prefix, ...node.args])
-      if (one.type === 'Assignment') assign(scope, one, position.certain, exports || options.allexport);
-    const words = [...(node.name ? [node.name] : []), ...node.args].flatMap((one) =>
+    const certain = position.certain && !mayHaveReturned;
+    if (DECLARATIONS.includes(node.name?.value ?? '')) {
+      if (node.name?.value === 'local') restorers.push(restorer(scope, declaredNames(node)));
+      declare(scope, node, certain);
+      return true;
+    }
+    // Assignments before a command's name are for that command alone, and its own words do not see them.
+    const [name, ...args] = [...(node.name ? [node.name] : []), ...node.args].flatMap((one) =>
       one.type === 'Word' ? expandWord(one, scope) : [],
     );
-    if (declares)
-      for (const { value } of words) Object.assign(scope.variables.get(value) ?? {}, exports ? { exported: true } : {});
-    const [name, ...args] = words;
-    if (!name || declares) return name ? true : undefined;
-    const body = shell.functions.get(name.value);
-    if (body) return nested(locators.get(body) ?? scope.locate, args, () => walk(body, position, shell));
-    return builtinOrCall(name, args, position);
+    const assignments = node.prefix.filter((one) => one.type === 'Assignment');
+    const restore = restorer(scope, name ? assignments.map((one) => one.name) : []);
+    for (const one of assignments) assign(scope, one, certain, Boolean(name) || options.allexport);
+    const body = name && shell.functions.get(name.value);
+    const result = body
+      ? nested(locators.get(body) ?? scope.locate, args, () => walk(body, position, shell))
+      : name && builtinOrCall(name, args, position);
+    restore();
+    return result;
   }
 
   function builtinOrCall(name: Argument, args: Argument[], position: Position): Truth {
     const values = args.map(({ value }) => value);
-    const forget = (variable: string): unknown =>
-      scope.variables.set(variable, { value: OPAQUE, lines: [], exported: false });
+    const builtin = BUILTINS.get(name.value);
+    if (builtin) return builtin({ shell, name, args, values, certain: position.certain });
     switch (name.value) {
-      case ':':
-      case 'true':
-        return true;
-      case 'false':
-        return false;
-      case '[':
-      case 'test':
-        return testWords(name.value === '[' ? values.slice(0, -1) : values, shell.peek);
       case '.':
       case 'source':
         return source(values[0]?.includes('/') ? fromFolder(scope.folder, values[0]) : '', position);
-      case 'cd':
-      case 'pushd':
-      case 'popd':
-        scope.folder = fromFolder(scope.folder, values.find((value) => !value.startsWith('-')) ?? OPAQUE);
-        return undefined;
-      case 'set':
-        return set(args, position);
-      case 'shift':
-        scope.parameters = position.certain
-          ? scope.parameters.slice(Number(values[0] ?? 1))
-          : [{ ...name, value: OPAQUE }];
-        return true;
-      case 'unset':
-        for (const variable of values) position.certain ? scope.variables.delete(variable) : forget(variable);
-        return true;
-      case 'read':
-      case 'mapfile':
-      case 'readarray':
-      case 'getopts':
-      case 'let':
-        return void values.map((value) => forget(value.replace(/\W.*/, '')));
       case 'eval':
         if (!values.some(isOpaque)) return include(values.join(' '), name.source, position);
         scope.incomplete = true;
         return undefined;
       case 'exit':
+        if (position.certain) throw new Stop('exits first');
+        mayHaveExited ||= !/^[1-9]/.test(values[0] ?? '');
+        return undefined;
       case 'return':
-        if (position.certain) throw name.value === 'exit' ? new Stop('exits first') : new Return();
+        if (position.certain) throw new Return();
+        mayHaveReturned = true;
         return undefined;
       case 'exec':
         return args.length === 0 || call(args.slice(values[0] === '-a' ? 2 : 0), position, true);
       default:
-        return IDLE_BUILTINS.includes(name.value) ? undefined : call([name, ...args], position, false);
+        return call([name, ...args], position, false);
     }
   }
 
@@ -190,43 +157,17 @@ export function readScript(script: Script, listener: Listener): string | undefin
     return entry && false;
   }
 
-  function set(args: Argument[], { certain }: Position): Truth {
-    const end = args.findIndex(({ value }) => value === '--');
-    if (end !== -1) scope.parameters = certain ? args.slice(end + 1) : args.map((one) => ({ ...one, value: OPAQUE }));
-    const text = ` ${args
-      .slice(0, end === -1 ? undefined : end)
-      .map(({ value }) => value)
-      .join(' ')}`;
-    for (const [option, letter] of [
-      ['errexit', 'e'],
-      ['allexport', 'a'],
-    ] as const) {
-      const sign = new RegExp(` ([-+])(?:\\w*${letter}|\\w*o ${option})`).exec(text)?.[1];
-      if (sign) options[option] = sign === '-';
-    }
-    return true;
-  }
-
-  function call(words: Argument[], position: Position, replacesShell: boolean): Truth {
+  function call(command: Argument[], position: Position, replacesShell: boolean): Truth {
     const environment = new Map([...scope.variables].filter(([, { exported }]) => exported));
-    const mustSucceed = options.errexit && position.certain && !position.tested;
-    if (
-      listener.call({
-        ...position,
-        command: words,
-        environment,
-        incomplete: scope.incomplete,
-        folder: scope.folder,
-        replacesShell,
-        mustSucceed,
-      })
-    )
-      throw new Stop();
+    const mustSucceed = options.errexit && position.certain && !position.tested && !mayHaveExited && !mayHaveReturned;
+    const { incomplete, folder } = scope;
+    const one = { ...position, command, environment, incomplete, folder, replacesShell, mustSucceed };
+    if (listener.call(one)) throw new Stop();
     return undefined;
   }
 
   try {
-    include(script.text, script.origin, { certain: true, tested: false, last: true });
+    include(script.text, origin, { certain: true, tested: false, last: true });
   } catch (error) {
     if (!(error instanceof Stop)) throw error;
     return error.message || undefined;

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { Digest, Host } from '../../host/host.ts';
 import { unescapeMountField } from '../../model/mounts.ts';
 import { linesOf } from './kernel-files.ts';
@@ -6,7 +7,7 @@ import type { Mount } from './mounts.ts';
 const FSTAB = '/etc/fstab';
 
 /** A digest, since the options of a network mount may hold a password. Only the options without a value are kept. */
-const fstabEntries: Digest<undefined, Mount[]> = {
+const fstabLines: Digest<undefined, Mount[]> = {
   id: 'fstab',
   compute: (files) =>
     linesOf(FSTAB, files.read(FSTAB).text).map(({ line, text }) => {
@@ -16,7 +17,20 @@ const fstabEntries: Digest<undefined, Mount[]> = {
     }),
 };
 
+export function fstabEntries(host: Host): Mount[] {
+  return host.digest(fstabLines, undefined);
+}
+
 /** What is mounted, or turned on as swap, at boot. */
 export function bootMounts(host: Host): Mount[] {
-  return host.digest(fstabEntries, undefined).filter(({ options }) => !options.includes('noauto'));
+  return fstabEntries(host).filter(({ options }) => !options.includes('noauto'));
+}
+
+/** The name of the unit that systemd makes for a mount point or a swap device. */
+export function unitOfPath(path: string, type: 'mount' | 'swap'): string {
+  const escaped = posix
+    .resolve('/', path)
+    .slice(1)
+    .replace(/^\.|[^\w/.:]/g, (character) => `\\x${character.charCodeAt(0).toString(16).padStart(2, '0')}`);
+  return `${escaped.replaceAll('/', '-')}.${type}`;
 }

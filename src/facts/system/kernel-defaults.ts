@@ -1,6 +1,7 @@
 import { exists } from '../../host/host.ts';
 import type { Evidence } from '../../model/evidence.ts';
 import { type Fact, optional } from '../fact.ts';
+import { remountsFirst } from '../launch/preparations.ts';
 import { kernelArguments } from './kernel-files.ts';
 import { mounts } from './mounts.ts';
 import { inUserNamespace, thisNode } from './node.ts';
@@ -36,7 +37,10 @@ export const kernelTunables: Fact<Tunable[]> = async ({ host, get }) => {
     const { wanted = 0, unset } = DEMANDED[sysctl.key] ?? {};
     if (setsFirst(kubelet.launch, sysctl, wanted)) return [];
     const mount = table?.holding(sysctl.path);
-    const readOnly = mount?.point.startsWith('/proc') && mount.options.includes('ro') ? mount.source : undefined;
+    const readOnly =
+      mount?.point.startsWith('/proc') && mount.options.includes('ro') && !remountsFirst(kubelet.launch, mount.point)
+        ? mount.source
+        : undefined;
     const foreign = unprivileged && mount?.point !== sysctl.path ? { path: '/proc/1/uid_map' } : undefined;
     const lostAtBoot = filesTellAll && unset !== undefined && !sysctl.atBoot;
     return [{ ...sysctl, wanted, lostAtBoot, locked: excused ? undefined : (readOnly ?? foreign) }];

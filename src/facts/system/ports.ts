@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
-import type { Digest } from '../../host/host.ts';
-import { ifCaptured } from '../../host/host.ts';
+import { type Digest, ifCaptured } from '../../host/host.ts';
 import type { Evidence } from '../../model/evidence.ts';
 import { type Fact, type FactContext, optional } from '../fact.ts';
 import { KUBELET_UNIT } from '../kubelet/launch.ts';
 import type { KubeletSettings } from '../kubelet/settings.ts';
+import { type Preparation, stopsFirst } from '../launch/preparations.ts';
 import { unitState } from '../systemd/state.ts';
 import { addressesLike, canonicalAddress, isLoopback, isV6, isWildcard } from './addresses.ts';
 import { type Listener, listenersOn } from './listeners.ts';
@@ -111,7 +111,10 @@ export const portReviews: Fact<PortReview[]> = async (context) => {
 
   return claims.map((claim) => {
     const inTheWay = listeners.filter(
-      ({ port, address }) => port === claim.port && overlap(claim.address, address) !== 'no',
+      ({ port, address, owner }) =>
+        port === claim.port &&
+        overlap(claim.address, address) !== 'no' &&
+        !(owner && stopsFirst(kubelet.launch, owner.name, owner.unit)),
     );
     const rivals = inTheWay.filter(
       ({ owner }) =>
@@ -126,6 +129,9 @@ export const addressIsForeign: Fact<boolean> = async ({ host, get }) => {
   const { kubelet } = await get(thisNode);
   const address = kubeletClaims(kubelet).find(({ name }) => name !== 'healthzPort')?.address;
   if (!address || isWildcard(address) || isLoopback(address)) return false;
+  const addsIt = ({ program, args }: Preparation): boolean =>
+    program === 'ip' && args.some((word) => word.split('/')[0] === address);
+  if (kubelet.launch.preparations.some(addsIt)) return false;
   const [nonlocal] = readSysctls(host, [`net.ipv${isV6(address) ? 6 : 4}.ip_nonlocal_bind`]);
   return !nonlocal?.now?.value && !(await get(addressesLike(address))).includes(address);
 };

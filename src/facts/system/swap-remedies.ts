@@ -5,7 +5,7 @@ import { KUBELET_UNIT } from '../kubelet/launch.ts';
 import { kubeletSettings } from '../kubelet/settings.ts';
 import type { Launch } from '../launch/launch.ts';
 import { runsFirst } from '../launch/preparations.ts';
-import { earlierWriter } from '../launch/writers.ts';
+import { awaitedWriter, earlierWriter } from '../launch/writers.ts';
 import { EXTRA_ARGS_FILES } from '../node/unit-doubts.ts';
 import { enabledUnits, unitNamed } from '../systemd/unit.ts';
 import { linesOf, optionalLines } from './kernel-files.ts';
@@ -41,10 +41,11 @@ const swapoffLine: Digest<string, number> = {
 };
 
 /** A unit that the kubelet's own waits for, and that runs swapoff. */
-export const earlierSwapoff: Fact<Evidence | undefined> = (context) => earlierWriter(context, KUBELET_UNIT, 'swapoff');
+export const earlierSwapoff: Fact<Evidence | undefined> = (context) => awaitedWriter(context, KUBELET_UNIT, 'swapoff');
 
 /** Whatever a site has set up to run swapoff at each boot. */
-export const bootSwapoff: Fact<Evidence | undefined> = async ({ host, get }) => {
+export const bootSwapoff: Fact<Evidence | undefined> = async (context) => {
+  const { host, get } = context;
   const names = [...(await get(enabledUnits))].filter((name) => /swap.*\.service$/.test(name));
   const units = await Promise.all(names.map((name) => get(unitNamed(name))));
   const command = units
@@ -55,7 +56,7 @@ export const bootSwapoff: Fact<Evidence | undefined> = async ({ host, get }) => 
     const line = await get(optional(() => host.digest(swapoffLine, path)));
     if (line) return { path, line };
   }
-  return get(earlierSwapoff);
+  return earlierWriter(context, KUBELET_UNIT, 'swapoff');
 };
 
 /** A line that was meant to make the kubelet tolerate swap. It may stand where the kubelet does not take it from. */

@@ -1,11 +1,10 @@
-import { posix } from 'node:path';
 import { exists, ifCaptured } from '../../host/host.ts';
 import { type Evidence, place } from '../../model/evidence.ts';
 import { unescapeMountField } from '../../model/mounts.ts';
 import { shellQuote } from '../../model/text.ts';
 import type { Fact, FactContext } from '../fact.ts';
 import { dropInFiles, enabledUnits, unitFolders, unitNamed } from '../systemd/unit.ts';
-import { bootMounts } from './fstab.ts';
+import { bootMounts, unitOfPath } from './fstab.ts';
 import { kernelArguments, kernelFile, linesOf, optionalLines } from './kernel-files.ts';
 import { commentOut, replaceOnLine } from './line-edits.ts';
 
@@ -77,11 +76,7 @@ const DEVICE_TAGS = /^(UUID|LABEL|PARTUUID|PARTLABEL)="?([^"]*)"?$/;
 
 function swapUnitOf(device: string): string {
   const path = device.replace(DEVICE_TAGS, (_, tag: string, value) => `/dev/disk/by-${tag.toLowerCase()}/${value}`);
-  const escaped = posix
-    .normalize(path)
-    .slice(1)
-    .replace(/^\.|[^\w/.:]/g, (character) => `\\x${character.charCodeAt(0).toString(16).padStart(2, '0')}`);
-  return `${escaped.replaceAll('/', '-')}.swap`;
+  return unitOfPath(path, 'swap');
 }
 
 function fstabStarters({ host }: FactContext, masks: ReadonlySet<string>): SwapStarter[] {

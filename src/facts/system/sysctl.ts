@@ -51,7 +51,11 @@ function bootAssignments(files: Files): (Reading & { key: string })[] {
 /** Whether the unit itself gives the setting this value before its daemon starts. */
 export function setsFirst(launch: Launch, { key, path, atBoot }: Sysctl, wanted: number): boolean {
   const words = launch.preparations.flatMap(({ program, args }) => (program === 'sysctl' ? args : []));
-  const reloads = words.includes('--system') || words.at(-1) === '-p' || runsFirst(launch, 'systemd-sysctl');
+  const reloads =
+    words.includes('--system') ||
+    words.at(-1) === '-p' ||
+    runsFirst(launch, 'systemd-sysctl') ||
+    runsFirst(launch, 'systemctl', /^systemd-sysctl/);
   const loadsOwnFile = words.slice(0, -1).includes('-p') || words.some((word) => /^(?:--load=|-p\/)/.test(word));
   return Boolean(
     words.some((word) => word.replaceAll('/', '.') === `${key}=${wanted}`) ||

@@ -5,14 +5,14 @@ import { type FactContext, optional } from '../fact.ts';
 import { earlierWriter } from '../launch/writers.ts';
 import { optionalLines } from '../system/kernel-files.ts';
 import type { Refusal, Service } from './service.ts';
-import { dependenciesOf, dropInFiles, lastSetting, listSetting, unitNamed } from './unit.ts';
+import { dependenciesOf, dropInFiles, isOn, lastSetting, listSetting, unitNamed } from './unit.ts';
 import type { UnitSetting } from './unit-file.ts';
 
 const DATABASES = { user: 'passwd', group: 'group' } as const;
 type Kind = keyof typeof DATABASES;
 
-/** A number needs no entry, and systemd itself knows these names. */
-const NEEDS_NO_ENTRY = /^(?:\d+|root|nobody|nogroup)$/;
+/** systemd itself knows these. Any other number needs an entry, as a name does. */
+const NEEDS_NO_ENTRY = /^(?:0|65534|root|nobody|nogroup)$/;
 const MAKES_ACCOUNTS = ['useradd', 'adduser', 'groupadd', 'addgroup', 'sysusers'];
 const USERDB_FOLDERS = ['/etc/userdb', '/run/userdb', '/run/host/userdb', '/usr/lib/userdb'];
 const SYSUSERS_FOLDERS = ['/etc/sysusers.d', '/run/sysusers.d', '/usr/lib/sysusers.d'];
@@ -22,7 +22,8 @@ const lacksEntry: Digest<{ path: string; name: string }, boolean> = {
   id: 'lacks-account',
   compute(files, { path, name }) {
     const lines = files.read(path).text?.split('\n');
-    return lines !== undefined && !lines.some((line) => line.startsWith(`${name}:`) || line.startsWith('+'));
+    const isEntry = (line: string): boolean => line.startsWith(`${name}:`) || line.split(':')[2] === name;
+    return lines !== undefined && !lines.some((line) => isEntry(line) || line.startsWith('+'));
   },
 };
 
@@ -62,7 +63,7 @@ async function accountSettings({ get }: FactContext, { unit, settings }: Service
     ({ kind, name }) => kind === 'Requires' && name.endsWith('.socket'),
   );
   const sockets = await Promise.all(required.map(({ name }) => get(optional(unitNamed(name)))));
-  const isDynamic = /^(?:yes|true|on|1)$/.test(lastSetting(settings, 'Service', 'DynamicUser')?.value ?? '');
+  const isDynamic = isOn(lastSetting(settings, 'Service', 'DynamicUser'));
   return [
     ...(isDynamic ? [] : ['User', 'Group']).map((key) => lastSetting(settings, 'Service', key)),
     ...listSetting(settings, 'Service', 'SupplementaryGroups'),
@@ -85,7 +86,7 @@ export async function accountRefusals(context: FactContext, service: Service): P
         fix:
           key === 'User'
             ? `Remove User= from ${place(source)}, so that the service runs as root.`
-            : `Make the ${kind} with "${kind}add --system ${name}", or remove it from ${place(source)}.`,
+            : `Make the ${kind} with "${kind}add --system ${/^\d+$/.test(name) ? `--${kind[0]}id ${name} NAME` : name}", or remove it from ${place(source)}.`,
       }));
   });
   for (const maker of refusals.length > 0 ? MAKES_ACCOUNTS : []) {

@@ -3,11 +3,12 @@ import { type Host, ifCaptured } from '../../host/host.ts';
 import { SYSTEM_PATH } from '../../host/system-path.ts';
 import type { Evidence } from '../../model/evidence.ts';
 import { type Fact, factFamily } from '../fact.ts';
-import { type Environment, isOpaque, type Variable } from '../launch/argument.ts';
+import { type Environment, isOpaque, OPAQUE, type Variable } from '../launch/argument.ts';
 import { parseEnvFile, VARIABLE_NAME } from './env-file.ts';
+import { managedFolders } from './managed-folders.ts';
 import { serviceNamed } from './service.ts';
 import { expandSpecifiers } from './specifiers.ts';
-import { dropInFiles, listSetting } from './unit.ts';
+import { dropInFiles, lastSetting, listSetting, wordsOf } from './unit.ts';
 import { type IgnoredLine, parseUnitFile, type UnitSetting } from './unit-file.ts';
 import { commentsContinue } from './version.ts';
 import { splitWords } from './words.ts';
@@ -37,7 +38,7 @@ const managerSettings: Fact<UnitSetting[]> = ({ host }) => {
 /** From low to high: the built-in PATH, DefaultEnvironment=, Environment=, EnvironmentFile=, UnsetEnvironment=. */
 export const environmentOf = factFamily(async ({ host, get }, name): Promise<ServiceEnvironment> => {
   const { settings } = await get(serviceNamed(name));
-  const variables = new Map<string, Variable>([['PATH', { value: SYSTEM_PATH.join(':'), lines: [] }]]);
+  const variables = builtIn(settings);
   const ignored: IgnoredLine[] = [];
   const defaults = listSetting(await get(managerSettings), 'Manager', 'DefaultEnvironment');
   for (const setting of [...defaults, ...listSetting(settings, 'Service', 'Environment')]) {
@@ -70,6 +71,29 @@ export const environmentOf = factFamily(async ({ host, get }, name): Promise<Ser
   }
   return { variables, files, ignored };
 });
+
+/** What systemd sets by itself. */
+function builtIn(settings: readonly UnitSetting[]): Map<string, Variable> {
+  const lines = lastSetting(settings, 'Service', 'ExecSearchPath')?.lines ?? [];
+  const variables = new Map<string, Variable>([['PATH', { value: programFolders(settings).join(':'), lines }]]);
+  for (const { path, variable, setting } of managedFolders(settings)) {
+    const earlier = variables.get(variable)?.value;
+    variables.set(variable, { value: earlier ? `${earlier}:${path}` : path, lines: setting.lines });
+  }
+  for (const setting of listSetting(settings, 'Service', 'PassEnvironment')) {
+    for (const name of wordsOf(setting))
+      if (!variables.has(name)) variables.set(name, { value: OPAQUE, lines: setting.lines });
+  }
+  const credential = settings.find(({ key }) => /^(?:Load|Set|Import)Credential/.test(key));
+  if (credential) variables.set('CREDENTIALS_DIRECTORY', { value: OPAQUE, lines: credential.lines });
+  return variables;
+}
+
+/** Where systemd looks for a command that is given by its plain name. The service's own PATH plays no part. */
+export function programFolders(settings: readonly UnitSetting[]): readonly string[] {
+  const folders = listSetting(settings, 'Service', 'ExecSearchPath').flatMap(({ value }) => value.split(':'));
+  return folders.length > 0 ? folders : SYSTEM_PATH;
+}
 
 function load(host: Host, path: string, variables: Map<string, Variable>, ignored: IgnoredLine[]): string | undefined {
   const read = host.read(path);

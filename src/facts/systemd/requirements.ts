@@ -1,8 +1,10 @@
 import { posix } from 'node:path';
-import { type Host, ifCaptured } from '../../host/host.ts';
+import { exists, type Host, ifCaptured } from '../../host/host.ts';
 import { shellQuote } from '../../model/text.ts';
 import { type FactContext, optional } from '../fact.ts';
 import { earlierWriter } from '../launch/writers.ts';
+import { fstabEntries, unitOfPath } from '../system/fstab.ts';
+import { mounts } from '../system/mounts.ts';
 import type { Refusal, Service } from './service.ts';
 import { dependenciesOf, lastSetting, listSetting, unitFolders, unitNamed } from './unit.ts';
 
@@ -45,26 +47,46 @@ export function outputRefusals(host: Host, { settings }: Service): Refusal[] {
     .slice(0, 1);
 }
 
+const BINDING = ['Requires', 'Requisite', 'BindsTo'];
 const PATH_TESTS = ['PathExists', 'PathIsDirectory', 'FileNotEmpty', 'FileIsExecutable'];
 
-/** Conditions on a path that is missing. Those that start with `|` or `!` hold in too many ways to judge. */
+/** Conditions on a path outside /run. Of those that start with `|`, any one may hold. */
 export async function conditionRefusals(context: FactContext, { unit, settings }: Service): Promise<Refusal[]> {
   const keys = PATH_TESTS.flatMap((test) => [`Condition${test}`, `Assert${test}`]);
   const lastReset = settings.findLastIndex(({ key, value }) => /^(?:Condition|Assert)/.test(key) && value === '');
+  const conditions = keys.flatMap((one) => listSetting(settings.slice(lastReset + 1), 'Unit', one));
   const refusals: Refusal[] = [];
-  for (const { key, value: path, source } of keys.flatMap((one) =>
-    listSetting(settings.slice(lastReset + 1), 'Unit', one),
-  )) {
-    if (!/^\/(?!run\/|var\/run\/)[^%]*$/.test(path) || ifCaptured(() => context.host.stat(path).type) !== 'missing')
-      continue;
-    if (await earlierWriter(context, unit.name, path)) continue;
+  for (const { key, value, source } of conditions) {
+    const [, negated, path] = /^(!?)(\/(?!run\/|var\/run\/)[^%]*)$/.exec(value) ?? [];
+    const type = path && ifCaptured(() => context.host.stat(path).type);
+    if (!path || !type) continue;
+    const isUnmet = negated ? type !== 'missing' && key.endsWith('PathExists') : type === 'missing';
+    if (!isUnmet || (await earlierWriter(context, unit.name, path))) continue;
     refusals.push({
-      reason: `has ${key}=${path}, which does not exist`,
+      reason: `has ${key}=${value}, ${negated ? 'and that path exists' : 'which does not exist'}`,
       evidence: [source],
-      fix: `Restore ${path}, or remove that line.`,
+      fix: `${negated ? 'If the service is meant to run now, remove' : 'Restore'} ${path}, or remove that line.`,
     });
   }
   return refusals;
+}
+
+/** systemd makes a mount unit from a unit file, a line of /etc/fstab, or a mount that is there. */
+export async function mountRefusals({ host, get }: FactContext, name: string): Promise<Refusal[]> {
+  const required = (await get(dependenciesOf(name))).filter(
+    ({ kind, name: other }) => BINDING.includes(kind) && /^\w.*\.mount$/.test(other),
+  );
+  const table = required.length > 0 ? await get(optional(mounts)) : undefined;
+  if (!table || !ifCaptured(() => exists(host, '/etc/fstab'))) return [];
+  const known = new Set([...table.all, ...fstabEntries(host)].map(({ point }) => unitOfPath(point, 'mount')));
+  const units = await Promise.all(required.map((one) => get(optional(unitNamed(one.name)))));
+  return required
+    .filter((one, at) => units[at]?.state === 'missing' && !known.has(one.name))
+    .map(({ name: other, source }) => ({
+      reason: `requires ${other}, which has no unit file and no line in /etc/fstab`,
+      evidence: [source],
+      fix: `Put that mount back in /etc/fstab. If this node no longer has it, remove ${other} from ${source.path}.`,
+    }));
 }
 
 /** A required unit that is missing or masked fails the start job. Faults of the units in `reviewed` are reported there. */
@@ -77,7 +99,7 @@ export async function dependencyRefusals(
   const seesGenerated = host.live || (await get(unitFolders)).some(({ path }) => path.startsWith('/run/'));
   const refusals: Refusal[] = [];
   for (const { kind, name: other, source } of await get(dependenciesOf(name))) {
-    if (!['Requires', 'Requisite', 'BindsTo'].includes(kind) || !/^[\w.:-]+\.(?:service|socket)$/.test(other)) continue;
+    if (!BINDING.includes(kind) || !/^[\w.:-]+\.(?:service|socket)$/.test(other)) continue;
     const state = (await get(optional(unitNamed(other))))?.state;
     const initScript = ifCaptured(() => host.stat(`/etc/init.d/${other.replace(/\.service$/, '')}`).type) === 'file';
     const missing =

@@ -80,7 +80,15 @@ function misplaced(settings: readonly UnitSetting[]): IgnoredLine[] {
 }
 
 function startRefusal({ unit, settings, start }: Omit<Service, 'ignored'>): Refusal | undefined {
-  const oneshot = lastSetting(settings, 'Service', 'Type')?.value === 'oneshot';
+  const [type, restart] = ['Type', 'Restart'].map((key) => lastSetting(settings, 'Service', key));
+  const oneshot = type?.value === 'oneshot';
+  if (oneshot && restart && ['always', 'on-success'].includes(restart.value)) {
+    return {
+      reason: `has Type=oneshot, which cannot go with Restart=${restart.value}`,
+      evidence: [type.source, restart.source],
+      fix: `Remove Type=oneshot from line ${type.source.line} of ${type.source.path}.`,
+    };
+  }
   if (start.length === 0 && !oneshot) {
     const reset = settings.findLast(({ key }) => key === 'ExecStart');
     const fix = 'Give it one ExecStart= line with the whole command, under [Service] and after any empty ExecStart=.';

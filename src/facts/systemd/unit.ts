@@ -93,6 +93,14 @@ export function lastSetting(settings: readonly UnitSetting[], section: string, k
   return listSetting(settings, section, key).at(-1);
 }
 
+export function wordsOf({ value }: UnitSetting): string[] {
+  return value.match(/\S+/g) ?? [];
+}
+
+export function isOn(setting: UnitSetting | undefined): boolean {
+  return /^(?:1|y|yes|t|true|on)$/i.test(setting?.value ?? '');
+}
+
 export interface Dependency {
   kind: string;
   name: string;
@@ -106,8 +114,8 @@ export const dependenciesOf = factFamily(async ({ host, get }, name): Promise<De
   const { settings } = await get(unitNamed(name));
   const written = settings
     .filter(({ section, key }) => section === 'Unit' && DEPENDENCY_KINDS.includes(key))
-    .flatMap(({ key, value, source }) =>
-      (value.match(/\S+/g) ?? []).map((other) => ({ kind: key, name: other, source })),
+    .flatMap((setting) =>
+      wordsOf(setting).map((other) => ({ kind: setting.key, name: other, source: setting.source })),
     );
   const linked = (await get(unitFolders)).flatMap(({ path, names }) =>
     ['Requires', 'Wants'].flatMap((kind) => {

@@ -28,3 +28,25 @@ braces keep two flags in one word: |
   flags --max-pods=50 --v=1
   service kubelet ExecStart= "ExecStart=/usr/local/bin/kubelet --config=$CONFIG \$KUBELET_RUNTIME_ARGS \${KUBELET_EXTRA_ARGS}"
 unquoted Environment drops a bad flag: service kubelet 'Environment=KUBELET_EXTRA_ARGS=--v=1 --no-such-flag'
+unit's group does not exist: service kubelet Group=kube
+unit's group is a number: service kubelet Group=4711
+unit is a oneshot: service kubelet Type=oneshot Restart=always
+unit hides the kernel's log: service kubelet ProtectKernelLogs=yes
+unit has private devices: service kubelet PrivateDevices=yes
+unit protects the whole system: service kubelet ProtectSystem=strict
+unit protects /usr: service kubelet ProtectSystem=yes
+unit protects the cgroups: service kubelet ProtectControlGroups=yes
+writable path is missing: service kubelet ReadWritePaths=/srv/gone
+optional writable path is missing: service kubelet ReadWritePaths=-/srv/gone
+condition forbids a file that exists: file /etc/maintenance; file $UNIT.d/20-change.conf '[Unit]' 'ConditionPathExists=!/etc/maintenance'
+required mount does not exist: file /etc/fstab; file $UNIT.d/20-change.conf '[Unit]' Requires=srv-gone.mount After=srv-gone.mount
+config is found through StateDirectory: service kubelet StateDirectory=kubelet ExecStart= 'ExecStart=/usr/local/bin/kubelet --config=${STATE_DIRECTORY}/config.yaml $KUBELET_RUNTIME_ARGS'
+helper unit removes a damaged checkpoint: |
+  file /var/lib/kubelet/cpu_manager_state '{'
+  file /etc/systemd/system/clean.service '[Service]' Type=oneshot 'ExecStart=/bin/rm -f /var/lib/kubelet/cpu_manager_state'
+  file $UNIT.d/20-change.conf '[Unit]' Wants=clean.service After=clean.service
+conflicting unit holds the port: listen TCP-LISTEN:10250; file $UNIT.d/20-change.conf '[Unit]' Conflicts=lab-listener.service After=lab-listener.service
+lock file's folder is missing: flags --lock-file=/srv/gone/kubelet.lock
+credential providers' config is bad YAML: |
+  file /etc/providers.yaml 'apiVersion: kubelet.config.k8s.io/v1' 'kind: CredentialProviderConfig' 'providers:' '- matchImages: [*.example.test]'
+  flags --image-credential-provider-config=/etc/providers.yaml --image-credential-provider-bin-dir=/usr/bin

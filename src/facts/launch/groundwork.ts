@@ -1,0 +1,65 @@
+import { type FactContext, optional } from '../fact.ts';
+import { programFinder } from '../programs/finder.ts';
+import { expandCommand } from '../systemd/command.ts';
+import { environmentOf } from '../systemd/environment.ts';
+import { managedFolders } from '../systemd/managed-folders.ts';
+import { type Service, serviceNamed } from '../systemd/service.ts';
+import { dependenciesOf, isOn, lastSetting, listSetting, wordsOf } from '../systemd/unit.ts';
+import type { UnitSetting } from '../systemd/unit-file.ts';
+import { Follower } from './follow.ts';
+import type { Preparation } from './preparations.ts';
+
+/** What systemd does at each start of a service before its first command, written as the commands that would do it. */
+export async function groundwork(context: FactContext, { unit, settings }: Service): Promise<Preparation[]> {
+  const as = (program: string, args: string[], { source }: UnitSetting): Preparation => ({
+    program,
+    args,
+    folder: '/',
+    source,
+  });
+  const conflicts = listSetting(settings, 'Unit', 'Conflicts').flatMap((setting) =>
+    wordsOf(setting).flatMap((name) => (name.endsWith('.service') ? [as('systemctl', ['stop', name], setting)] : [])),
+  );
+  const folders = managedFolders(settings).map(({ path, setting }) => as('mkdir', [path], setting));
+  const binds = ['BindPaths', 'BindReadOnlyPaths']
+    .flatMap((key) => listSetting(settings, 'Service', key))
+    .flatMap((setting) => wordsOf(setting).map((word) => as('>', word.split(':').slice(1, 2), setting)));
+  const helpers = await Promise.all(
+    (await helpersOf(context, unit.name)).map((one) => context.get(optional(() => runs(context, one)))),
+  );
+  return [...conflicts, ...helpers.flatMap((preparations) => preparations ?? []), ...folders, ...binds];
+}
+
+/** The oneshots that it pulls in and waits for. One with RemainAfterExit= has had its turn, and does not run again. */
+async function helpersOf({ get }: FactContext, name: string): Promise<Service[]> {
+  const dependencies = await get(dependenciesOf(name));
+  const pulled = dependencies.filter(
+    ({ kind, name: other }) => ['Requires', 'Wants'].includes(kind) && other.endsWith('.service'),
+  );
+  const helpers: Service[] = [];
+  for (const other of new Set(pulled.map((one) => one.name))) {
+    const service = await get(optional(serviceNamed(other)));
+    if (!service || service.refusal || !runsAtEachStart(service)) continue;
+    const isAwaited =
+      dependencies.some((one) => one.kind === 'After' && one.name === other) ||
+      (await get(dependenciesOf(other))).some((one) => one.kind === 'Before' && one.name === name);
+    if (isAwaited) helpers.push(service);
+  }
+  return helpers;
+}
+
+function runsAtEachStart({ settings }: Service): boolean {
+  const setting = (key: string): UnitSetting | undefined => lastSetting(settings, 'Service', key);
+  return setting('Type')?.value === 'oneshot' && !isOn(setting('RemainAfterExit'));
+}
+
+async function runs({ host, get }: FactContext, { unit, before, start }: Service): Promise<Preparation[]> {
+  const [{ variables: environment }, finder] = await Promise.all([get(environmentOf(unit.name)), get(programFinder)]);
+  const follower = new Follower(host, finder, unit.name);
+  for (const command of [...before, ...start])
+    follower.prepare(
+      { command: expandCommand(command, environment), environment, incomplete: false, folder: '/' },
+      false,
+    );
+  return follower.preparations.map((one) => ({ ...one, ofHelper: true }));
+}

@@ -1,0 +1,30 @@
+import { listSetting, wordsOf } from './unit.ts';
+import type { UnitSetting } from './unit-file.ts';
+
+/** By setting: where systemd makes the folders that it names. Each also gives a variable, such as STATE_DIRECTORY. */
+const PARENTS: Readonly<Record<string, string>> = {
+  RuntimeDirectory: '/run',
+  StateDirectory: '/var/lib',
+  CacheDirectory: '/var/cache',
+  LogsDirectory: '/var/log',
+  ConfigurationDirectory: '/etc',
+};
+
+export interface ManagedFolder {
+  path: string;
+  variable: string;
+  setting: UnitSetting;
+}
+
+/** The folders that systemd makes before it runs any command of a service. */
+export function managedFolders(settings: readonly UnitSetting[]): ManagedFolder[] {
+  return Object.entries(PARENTS).flatMap(([key, parent]) =>
+    listSetting(settings, 'Service', key).flatMap((setting) =>
+      wordsOf(setting).map((word) => ({
+        path: `${parent}/${word.split(':')[0]}`,
+        variable: key.replace('Directory', '_DIRECTORY').toUpperCase(),
+        setting,
+      })),
+    ),
+  );
+}
