@@ -180,7 +180,7 @@ function unparsableFile(command: KubeletCommand, source: Evidence): Finding {
     summary: "the credential providers' config cannot be parsed",
     because: `${source.path} (--image-credential-provider-config) is not valid YAML or JSON`,
     evidence: [source],
-    fix: `Correct the syntax at or just before ${place(source)}. A pattern that starts with * needs quotes.`,
+    fix: `Correct the syntax of ${place(source)}. A pattern that starts with * needs quotes.`,
   });
 }
 

@@ -141,3 +141,10 @@ t.test('UTF-16 is read as the kubelet reads it: only after a byte order mark, an
   for (const bytes of [wide(HEADER), Buffer.concat([wide(`\uFEFF${HEADER}`), Buffer.from('maxPods: 100\n')])])
     t.match((await saved(bytes)).findings, [{ status: 'fail', fix: /UTF-8/ }]);
 });
+
+t.test('a kubelet without a cluster refuses a bad change detection strategy only in old releases', async (t) => {
+  const service = 'Environment=KUBELET_KUBECONFIG_ARGS=';
+  const on = async (version) =>
+    (await judged({ version, service, config: 'configMapAndSecretChangeDetectionStrategy: watch' })).status;
+  t.same([await on('1.23.6'), await on('1.30.3')], ['fail', 'pass']);
+});

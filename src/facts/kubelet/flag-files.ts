@@ -28,7 +28,7 @@ const providerNames: Digest<string, string[]> = {
   },
 };
 
-/** The line at which the kubelet's parser gives up, if it does. */
+/** The line at which the kubelet's parser gives up, if it does. 0 where no one line is at fault. */
 const badYamlLine: Digest<string, number | null> = {
   id: 'bad-yaml-line',
   compute(files, path) {
@@ -36,7 +36,7 @@ const badYamlLine: Digest<string, number | null> = {
       readGoYaml(path, files.read(path).text ?? '');
       return null;
     } catch (error) {
-      if (error instanceof SyntaxFault) return error.source.line ?? 1;
+      if (error instanceof SyntaxFault) return error.source.line ?? 0;
       throw error;
     }
   },
@@ -49,7 +49,7 @@ export const unparsableProviders: Fact<Evidence | undefined> = async ({ host, ge
     kubelet.gate('KubeletCredentialProviders')?.value && flagPath(kubelet, 'image-credential-provider-config');
   if (!path || !flagPath(kubelet, 'image-credential-provider-bin-dir')) return undefined;
   const line = host.digest(badYamlLine, path);
-  return line === null ? undefined : { path, line };
+  return line === null ? undefined : { path, line: line || undefined };
 };
 
 /** What the kubelet opens at start on behalf of a flag, and will not find. */

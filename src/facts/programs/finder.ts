@@ -3,7 +3,7 @@ import { ifCaptured } from '../../host/host.ts';
 import { programHeader } from '../../host/program-header.ts';
 import { SYSTEM_PATH } from '../../host/system-path.ts';
 import { NotCaptured } from '../../model/errors.ts';
-import { shellQuote } from '../../model/text.ts';
+import { editCommand } from '../edit-command.ts';
 import { attempt, type Fact, type Gap, isGap, optional } from '../fact.ts';
 import { mounts } from '../system/mounts.ts';
 import { accessFault, contentFault, hostArchitecture, type Machine, type ProgramFault } from './faults.ts';
@@ -84,7 +84,7 @@ export const programFinder: Fact<ProgramFinder> = async ({ host, get }) => {
     const evidence = { path, line: 1, text: `#!${line}` };
     if (line.endsWith('\r') && (viaEnv ?? first).endsWith('\r')) {
       const problem = 'has Windows (CRLF) line ends, so the interpreter that its first line names does not exist';
-      const commands = [`sed -i --follow-symlinks 's/\\r$//' ${shellQuote(path)}`];
+      const commands = [editCommand(path, 's/\\r$//')];
       return { fault: { kind: 'interpreter', problem, fix: 'Convert it to Unix line ends.', commands, evidence } };
     }
     // The kernel follows scripts that interpret scripts four levels deep.

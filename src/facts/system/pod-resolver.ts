@@ -26,7 +26,7 @@ export interface PodResolver {
   /** `address` is absent on a line that names none. */
   nameservers: { address?: string; source: Line }[];
   search?: { domains: string[]; source: Line };
-  /** Another file on this host that lists name servers which pods can reach. */
+  /** Where this one will not do: another file on this host that lists name servers which pods can reach. */
   alternative?: string;
 }
 
@@ -42,21 +42,22 @@ export const podResolver: Fact<PodResolver> = async (context) => {
   const { value, source } = kubelet.get<string>('resolvConf');
   if (!value) throw new NotApplicable('resolvConf is empty, so pods get no settings from the host');
   const path = posix.resolve(kubelet.launch.workingDirectory, value);
-  const alternative = [RESOLVED_LIST, RESOLV_CONF].find((other) => other !== path && worksInPods(host, other));
+  const alternative = (): string | undefined =>
+    [RESOLVED_LIST, RESOLV_CONF].find((other) => other !== path && worksInPods(host, other));
   const file = host.read(path);
   if (file.text === undefined) {
     if (file.missing) await requireNoWriter(context, kubelet.launch, path);
     const awaits = file.missing ? await pendingWriter(context, host.stat(path).realPath) : undefined;
     if (path === RESOLV_CONF && !awaits && (await get(failsApiLookup)))
       throw new Broken('api-dns', `${path} ${file.problem}`);
-    return { path, source, problem: file.problem, awaits, nameservers: [], alternative };
+    return { path, source, problem: file.problem, awaits, nameservers: [], alternative: alternative() };
   }
   const entries = linesOf(path, file.text).map((line) => ({ source: line, words: line.text.split(/\s+/) }));
   const search = entries.findLast(({ words }) => words[0] === 'search');
   return {
     path,
     source,
-    alternative,
+    alternative: entries.some(({ words }) => isLoopback(words[1] ?? '')) ? alternative() : undefined,
     nameservers: entries.flatMap((one) =>
       one.words[0] === 'nameserver' ? [{ address: one.words[1], source: one.source }] : [],
     ),

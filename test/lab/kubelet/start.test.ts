@@ -28,6 +28,8 @@ for (const kubelet of inFull ? KUBELET_VERSIONS : [DEFAULT_KUBELET]) {
     const healthy = parse(await guest.run(`cat ${CONFIG}`));
 
     for (const { title, config, args, state } of STARTED.filter((_, at) => inFull || at % 3 === 0)) {
+      // Before 1.27 the kubelet still has this provider, and would ask for the cloud's metadata service.
+      if (args.includes('--cloud-provider=aws') && Number(kubelet.split('.')[1]) < 27) continue;
       await guest.run(`
         systemctl stop kubelet
         rm -f /var/lib/kubelet/*_state /var/lib/kubelet/device-plugins/*checkpoint

@@ -228,7 +228,9 @@ const NODE: readonly Rule[] = [
   {
     key: 'configMapAndSecretChangeDetectionStrategy',
     must: 'be Watch, Cache or Get',
-    holds: (name: string, { flag }) => ['Watch', 'Cache', 'Get'].includes(name) || !flag('kubeconfig')?.value,
+    // 1.30 reads it only with a cluster, and 1.23 always. The release that changed this is not known.
+    holds: (name: string, { flag, version }) =>
+      ['Watch', 'Cache', 'Get'].includes(name) || (!flag('kubeconfig')?.value && (version?.minor ?? 24) > 23),
   },
   { key: 'systemCgroups', must: 'not be the root cgroup', holds: (cgroup: string) => cgroup !== '/' },
   { ...oneOf('cgroupDriver', ['systemd', 'cgroupfs']), tolerated: 'It takes any other word for cgroupfs.' },

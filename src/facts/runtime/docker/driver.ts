@@ -1,9 +1,9 @@
 import { expandGlob } from '../../../host/glob.ts';
-import { ifCaptured } from '../../../host/host.ts';
 import { CannotLook } from '../../../model/errors.ts';
 import { place } from '../../../model/evidence.ts';
 import { atLeast } from '../../../model/version.ts';
 import type { Fact } from '../../fact.ts';
+import { ifKnown } from '../../kubelet/rules/rule.ts';
 import { cgroupLayout } from '../../system/cgroups.ts';
 import { linesOf } from '../../system/kernel-files.ts';
 import type { Driver, DriverRemedy, RuntimeDriver } from '../driver-side.ts';
@@ -49,13 +49,9 @@ const LOOK_ALIKES = [
 /** A line that asks for `driver`, where dockerd gets no such option. */
 function lineWithoutEffect({ host, file }: Docker, driver: Driver): Pick<DriverRemedy, 'note' | 'evidence'> {
   const asks = new RegExp(`cgroup[\\w.-]{0,8} ?[=:] ?${driver}`, 'i');
-  const line = [file.value, ...LOOK_ALIKES.flatMap((pattern) => ifCaptured(() => expandGlob(host, pattern)) ?? [])]
-    .flatMap((path) =>
-      linesOf(
-        path,
-        ifCaptured(() => host.read(path).text),
-      ),
-    )
+  // This is only a hint, so a file that cannot be looked at must not make the driver unknown.
+  const line = [file.value, ...LOOK_ALIKES.flatMap((pattern) => ifKnown(() => expandGlob(host, pattern)))]
+    .flatMap((path) => ifKnown(() => linesOf(path, host.read(path).text)))
     .find(({ text }) => asks.test(text));
   if (!line) return {};
   const reason = line.text.includes('native.cgroupdriver=')
