@@ -13,7 +13,7 @@ const needs = { api: attempt(apiName), extras: extraNames, registry: optional(re
 
 export default defineCheck({
   id: 'api-dns',
-  title: "This host can resolve its API server's name",
+  title: "this host can resolve its API server's name",
   needs,
   judge: ({ api, extras, registry }) => [
     api.gap ? findingForGap(api.gap) : judgeApiName(api.value),

@@ -8,7 +8,7 @@ import { fail, type Problem, pass, skip, warn } from '../src/model/finding.ts';
 
 export default defineCheck({
   id: 'api-server',
-  title: 'The API server connects, and presents a certificate that the kubelet trusts',
+  title: 'the API server connects, and presents a certificate that the kubelet trusts',
   needs: { api: apiContact, pod: ownApiPod },
   judge({ api, pod }) {
     const { endpoint, contact, distrust, verified } = api;

@@ -16,7 +16,7 @@ interface Facts {
 
 export default defineCheck({
   id: 'cgroups',
-  title: 'The host has a cgroup version and the controllers that this kubelet needs',
+  title: 'the host has a cgroup version and the controllers that this kubelet needs',
   needs: { node: thisNode, cgroups: cgroupLayout, boot: bootArguments },
   judge(facts) {
     const { node, cgroups } = facts;

@@ -27,7 +27,7 @@ const POLICIES: Readonly<
 
 export default defineCheck({
   id: 'checkpoints',
-  title: "The kubelet's saved state fits its config and this machine",
+  title: "the kubelet's saved state fits its config and this machine",
   needs: { kubelet: kubeletSettings, saved: checkpoints, machine: machineResources },
   judge({ kubelet, saved, machine }) {
     const kept = saved.filter(({ clearedBy }) => !clearedBy);

@@ -12,7 +12,7 @@ const needs = { matters: clockMatters, sync: attempt(timeSync), apiAheadMs: apiC
 
 export default defineCheck({
   id: 'clock',
-  title: "The clock is synchronised, and agrees with the API server's",
+  title: "the clock is synchronised, and agrees with the API server's",
   scope: 'both',
   needs,
   judge({ sync, apiAheadMs }) {

@@ -22,7 +22,7 @@ const SOON_MS = 7 * 86_400_000;
 
 export default defineCheck({
   id: 'credentials',
-  title: "The kubelet's kubeconfig, certificates and keys can be used",
+  title: "the kubelet's kubeconfig, certificates and keys can be used",
   needs: { found: credentials },
   judge({ found }) {
     const { client, clientAuthority, servingPair } = found;

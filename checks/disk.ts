@@ -27,7 +27,7 @@ const needs = {
 
 export default defineCheck({
   id: 'disk',
-  title: "The node's folders can be written, and have space and inodes left",
+  title: "the node's folders can be written, and have space and inodes left",
   needs,
   judge({ node, folders, fileSystems, space, kmsg, table }) {
     const findings = distinct([

@@ -32,7 +32,7 @@ const PATCHED_RELEASES = 4;
 
 export default defineCheck({
   id: 'feature-gates',
-  title: 'The kubelet knows its feature gates, and accepts their values',
+  title: 'the kubelet knows its feature gates, and accepts their values',
   needs: { kubelet: loadableSettings, support: gateSupport },
   judge({ kubelet, support }) {
     const set = kubelet.map<boolean>('featureGates');

@@ -11,7 +11,7 @@ const KEEP_ROUTE =
 
 export default defineCheck({
   id: 'forwarding',
-  title: 'The kernel forwards the packets of pods, and filters those that cross a bridge',
+  title: 'the kernel forwards the packets of pods, and filters those that cross a bridge',
   needs: { facts: forwarding },
   judge({ facts }) {
     const { routing, bridging } = facts;

@@ -14,7 +14,7 @@ const needs = { node: thisNode, capacity, minimum: installerMinimum, memory: opt
 
 export default defineCheck({
   id: 'host-resources',
-  title: 'The host has the CPUs and memory that its role needs',
+  title: 'the host has the CPUs and memory that its role needs',
   needs,
   judge({ node, capacity: { onlineCpus, memoryBytes }, minimum, memory }) {
     const bytes = memory?.total ?? memoryBytes;

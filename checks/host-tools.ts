@@ -12,7 +12,7 @@ const needs = { node: thisNode, tools: hostTools, os: ({ host }: FactContext) =>
 
 export default defineCheck({
   id: 'host-tools',
-  title: 'The system tools that this kubelet runs are on its PATH',
+  title: 'the system tools that this kubelet runs are on its PATH',
   needs,
   judge({ node, tools, os }) {
     const gap = tools.find(({ program }) => program.gap)?.program.gap;

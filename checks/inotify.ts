@@ -6,7 +6,7 @@ import { type Finding, fail, pass, warn } from '../src/model/finding.ts';
 
 export default defineCheck({
   id: 'inotify',
-  title: 'Root has inotify instances and watches left for the kubelet',
+  title: 'root has inotify instances and watches left for the kubelet',
   needs: { node: thisNode, uses: inotifyUse },
   judge({ node, uses }) {
     const findings = uses.flatMap((use) => judgeLimit(node, use));

@@ -7,7 +7,7 @@ import { listed } from '../src/model/text.ts';
 
 export default defineCheck({
   id: 'kernel-defaults',
-  title: 'The six kernel settings that the kubelet insists on are right, or it may change them',
+  title: 'the six kernel settings that the kubelet insists on are right, or it may change them',
   needs: { node: thisNode, tunables: kernelTunables },
   judge({ node, tunables }) {
     const wrong = tunables.filter(({ now, wanted }) => now && now.value !== wanted);

@@ -27,7 +27,7 @@ const needs = {
 
 export default defineCheck({
   id: 'kernel',
-  title: 'The kernel is new enough for this kubelet, and has overlayfs',
+  title: 'the kernel is new enough for this kubelet, and has overlayfs',
   needs,
   judge: ({ node, release, cgroups, lacksOverlay }) =>
     orElse(

@@ -26,7 +26,7 @@ import { clipped, counted, shellQuote } from '../src/model/text.ts';
 
 export default defineCheck({
   id: 'kubelet-config',
-  title: "The kubelet's config loads, and its values are valid",
+  title: "the kubelet's config loads, and its values are valid",
   needs: { kubelet: loadableSettings },
   judge({ kubelet }) {
     const loads = kubelet.files.every((file) => !file.fault);

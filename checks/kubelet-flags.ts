@@ -39,7 +39,7 @@ const needs = {
 
 export default defineCheck({
   id: 'kubelet-flags',
-  title: 'The kubelet accepts its command line',
+  title: 'the kubelet accepts its command line',
   needs,
   judge({ command, support, settings, files = [], badProviders }) {
     const oneStrayALine = new Map(command.strays.toReversed().map((stray) => [place(stray.source), stray]));

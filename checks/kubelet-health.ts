@@ -8,7 +8,7 @@ const READ_LOG = 'journalctl -u kubelet -n 50 says more.';
 
 export default defineCheck({
   id: 'kubelet-health',
-  title: 'A kubelet that has been started stays up, and reports itself healthy',
+  title: 'a kubelet that has been started stays up, and reports itself healthy',
   needs: { health: kubeletHealth },
   judge: ({ health }) => (health.run.since ? judgeRunning(health, health.run.since.age) : judgeStopped(health)),
 });

@@ -16,7 +16,7 @@ const needs = { node: thisNode, flag: nodeIpFlag, route: attempt(hasDefaultRoute
 
 export default defineCheck({
   id: 'node-ip',
-  title: 'The kubelet can work out an address for its node',
+  title: 'the kubelet can work out an address for its node',
   needs,
   judge({ node, flag, route, named }) {
     const refusal = refusalOf(node, flag);

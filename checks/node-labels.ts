@@ -20,7 +20,7 @@ const ROLE = 'node-role.kubernetes.io/';
 
 export default defineCheck({
   id: 'node-labels',
-  title: 'The kubelet may set its node labels',
+  title: 'the kubelet may set its node labels',
   needs: { kubelet: kubeletCommand },
   judge({ kubelet }) {
     const labels = labelsOf(kubelet);

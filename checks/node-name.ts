@@ -18,7 +18,7 @@ const needs = { node: thisNode, name: nodeName, certified: optional(certifiedNam
 
 export default defineCheck({
   id: 'node-name',
-  title: 'The node has a valid name of its own, and the one that it joined with',
+  title: 'the node has a valid name of its own, and the one that it joined with',
   needs,
   judge: ({ node, name, certified }) =>
     forStage(node, [

@@ -7,7 +7,7 @@ const RELOAD = 'systemctl daemon-reload';
 
 export default defineCheck({
   id: 'pending-restart',
-  title: 'The running kubelet and runtime are what is on disk',
+  title: 'the running kubelet and runtime are what is on disk',
   needs: { services: drifts },
   judge: ({ services }) => services.map(({ value, gap }) => (gap ? findingForGap(gap) : judgeService(value))),
 });

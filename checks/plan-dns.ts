@@ -10,7 +10,7 @@ const CAVEAT = "this proves nothing about the masters' own resolver, unless it r
 
 export default defineCheck({
   id: 'plan-dns',
-  title: "Every name server knows the planned cluster's api, api-int and *.apps",
+  title: "every name server knows the planned cluster's api, api-int and *.apps",
   scope: 'plan',
   needs: { plan: namedPlan, names: plannedNames },
   judge({ plan, names }) {

@@ -9,7 +9,7 @@ const NO_PULL = 'so the hosts cannot pull the release from it';
 
 export default defineCheck({
   id: 'plan-mirrors',
-  title: 'Each mirror registry resolves, connects and is trusted by additionalTrustBundle',
+  title: 'each mirror registry resolves, connects and is trusted by additionalTrustBundle',
   scope: 'plan',
   needs: { plan, mirrors: mirrorReviews },
   judge({ plan, mirrors }) {

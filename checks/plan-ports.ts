@@ -11,7 +11,7 @@ const REGENERATE = 'create the Ignition configs again in an empty folder, and bo
 
 export default defineCheck({
   id: 'plan-ports',
-  title: "The planned cluster's ports 6443 and 22623 answer, as far as they can yet",
+  title: "the planned cluster's ports 6443 and 22623 answer, as far as they can yet",
   scope: 'plan',
   needs: { plan, ports: plannedPorts },
   judge: ({ plan, ports }) => ports.map((port) => judgePort(port, plan)),

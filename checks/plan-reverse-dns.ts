@@ -6,7 +6,7 @@ import { listed } from '../src/model/text.ts';
 
 export default defineCheck({
   id: 'plan-reverse-dns',
-  title: 'The addresses of api and api-int have reverse records',
+  title: 'the addresses of api and api-int have reverse records',
   scope: 'plan',
   needs: { records: reverseRecords },
   judge: ({ records }) =>

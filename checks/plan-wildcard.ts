@@ -5,7 +5,7 @@ import { fail, pass, warn } from '../src/model/finding.ts';
 
 export default defineCheck({
   id: 'plan-wildcard',
-  title: "No stray wildcard covers the planned cluster's domain",
+  title: "no stray wildcard covers the planned cluster's domain",
   scope: 'plan',
   needs: { wildcards },
   judge({ wildcards: [cluster, base] }) {

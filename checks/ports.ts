@@ -12,7 +12,7 @@ const needs = { node: thisNode, reviews: portReviews, foreign: optional(addressI
 
 export default defineCheck({
   id: 'ports',
-  title: "The kubelet's ports are free, or its own",
+  title: "the kubelet's ports are free, or its own",
   needs,
   judge({ node, reviews, foreign }) {
     const findings = [

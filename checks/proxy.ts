@@ -21,7 +21,7 @@ const needs = { route: apiRoute, tunnel: optional(tunnelContact), pod: optional(
 
 export default defineCheck({
   id: 'proxy',
-  title: "No proxy in the kubelet's environment swallows its API traffic",
+  title: "no proxy in the kubelet's environment swallows its API traffic",
   needs,
   judge({ route, tunnel, pod, layout }) {
     const { endpoint, proxy, noProxy, way } = route;

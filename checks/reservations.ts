@@ -22,7 +22,7 @@ const needs = {
 
 export default defineCheck({
   id: 'reservations',
-  title: "The kubelet's reservations, eviction thresholds and resource managers fit this machine",
+  title: "the kubelet's reservations, eviction thresholds and resource managers fit this machine",
   needs,
   judge({ kubelet, machine, storage, cgroups }) {
     const findings = [

@@ -12,7 +12,7 @@ const SEARCH_LIMITS = { old: { domains: 3, characters: 256 }, expanded: { domain
 
 export default defineCheck({
   id: 'resolv-conf',
-  title: 'The kubelet can read the resolver file that it hands to pods, and that file works in a pod',
+  title: 'the kubelet can read the resolver file that it hands to pods, and that file works in a pod',
   needs: { node: thisNode, resolver: podResolver },
   judge({ node, resolver }) {
     const { path, source, problem, nameservers } = resolver;

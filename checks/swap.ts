@@ -29,7 +29,7 @@ const needs = {
 
 export default defineCheck({
   id: 'swap',
-  title: 'Swap is off, or the kubelet tolerates it',
+  title: 'swap is off, or the kubelet tolerates it',
   needs,
   judge({ node, active, starters, earlier, atBoot, allowance, cgroups }) {
     const failSwapOn = node.kubelet.get<boolean>('failSwapOn');
