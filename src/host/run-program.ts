@@ -1,4 +1,5 @@
 import { LIMITS } from '../model/limits.ts';
+import { afterListening } from './patience.ts';
 import { SYSTEM_PATH } from './system-path.ts';
 
 export interface Invocation {
@@ -58,14 +59,13 @@ export async function runProgram(invocation: Invocation, signal: AbortSignal): P
     });
     return chunks;
   });
-  const timer = setTimeout(stop, timeoutMs, `did not end within ${timeoutMs / 1000} s`);
-  const onAbort = (): void => stop('was stopped, as the run was over');
-  signal.addEventListener('abort', onAbort);
+  const stopListening = afterListening(timeoutMs, signal, () =>
+    stop(signal.aborted ? 'was stopped, as the run was over' : `did not end within ${timeoutMs / 1000} s`),
+  );
   // A background child that inherited the pipes would otherwise keep them open.
   child.once?.('exit', killGroup);
   const result = await Promise.race([child, abandoned]);
-  clearTimeout(timer);
-  signal.removeEventListener('abort', onAbort);
+  stopListening();
 
   const [stdout = '', stderr = ''] = output.map((chunks) => Buffer.concat(chunks).toString());
   if (trouble === undefined && result?.exitCode !== undefined) return { exitCode: result.exitCode, stdout, stderr };

@@ -1,5 +1,6 @@
 import t from 'tap';
 import { runProgram } from '../../src/host/run-program.ts';
+import { beBusy } from '../support/busy.ts';
 
 const { signal } = new AbortController();
 const shell = (script, limits = {}) =>
@@ -16,3 +17,10 @@ t.match(
   'a child in the background is not waited for',
 );
 t.match(await runProgram({ program: '/nonexistent', args: [] }, signal), { trouble: 'could not be started (ENOENT)' });
+
+setTimeout(beBusy, 200, 3500);
+t.match(
+  await shell('sleep 1; echo late', { timeoutMs: 3000 }),
+  { exitCode: 0, stdout: 'late\n' },
+  'time in which the agent was busy does not count',
+);

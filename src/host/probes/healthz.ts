@@ -1,5 +1,6 @@
 import { codeOf } from '../../model/errors.ts';
 import type { Probe } from '../host.ts';
+import { afterListening } from '../patience.ts';
 
 const TIMEOUT_MS = 3000;
 const MOST_BYTES = 4096;
@@ -11,8 +12,11 @@ export const healthz: Probe<{ address: string; port: number }, Health> = {
   id: 'healthz',
   async run({ address, port }, runIsOver) {
     const { get } = await import('node:http');
-    const signal = AbortSignal.any([runIsOver, AbortSignal.timeout(TIMEOUT_MS)]);
-    return new Promise((resolve) => {
+    const patience = new AbortController();
+    const { signal } = patience;
+    const stopListening = afterListening(TIMEOUT_MS, runIsOver, () => patience.abort());
+    if (runIsOver.aborted) patience.abort();
+    return new Promise<Health>((resolve) => {
       const onError = (error: unknown): void =>
         resolve({
           trouble: signal.aborted
@@ -32,6 +36,6 @@ export const healthz: Probe<{ address: string; port: number }, Health> = {
           if (body.length > MOST_BYTES) finish();
         });
       }).on('error', onError);
-    });
+    }).finally(stopListening);
   },
 };

@@ -3,6 +3,7 @@ import { CannotLook, codeOf, messageOf } from '../../model/errors.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { clipped } from '../../model/text.ts';
 import type { Probe } from '../host.ts';
+import { afterListening } from '../patience.ts';
 
 export interface RuntimeQuestion {
   socket: string;
@@ -26,10 +27,12 @@ export const runtimeApi: Probe<RuntimeQuestion, RuntimeAnswer> = {
   async run({ socket: path, protocol, timeoutMs }, signal) {
     const ask = protocol === 'cri' ? await criClient() : await dockerClient();
     const socket = (await import('node:net')).connect({ path, signal });
-    let timer: NodeJS.Timeout | undefined;
+    let stopListening = (): void => undefined;
     try {
       return await new Promise<RuntimeAnswer>((resolve, reject) => {
-        timer = setTimeout(resolve, timeoutMs, { outcome: 'silent' });
+        stopListening = afterListening(timeoutMs, signal, () =>
+          signal.aborted ? reject(signal.reason) : resolve({ outcome: 'silent' }),
+        );
         socket.on('error', reject).once('connect', () => ask(socket).then(resolve, reject));
       });
     } catch (error) {
@@ -40,7 +43,7 @@ export const runtimeApi: Probe<RuntimeQuestion, RuntimeAnswer> = {
       if (code === 'ECONNREFUSED') return { outcome: 'refused', detail: 'refuses connections' };
       return { outcome: 'error', detail: clipped(messageOf(error), 200) };
     } finally {
-      clearTimeout(timer);
+      stopListening();
       socket.destroy();
     }
   },

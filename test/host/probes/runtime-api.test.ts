@@ -3,6 +3,7 @@ import { createServer as grpcServer } from 'node:http2';
 import { createServer } from 'node:net';
 import t from 'tap';
 import { runtimeApi } from '../../../src/host/probes/runtime-api.ts';
+import { beBusy } from '../../support/busy.ts';
 import { scratchFolder } from '../../support/tree.ts';
 
 async function ask(t, server, { protocol = 'cri', timeoutMs = 30_000 } = {}) {
@@ -53,4 +54,9 @@ t.test('survives a server of another protocol', async (t) => t.match(await ask(t
 t.test('pings Docker', async (t) => {
   const server = httpServer((_, response) => response.setHeader('Server', 'Docker/20.10.24 (linux)').end('OK'));
   t.same(await ask(t, server, { protocol: 'docker' }), { outcome: 'serves', api: 'docker', version: '20.10.24' });
+});
+
+t.test('time in which the agent was busy is no silence', async (t) => {
+  const server = serving('v1').once('connection', () => beBusy(3500));
+  t.match(await ask(t, server, { timeoutMs: 3000 }), { outcome: 'serves' });
 });
