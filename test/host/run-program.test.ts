@@ -18,7 +18,7 @@ t.match(
 );
 t.match(await runProgram({ program: '/nonexistent', args: [] }, signal), { trouble: 'could not be started (ENOENT)' });
 
-setTimeout(beBusy, 200, 3500);
+setTimeout(() => setImmediate(beBusy, 3500), 200);
 t.match(
   await shell('sleep 1; echo late', { timeoutMs: 3000 }),
   { exitCode: 0, stdout: 'late\n' },
