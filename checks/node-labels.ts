@@ -67,7 +67,7 @@ function forbidden(kubelet: KubeletCommand, { key, value, source }: Label): Find
     fix: `Remove ${key} from --node-labels in ${place(source)}, then restart the kubelet. Set the label from outside with "kubectl label node NODE ${shellQuote(`${key}=${isOpaque(value) ? 'VALUE' : value}`)}", or use a key under node.kubernetes.io/.`,
   };
   const because = `--node-labels sets ${key}, and a kubelet may not give itself that label under kubernetes.io or k8s.io`;
-  if (possibleIn({ since: SINCE.refusesLabelNamespaces }, kubelet.version?.minor))
+  if (!kubelet.predatesTables && possibleIn({ since: SINCE.refusesLabelNamespaces }, kubelet.version?.minor))
     return refusal(kubelet, { ...problem, because, variable });
   return caution(kubelet, {
     ...problem,

@@ -92,7 +92,11 @@ for (const [name, files] of Object.entries(warnings))
 const healthy = {
   'JSON with CRLF, a BOM and a relative CA': { [CONF]: `\uFEFF${kubeconfig(embedded(one, one))}\r\n` },
   'a token, with no bootstrap flag': { ...plain, [CONF]: kubeconfig({ token: 'x' }) },
-  'an exec plugin': { ...plain, [CONF]: kubeconfig({ exec: { apiVersion: 'v1beta1', command: 'aws' } }) },
+  'an exec plugin': {
+    ...plain,
+    '/usr/bin/aws': { program: 'x86_64' },
+    [CONF]: kubeconfig({ exec: { apiVersion: 'v1beta1', command: 'aws' } }),
+  },
   'a node that is joining': { [CONF]: null, [PKI]: null, ...withToken },
   'a bundle with one expired authority': { [CA]: old.cert + one.cert },
   'a broken bootstrap file that is not needed': { [BOOTSTRAP]: '[' },

@@ -15,6 +15,7 @@ const outcomes = [
   ['1.34.0', 'kubernetes.io/role=node', 'fail'],
   ['1.34.0', 'sigs.k8s.io/a=b', 'fail'],
   ['1.15.0', 'kubernetes.io/role=node', 'warn'],
+  ['1.12.7', 'node-role.kubernetes.io/node=', 'warn'],
   ['1.25.0', 'a=b/c', 'fail', /at most 63/],
   ['1.24.0', 'a=b/c', 'warn'],
   ['1.34.0', `a=${'b'.repeat(64)}`, 'fail'],

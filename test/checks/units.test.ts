@@ -127,3 +127,39 @@ t.test('a required mount may come from /etc/fstab, or be there already', async (
   t.equal(await status({ '/etc/fstab': line }), 'pass');
   t.equal(await status({ '/proc/mounts': line }), 'pass');
 });
+
+t.test('a required service fails the start only where systemd waits for its failure', async (t) => {
+  const OTHER = '/etc/systemd/system/site.service';
+  const status = async (unit, order = 'After=site.service', files = {}) =>
+    (await judged({ [DROP_IN]: `[Unit]\nRequires=site.service\n${order}\n`, [OTHER]: unit, ...files })).status;
+  const gone = '[Service]\nType=oneshot\nExecStart=/opt/site.sh\n';
+  t.equal(await status(gone), 'fail');
+  t.equal(await status(`[Unit]\nBefore=kubelet.service\n${gone}`, ''), 'fail', 'ordered from the other side');
+  t.equal(await status(gone.replace('=/opt', '=/bin/bash /opt')), 'fail', 'through a shell');
+  t.equal(await status(gone, ''), 'pass', 'not ordered');
+  t.equal(await status(gone.replace('oneshot', 'simple')), 'pass', 'started before its program runs');
+  t.equal(await status(gone.replace('=/opt', '=-/opt')), 'pass', 'may fail');
+  t.equal(await status(gone.replace('/opt', '/run')), 'pass', 'made at boot');
+  t.equal(await status(`[Unit]\nConditionPathExists=/dev/nvidia0\n${gone}`), 'pass', 'skipped');
+  t.equal(await status('[Service]\nRemainAfterExit=yes\nExecStop=/bin/rm -f /a\n'), 'pass', 'only stops');
+  const fetch = { '/etc/systemd/system/fetch.service': '[Service]\nExecStart=/bin/cp /srv/a /opt/site.sh\n' };
+  t.equal(await status(`[Unit]\nAfter=fetch.service\n${gone}`, undefined, fetch), 'pass', 'installed first');
+});
+
+t.test('Type=forking and WatchdogSec= fail only where systemd will stop the kubelet', async (t) => {
+  const status = async (lines, other) => (await judged({ [DROP_IN]: `[Service]\n${lines}\n` }, other)).status;
+  t.equal(await status('Type=forking'), 'fail');
+  t.equal(await status('Type=forking\nTimeoutStartSec=0'), 'pass');
+  t.not(await status('Type=forking\nExecStart=\nExecStart=/bin/sh -c "/usr/bin/kubelet &"'), 'fail');
+  t.equal(await status('WatchdogSec=30s'), 'fail');
+  t.equal(await status('WatchdogSec=0'), 'pass');
+  t.equal(await status('WatchdogSec=30s', 'kubeadm-containerd-2.1'), 'pass');
+});
+
+t.test('a disabled kubelet is in order where its installer starts it', async (t) => {
+  const WANTS = '/etc/systemd/system/multi-user.target.wants';
+  const disabled = { [`${WANTS}/kubelet.service`]: null };
+  t.equal((await judged(disabled)).status, 'warn');
+  const starter = { [`${WANTS}/nodeadm-run.service`]: { link: '../nodeadm-run.service' } };
+  t.equal((await judged({ ...disabled, ...starter })).status, 'pass');
+});

@@ -12,6 +12,7 @@ import { type ClientState, clientState } from './client-state.ts';
 import { bundleFlaw, dateFlaw, type Flaw, pairFlaw } from './flaws.ts';
 import type { Material } from './kubeconfig.ts';
 import { kubeconfigs } from './kubeconfigs.ts';
+import { pluginFault } from './login-plugin.ts';
 
 /** A file of the kubelet's own server. A `flaw` stops the kubelet, and `stale` dates do not. */
 export interface ServerFile {
@@ -75,7 +76,7 @@ const client: Fact<ClientState> = async (context) => {
     now: context.host.now(),
   });
   if (state.kind === 'unusable') await unlessWrittenFirst(context, kubelet, state.flaw, state.fallback);
-  return state;
+  return (await pluginFault(context, kubelet, state)) ?? state;
 };
 
 const clientAuthority: Fact<ServerFile | undefined> = async (context) => {

@@ -45,11 +45,14 @@ export interface Kubeconfig {
   key?: Material;
   /** A way to log in that needs no certificate. */
   login?: 'token' | 'password' | 'plugin';
+  /** The program of an `exec` login, and the API version that it is asked to speak. */
+  plugin?: { command: Required<Sourced<string>>; apiVersion: Required<Sourced<string>> };
   user?: Sourced<string> & { defined: boolean };
 }
 
 export const kubeconfigFile: Digest<string, Kubeconfig> = { id: 'kubeconfig', compute: readKubeconfig };
 
+const EXEC_V1 = 'client.authentication.k8s.io/v1';
 const SECTIONS = ['cluster', 'context', 'user'] as const;
 type Section = (typeof SECTIONS)[number];
 
@@ -159,10 +162,15 @@ function describeCluster(files: Files, path: string, cluster: Entry): Partial<Ku
 function describeUser(files: Files, path: string, user: Entry): Partial<Kubeconfig> {
   const { token, tokenFile, username, exec, 'auth-provider': provider } = user.fields;
   const plugin = exec || provider ? 'plugin' : undefined;
+  const ofExec = (field: string): Required<Sourced<string>> => ({
+    value: clipped(redact(textOf(isRecord(exec) ? exec[field] : '')), 200),
+    source: user.at('exec'),
+  });
   return {
     certificate: materialOf(files, path, user, 'client-certificate')[0],
     key: materialOf(files, path, user, 'client-key')[0],
     login: token || tokenFile ? 'token' : username ? 'password' : plugin,
+    plugin: isRecord(exec) ? { command: ofExec('command'), apiVersion: ofExec('apiVersion') } : undefined,
   };
 }
 
@@ -209,6 +217,10 @@ function userFault(files: Files, path: string, user: Entry): Fault | undefined {
     return { problem: 'has both a token and a password', source: at('token'), fix: 'Remove one of the two.' };
   if (isRecord(fields.exec) && !(fields.exec.command && fields.exec.apiVersion))
     return { problem: 'has an exec plugin without a command or an apiVersion', source: at('exec') };
+  if (isRecord(fields.exec) && fields.exec.apiVersion === EXEC_V1 && !fields.exec.interactiveMode) {
+    const fix = 'Add interactiveMode: Never under exec.';
+    return { problem: `has an exec plugin of ${EXEC_V1} without an interactiveMode`, source: at('exec'), fix };
+  }
   const tokenFile = fields.token ? '' : textOf(fields.tokenFile);
   if (tokenFile && files.stat(posix.resolve(posix.dirname(path), tokenFile)).type === 'missing')
     return {

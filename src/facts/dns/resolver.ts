@@ -3,6 +3,7 @@ import { NotCaptured } from '../../model/errors.ts';
 import type { Evidence } from '../../model/evidence.ts';
 import { type Fact, type Host, optional } from '../fact.ts';
 import { hostName } from '../node/identity.ts';
+import { listenersOn } from '../system/listeners.ts';
 import { dropInFiles, enabledUnits, lastSetting, listSetting, unitNamed } from '../systemd/unit.ts';
 import { parseUnitFile } from '../systemd/unit-file.ts';
 import { type HostsOrder, NSSWITCH, parseHostsOrder } from './nsswitch.ts';
@@ -38,7 +39,7 @@ export interface Resolver {
   resolved: Resolved;
   /** Another list of servers, kept by a program on this host, that /etc/resolv.conf could link to. */
   spareList?: string;
-  /** An enabled name server on this host, which resolvers fall back to. */
+  /** A name server that is enabled or listens on this host, which resolvers fall back to. */
   localServer?: string;
   networkManager: boolean;
 }
@@ -59,9 +60,17 @@ export const resolver: Fact<Resolver> = async (context) => {
     search: conf.search ?? (name?.includes('.') ? [name.slice(name.indexOf('.') + 1)] : []),
     resolved: await get(resolvedService),
     spareList: MANAGED_LISTS.find((path) => path !== realPath && listAt(host, path)?.servers.some(isRemote)),
-    localServer: [...enabled].find((unit) => LOCAL_SERVERS.test(unit)),
+    localServer:
+      [...enabled].find((unit) => LOCAL_SERVERS.test(unit)) ??
+      (conf.servers.length === 0 ? await get(optional(fallbackListener)) : undefined),
     networkManager: enabled.has('NetworkManager.service'),
   };
+};
+
+const fallbackListener: Fact<string | undefined> = ({ host }) => {
+  const listeners = host.digest(listenersOn, { ports: [53], likelyPids: [], likelyNames: [], live: host.live });
+  const found = listeners.find(({ address }) => ['127.0.0.1', '0.0.0.0', '::'].includes(address));
+  return found && (found.owner?.name ?? "this host's own name server");
 };
 
 const resolvedService: Fact<Resolved> = async ({ host, get }) => {

@@ -2,6 +2,7 @@ import type { Digest } from '../../host/host.ts';
 import type { Evidence } from '../../model/evidence.ts';
 import { isRecord } from '../../model/yaml.ts';
 import type { Fact } from '../fact.ts';
+import { jsonValue } from '../json.ts';
 import { removesFirst, writesFirst } from '../launch/preparations.ts';
 import { serviceNamed } from '../systemd/service.ts';
 import { listSetting } from '../systemd/unit.ts';
@@ -46,21 +47,13 @@ const checkpointContent: Digest<string, CheckpointContent | null> = {
     const read = files.read(path);
     if (read.text === undefined) return read.missing ? null : { damage: read.problem };
     if (read.text.trim() === '') return { damage: 'is empty' };
-    const state = parseJson(read.text);
+    const state = jsonValue(read.text);
     if (!isRecord(state))
       return { damage: read.text.includes('\0') ? 'holds NUL bytes' : 'is not a whole JSON object' };
     const policy = typeof state.policyName === 'string' ? state.policyName : undefined;
     return { policy, ...(path.endsWith('cpu_manager_state') ? cpuState(state) : memoryState(state)) };
   },
 };
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
 
 function cpuState({
   policyName = '',

@@ -22,6 +22,7 @@ export interface KubeletCommand extends CommandLine {
   layout: Layout;
   /** Undefined where it could not be learnt, or is older than the tables. */
   version?: Version;
+  predatesTables: boolean;
   /** The version comes from --assume, so this may be the preview of an upgrade. */
   assumed: boolean;
   /** OpenShift patches its kubelet. */
@@ -41,8 +42,17 @@ export const visibleCommand: Fact<KubeletCommand> = async ({ get, settings }) =>
     get(optional(kubeletVersion)),
   ]);
   const version = found?.major === 1 && found.minor >= OLDEST_RELEASE ? found : undefined;
+  const predatesTables = found?.major === 1 && !version;
   const assumed = settings.assume.kubelet !== undefined;
-  return { ...parseCommandLine(launch.args), launch, layout: name, version, assumed, openshift: name === 'okd' };
+  return {
+    ...parseCommandLine(launch.args),
+    launch,
+    layout: name,
+    version,
+    predatesTables,
+    assumed,
+    openshift: name === 'okd',
+  };
 };
 
 /** The use of a flag that counts, if this release has that flag. */

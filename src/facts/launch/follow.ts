@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Host } from '../../host/host.ts';
+import { type Host, ifCaptured } from '../../host/host.ts';
 import { SYSTEM_PATH } from '../../host/system-path.ts';
 import type { Evidence } from '../../model/evidence.ts';
 import { LIMITS } from '../../model/limits.ts';
@@ -7,13 +7,13 @@ import type { Program, ProgramFinder } from '../programs/finder.ts';
 import { type Call, readScript, type Script } from '../shell/script.ts';
 import { type Argument, type Environment, fromFolder, isOpaque } from './argument.ts';
 import { passedOn } from './pass-through.ts';
-import { type Preparation, removesFirst, writesFirst } from './preparations.ts';
+import { INTERPRETER, type Preparation, removesFirst, SHELLS, writesFirst } from './preparations.ts';
 
 export type Start = Pick<Call, 'command' | 'environment' | 'incomplete' | 'folder'>;
 
 /** Where following a command line ended. */
 export type Ending =
-  | { daemon: Program; args: Argument[]; environment: Environment; folder: string }
+  | { daemon: Program; args: Argument[]; environment: Environment; folder: string; unseenEnvironment?: Evidence }
   | { daemon?: undefined; reason: string; source: Evidence };
 
 /** What is collected on the way. */
@@ -21,8 +21,6 @@ export interface Trail {
   programs: { program: Program; source: Evidence }[];
   preparations: Preparation[];
 }
-
-const SHELLS = ['sh', 'bash', 'dash', 'ash'];
 
 export function searchPath(environment: Environment): string[] {
   return environment.get('PATH')?.value.split(':') ?? [...SYSTEM_PATH];
@@ -53,12 +51,15 @@ export class Follower implements Trail {
       source: first.source,
       script: program.interpreter && !SHELLS.includes(program.interpreter) ? program.path : undefined,
     });
+    const [operand] = args;
+    if (required && INTERPRETER.test(posix.basename(first.value)) && operand && this.isAbsent(operand.value))
+      this.need(operand, []);
     const next = handedOver(start);
     if (next) {
       this.prepare(next, required, searchPath(next.environment), depth);
       return;
     }
-    const script = this.scriptOf(program, start, depth);
+    const script = this.scriptOf(program, start, depth, required);
     if (script) this.readThrough(script, (call) => void this.prepareCall(call, required, depth));
   }
 
@@ -76,15 +77,15 @@ export class Follower implements Trail {
     }
     const next = handedOver(start);
     if (next?.command.length) return this.follow(next, searchPath(next.environment), depth);
-    const script = this.scriptOf(program, start, depth);
-    if (script) return this.followScript(script, depth);
+    const script = this.scriptOf(program, start, depth, true);
+    if (script) return this.followScript(script, start.incomplete, depth);
     const named = this.isDaemon(name) || this.isDaemon(posix.basename(program.realPath ?? ''));
     if (named && program.format !== 'script' && !program.realPath?.endsWith('/snap'))
       return { daemon: program, args, environment, folder };
     return { reason: `${first.value} is no wrapper that the agent can read`, source: first.source };
   }
 
-  private followScript(script: Script, depth: number): Ending {
+  private followScript(script: Script, wasIncomplete: boolean, depth: number): Ending {
     let ending: Ending | undefined;
     const gaveUp = this.readThrough(script, (call) => {
       const mentionsDaemon = this.startsDaemon(call.command);
@@ -93,6 +94,7 @@ export class Follower implements Trail {
       const source = call.command[0]?.source ?? script.origin;
       const reason = `${script.origin.path} chooses how to start ${this.daemon} at run time`;
       ending = call.certain ? this.follow(call, searchPath(call.environment), depth + 1) : { reason, source };
+      if (ending.daemon && call.incomplete && !wasIncomplete) ending.unseenEnvironment = source;
       return true;
     });
     return (
@@ -118,13 +120,22 @@ export class Follower implements Trail {
     });
   }
 
-  private need({ value, source }: Argument, folders: readonly string[]): Program {
+  need({ value, source }: Argument, folders: readonly string[]): Program {
     const program = this.finder.find(value, folders);
     this.programs.push({ program, source });
     return program;
   }
 
-  private scriptOf(program: Program, { command, ...inherited }: Start, depth: number): Script | undefined {
+  private isAbsent(path: string): boolean {
+    return path.startsWith('/') && !isOpaque(path) && ifCaptured(() => this.host.stat(path).type) === 'missing';
+  }
+
+  private scriptOf(
+    program: Program,
+    { command, ...inherited }: Start,
+    depth: number,
+    required: boolean,
+  ): Script | undefined {
     const [first, ...args] = command;
     const isShell = SHELLS.includes(posix.basename(program.name));
     if (program.fault || !first || (!isShell && !SHELLS.includes(program.interpreter ?? ''))) return undefined;
@@ -133,6 +144,9 @@ export class Follower implements Trail {
       ? args.findIndex(({ value }, at) => !/^[-+]/.test(value) && !/^-\w*o$/.test(args[at - 1]?.value ?? ''))
       : -1;
     const operand = args[operandAt];
+    // A login shell first reads the profiles, which may set any variable.
+    inherited.incomplete ||=
+      isShell && args.slice(0, operandAt).some(({ value }) => /^-[a-z]*l[a-z]*$|^--login$/.test(value));
     if (operand && args.slice(0, operandAt).some(({ value }) => /^-\w*c/.test(value))) {
       if (isOpaque(operand.value)) return undefined;
       return {
@@ -147,7 +161,7 @@ export class Follower implements Trail {
     const path = isShell ? operand && fromFolder(inherited.folder, operand.value) : program.path;
     if (!path?.startsWith('/') || isOpaque(path)) return undefined;
     const { text } = this.host.read(path);
-    if (text === undefined && operand) this.need({ ...operand, value: path }, []);
+    if (text === undefined && operand && required) this.need({ ...operand, value: path }, []);
     return text === undefined
       ? undefined
       : { text, origin: { path }, parameters: args.slice(operandAt + 1), ...inherited };
@@ -161,11 +175,11 @@ export class Follower implements Trail {
     return (this.isDaemon(name) || name === 'hyperkube') && !asksOnly;
   }
 
-  /** Also `kubelet-1.29.4` and `kubelet.real`. */
+  /** Also `kubelet-1.29.4`, `kubelet1.29` and `kubelet.real`. */
   private isDaemon(name: string): boolean {
     return (
       name.startsWith(this.daemon) &&
-      /^(?:$|[-_.](?:v?\d|real$|bin$|orig$|current$|latest$))/.test(name.slice(this.daemon.length))
+      /^(?:$|\d|[-_.](?:v?\d|real$|bin$|orig$|current$|latest$))/.test(name.slice(this.daemon.length))
     );
   }
 }

@@ -23,7 +23,12 @@ export async function groundwork(context: FactContext, { unit, settings }: Servi
   const folders = managedFolders(settings).map(({ path, setting }) => as('mkdir', [path], setting));
   const binds = ['BindPaths', 'BindReadOnlyPaths']
     .flatMap((key) => listSetting(settings, 'Service', key))
-    .flatMap((setting) => wordsOf(setting).map((word) => as('>', word.split(':').slice(1, 2), setting)));
+    .flatMap((setting) =>
+      wordsOf(setting).flatMap((word) => {
+        const [from = '', onto] = word.split(':');
+        return onto ? [as('>', [onto], setting), as('mount', ['--bind', from, onto], setting)] : [];
+      }),
+    );
   const helpers = await Promise.all(
     (await helpersOf(context, unit.name)).map((one) => context.get(optional(() => runs(context, one)))),
   );

@@ -1,5 +1,5 @@
 import { Broken, CannotLook, NotApplicable } from '../../model/errors.ts';
-import { place, type Sourced } from '../../model/evidence.ts';
+import { type Evidence, place, type Sourced } from '../../model/evidence.ts';
 import { factFamily } from '../fact.ts';
 import type { Program } from '../programs/finder.ts';
 import { environmentOf } from '../systemd/environment.ts';
@@ -21,6 +21,8 @@ export interface Launch {
   environment: Environment;
   /** The daemon's PATH. No source means systemd's default. */
   path: Sourced<string[]>;
+  /** The line behind which a wrapper may have put folders on `path` that cannot be seen. */
+  unseenPath?: Evidence;
   /** What relative paths in its arguments start from. */
   workingDirectory: string;
   preparations: Preparation[];
@@ -65,6 +67,7 @@ export const visibleLaunchOf = factFamily(async ({ get }, name): Promise<Launch>
     hidden: firstHidden && new CannotLook(`some arguments of ${name} ${why} (${place(firstHidden.source)})`),
     environment,
     path,
+    unseenPath: path.value.some(isOpaque) ? path.source : ending.unseenEnvironment,
     workingDirectory: isOpaque(folder) ? '/' : folder,
     preparations,
   };

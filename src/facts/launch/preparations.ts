@@ -21,6 +21,8 @@ interface Prepared {
   preparations: readonly Preparation[];
 }
 
+export const SHELLS = ['sh', 'bash', 'dash', 'ash'];
+export const INTERPRETER = /^(?:python|perl|ruby)[\d.]*$/;
 const WRITERS = [
   '>',
   'touch',
@@ -91,8 +93,7 @@ export function writesFirst({ preparations }: Prepared, path: string): Preparati
     if (READERS.includes(program) || (program === 'sed' && !args.some((word) => /^-\w*i|^--in-place/.test(word))))
       return false;
     if (unpacksInto(program, args, folder).some((target) => path.startsWith(posix.join(target, '/')))) return true;
-    const targets = ['cp', 'mv', 'ln', 'install'].includes(program) ? copyTargets(args) : args;
-    return targets.some(
+    return targetsOf(program, args).some(
       (word) =>
         (WRITERS.includes(program) || !isOpaque(word)) && names(placed(folder, word.replace(/^[\w-]+=/, '')), path),
     );
@@ -129,9 +130,13 @@ export function stopsFirst({ preparations }: Prepared, program: string, unit = '
   );
 }
 
-/** The folder that tar, unzip or a package manager fills with files whose names we cannot see. */
+/** The folder that tar, unzip, a bind mount or a package manager fills with files whose names we cannot see. */
 function unpacksInto(program: string, args: readonly string[], folder: string): string[] {
   if (/^(?:apt|apt-get|dnf|yum|zypper)$/.test(program) && args.includes('install')) return ['/usr'];
+  if (program === 'mount') {
+    const [from, onto = ''] = args.slice(-2);
+    return args.some((word) => /^(?:--)?r?bind\b/.test(word)) && from !== onto && /^\/./.test(onto) ? [onto] : [];
+  }
   const extracts =
     program === 'unzip' || (program === 'tar' && args.some((word) => /^-?[a-zA-Z]*x[a-zA-Z]*$|^--extract$/.test(word)));
   const target = args.find((_, at) => ['-C', '--directory', '-d'].includes(args[at - 1] ?? '')) ?? folder;
@@ -141,6 +146,13 @@ function unpacksInto(program: string, args: readonly string[], folder: string): 
 /** In the root folder, where services start, a plain word is far more likely an option's value than a file. */
 function placed(folder: string, word: string): string {
   return folder === '/' || word === '' || word.startsWith('-') ? word : fromFolder(folder, word);
+}
+
+function targetsOf(program: string, args: readonly string[]): readonly string[] {
+  if (['cp', 'mv', 'ln', 'install'].includes(program)) return copyTargets(args);
+  // An interpreter or a shell only reads its script.
+  if (INTERPRETER.test(program)) return args.slice(1);
+  return SHELLS.includes(program) ? args.slice(args.findIndex((word) => !word.startsWith('-')) + 1) : args;
 }
 
 /** The last word is the file itself, or the folder that receives it. */

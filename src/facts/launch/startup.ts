@@ -26,12 +26,19 @@ const DAEMONS: Readonly<Record<string, string>> = { docker: 'dockerd', 'cri-dock
 const WRITES_NOTHING =
   /\.(?:target|socket|slice|mount)$|^(?:containerd|crio|docker|cri-docker|firewalld|dbus|rpc-statd|kubelet-preflight)\./;
 
+const LASTING_PROGRAM = /^\/(?!(?:var\/)?run\/)[\w./-]+$/;
+
 export const startupOf = factFamily(async (context, name): Promise<Startup> => {
   const { host, get } = context;
   const service = await get(serviceNamed(name));
   const [start] = service.start;
   if (service.unit.state !== 'found' || service.refusal || !start) {
     return { service, refusal: service.refusal ?? maskRefusal(service), programs: [], preparations: [] };
+  }
+  const root = ['RootDirectory', 'RootImage'].map((key) => lastSetting(service.settings, 'Service', key)).find(Boolean);
+  if (root && root.value !== '/') {
+    const ending = { reason: `it sees other files under ${root.key}=${root.value}`, source: root.source };
+    return { service, ending, programs: [], preparations: [] };
   }
   const [{ variables: environment, files }, finder] = await Promise.all([get(environmentOf(name)), get(programFinder)]);
   const stem = name.replace(/\.service$/, '');
@@ -45,6 +52,9 @@ export const startupOf = factFamily(async (context, name): Promise<Startup> => {
       searched,
     );
   }
+  // systemd stops the daemon again if one of these fails.
+  for (const { program, mayFail } of service.after)
+    if (!mayFail && LASTING_PROGRAM.test(program.value)) follower.need(program, searched);
 
   let incomplete = files.some(
     (file) => file.uncaptured || (file.optional && file.problem && writesFirst(follower, file.path)),

@@ -5,6 +5,7 @@ import { type FactContext, optional } from '../fact.ts';
 import { serviceNamed } from '../systemd/service.ts';
 import { dependenciesOf, enabledUnits, unitFolders } from '../systemd/unit.ts';
 import type { Trail } from './follow.ts';
+import { INTERPRETER } from './preparations.ts';
 
 const UNITS_TO_VISIT = 100;
 
@@ -51,7 +52,7 @@ export function scriptWriter(
   path: string,
 ): Evidence | undefined {
   return preparations.find(({ program, args, script }) =>
-    (/^(?:python|perl|ruby)[\d.]*$/.test(program) ? args : [script ?? '']).some((word) => mentions(host, word, path)),
+    (INTERPRETER.test(program) ? args : [script ?? '']).some((word) => mentions(host, word, path)),
   )?.source;
 }
 

@@ -12,6 +12,8 @@ import { stage } from './stage.ts';
 /** kubeadm's deb package reads the first, and its rpm the second. Guides name either. */
 export const EXTRA_ARGS_FILES = ['/etc/default/kubelet', '/etc/sysconfig/kubelet'];
 const KUBECONFIG = '/etc/kubernetes/kubelet.conf';
+/** The installers of EKS, kops and GKE start the kubelet at each boot, and leave it disabled. */
+const STARTERS = ['nodeadm-run.service', 'kops-configuration.service', 'kube-node-configuration.service'];
 
 /** What is amiss with a kubelet's unit that systemd does start. */
 export async function kubeletUnitDoubts(context: FactContext, service: Service): Promise<Problem[]> {
@@ -19,7 +21,8 @@ export async function kubeletUnitDoubts(context: FactContext, service: Service):
   const { name, path = name } = service.unit;
   const [current, environment] = await Promise.all([get(optional(stage)), get(environmentOf(name))]);
   const doubts = [...blankedArguments(service, environment), ...unreadArguments(context, environment)];
-  if (current === 'joined' && !(await get(enabledUnits)).has(name)) {
+  const startsAtBoot = (enabled: ReadonlySet<string>): boolean => [name, ...STARTERS].some((one) => enabled.has(one));
+  if (current === 'joined' && !startsAtBoot(await get(enabledUnits))) {
     doubts.push({
       summary: `${name} is not enabled`,
       message: 'systemd will not start the kubelet at the next boot, and the node will stay NotReady.',

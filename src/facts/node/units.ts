@@ -1,11 +1,12 @@
 import type { Problem } from '../../model/finding.ts';
 import { type Attempt, attempt, type Fact, type FactContext, optional } from '../fact.ts';
-import { KUBELET_UNIT, kubeletLaunch } from '../kubelet/launch.ts';
+import { KUBELET_UNIT, kubeletLaunch, kubeletVersion } from '../kubelet/launch.ts';
 import { startupOf } from '../launch/startup.ts';
 import { requirePivot } from '../okd/require-pivot.ts';
 import { accountRefusals } from '../systemd/accounts.ts';
 import { environmentOf } from '../systemd/environment.ts';
 import { failingCommands } from '../systemd/first-commands.ts';
+import { failingRequirements } from '../systemd/required-services.ts';
 import {
   conditionRefusals,
   dependencyRefusals,
@@ -20,6 +21,7 @@ import type { IgnoredLine } from '../systemd/unit-file.ts';
 import { fatalHardening } from './hardening.ts';
 import { nodeServices } from './services.ts';
 import { stage } from './stage.ts';
+import { neverForks, starvedWatchdog } from './supervision.ts';
 import { kubeletUnitDoubts } from './unit-doubts.ts';
 
 const MOST_IGNORED_LINES = 20;
@@ -28,7 +30,7 @@ export interface UnitReview {
   name: string;
   files: string[];
   refusals: Refusal[];
-  /** systemd starts it, and the kubelet then exits. */
+  /** systemd starts it, and it does not stay up. */
   fatal: Problem[];
   /** It starts, but something is amiss. */
   doubts: Problem[];
@@ -45,7 +47,8 @@ export const unitReviews: Fact<Attempt<UnitReview>[]> = async (context) => {
 
 async function review(context: FactContext, name: string, reviewed: readonly string[]): Promise<UnitReview> {
   const { get } = context;
-  const { service, refusal } = await get(startupOf(name));
+  const startup = await get(startupOf(name));
+  const { service, refusal } = startup;
   const { unit } = service;
   const isKubelet = name === KUBELET_UNIT;
   const blank = { name, files: [], refusals: [], fatal: [], doubts: [], ignored: [] };
@@ -69,8 +72,17 @@ async function review(context: FactContext, name: string, reviewed: readonly str
   return {
     name,
     files: unit.files.map(({ path }) => path),
-    refusals: [...unmet.filter((one) => !awaitsKubeadm(one)), ...(await dependencyRefusals(context, name, reviewed))],
-    fatal: isKubelet && (await get(optional(kubeletLaunch))) ? fatalHardening(service) : [],
+    refusals: [
+      ...unmet.filter((one) => !awaitsKubeadm(one)),
+      ...(await dependencyRefusals(context, name, reviewed)),
+      ...(await failingRequirements(context, name, reviewed)),
+    ],
+    fatal: [
+      ...neverForks(startup),
+      ...(isKubelet && (await get(optional(kubeletLaunch)))
+        ? [...fatalHardening(service), ...starvedWatchdog(startup, await get(optional(kubeletVersion)))]
+        : []),
+    ],
     doubts: doubts.filter(({ evidence }) => !unmet.some((one) => one.evidence[0] === evidence?.[0])),
     ignored: [...service.ignored, ...(await get(environmentOf(name))).ignored].slice(0, MOST_IGNORED_LINES),
   };

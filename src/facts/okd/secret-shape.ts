@@ -3,6 +3,7 @@ import { locator } from '../../model/evidence.ts';
 import { clipped } from '../../model/text.ts';
 import { isRecord } from '../../model/yaml.ts';
 import { decodeBase64 } from '../cluster/certificates.ts';
+import { jsonValue } from '../json.ts';
 
 export interface Login {
   /** A host, perhaps with a port and a namespace. */
@@ -32,12 +33,8 @@ export const secretShape: Digest<string, SecretShape> = {
 };
 
 export function shapeOf(text: string): SecretShape {
-  let data: unknown;
-  try {
-    data = JSON.parse(text);
-  } catch {
-    return { problem: syntaxProblem(text), logins: [] };
-  }
+  const data = jsonValue(text);
+  if (data === undefined) return { problem: syntaxProblem(text), logins: [] };
   // Go matches keys in any letter case.
   const auths = isRecord(data) ? (Object.entries(data).find(([key]) => /^auths$/i.test(key))?.[1] ?? {}) : undefined;
   if (!isRecord(auths)) return { problem: 'is not a JSON object whose "auths" is an object', logins: [] };

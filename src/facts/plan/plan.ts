@@ -4,6 +4,7 @@ import { CannotLook, NotApplicable } from '../../model/errors.ts';
 import type { Evidence, Sourced } from '../../model/evidence.ts';
 import { isRecord, parseYaml } from '../../model/yaml.ts';
 import type { Fact } from '../fact.ts';
+import { jsonValue } from '../json.ts';
 import { fromInstallConfig } from './install-config.ts';
 import { fromPointerConfig } from './pointer-config.ts';
 
@@ -49,21 +50,13 @@ function readPlan(files: Files, path: string): PlanReading {
   }
   const text = file.text.replace(/^\uFEFF/, '');
   if (text.trim() === '') return { refusal: 'is empty' };
-  const json = parseJson(text);
+  const json = jsonValue(text);
   if (isRecord(json) && isRecord(json.ignition)) return fromPointerConfig(path, json.ignition);
   const yaml = parseYaml(path, text, { version: '1.2', uniqueKeys: false });
   // The installer reads the first document, and leaves the rest.
   if (yaml.error && yaml.document.errors[0]?.code !== 'MULTIPLE_DOCS')
     return { refusal: `is not valid YAML or JSON: ${yaml.error.reason} (line ${yaml.error.source.line ?? 1})` };
   return fromInstallConfig(path, yaml.error ? yaml.document.toJS() : yaml.data, yaml);
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 export const plan: Fact<Plan> = ({ host, settings: { installConfig } }) => {

@@ -84,9 +84,13 @@ export function flagNames({ args }: Launch): Required<Sourced<string>>[] {
   });
 }
 
-/** A program that is missing now is no fault if the unit itself puts it in place as it starts. */
+/** A program that is missing now is no fault if the unit itself puts it in place as it starts, or may look in more folders. */
 export function unlessInstalledFirst(launch: Launch, program: Program): Program {
   if (program.fault?.kind !== 'missing') return program;
+  if (!program.path && launch.unseenPath) {
+    const reason = `${program.name} may be on the PATH of ${launch.unit.name}, which is only known at run time`;
+    return { ...program, fault: undefined, gap: new CannotLook(`${reason} (${place(launch.unseenPath)})`) };
+  }
   const places = program.path ? [program.path] : program.searched.map((folder) => posix.join(folder, program.name));
   const writer = places.map((path) => writesFirst(launch, path)).find(Boolean);
   if (!writer) return program;

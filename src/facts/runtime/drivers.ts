@@ -1,5 +1,4 @@
 import { ifCaptured } from '../../host/host.ts';
-import { Broken } from '../../model/errors.ts';
 import type { Evidence, Sourced } from '../../model/evidence.ts';
 import { atLeast } from '../../model/version.ts';
 import { type Fact, type FactContext, optional } from '../fact.ts';
@@ -65,9 +64,9 @@ export const drivers: Fact<Drivers> = async (context) => {
   const loadable = await get(loadableSettings);
   const kubelet = loadable.awaited ? loadable : await get(kubeletSettings);
   const side = await get(runtimeDriver);
-  const { value, source } = kubelet.get<string>('cgroupDriver');
-  if (value !== 'systemd' && value !== 'cgroupfs')
-    throw new Broken('kubelet-config', "the kubelet's cgroupDriver is not valid");
+  const { value: written, source } = kubelet.get<string>('cgroupDriver');
+  // The kubelet takes any other word for cgroupfs.
+  const value = written === 'systemd' ? written : 'cgroupfs';
   const expectedOfKubeadm = kubelet.awaited !== undefined && !source;
   // Older kubeadm copies Docker's driver, and leaves that of other runtimes to the operator.
   const byKubeadm =

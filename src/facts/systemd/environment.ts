@@ -2,8 +2,9 @@ import { expandGlob, isGlob } from '../../host/glob.ts';
 import { type Host, ifCaptured } from '../../host/host.ts';
 import { SYSTEM_PATH } from '../../host/system-path.ts';
 import type { Evidence } from '../../model/evidence.ts';
-import { type Fact, factFamily } from '../fact.ts';
+import { type Fact, factFamily, optional } from '../fact.ts';
 import { type Environment, isOpaque, OPAQUE, type Variable } from '../launch/argument.ts';
+import { kernelArguments } from '../system/kernel-files.ts';
 import { parseEnvFile, VARIABLE_NAME } from './env-file.ts';
 import { managedFolders } from './managed-folders.ts';
 import { serviceNamed } from './service.ts';
@@ -35,13 +36,23 @@ const managerSettings: Fact<UnitSetting[]> = ({ host }) => {
   );
 };
 
-/** From low to high: the built-in PATH, DefaultEnvironment=, Environment=, EnvironmentFile=, UnsetEnvironment=. */
+const bootSettings: Fact<UnitSetting[]> = ({ host }) =>
+  kernelArguments(host, /^systemd\.setenv=\w+=[^"'%\\]*$/).map((source) => {
+    const value = source.text?.slice('systemd.setenv='.length) ?? '';
+    return { section: 'Manager', key: 'DefaultEnvironment', value, source, lines: [source] };
+  });
+
+/** From low to high: the built-in PATH, DefaultEnvironment=, systemd.setenv=, Environment=, EnvironmentFile=, UnsetEnvironment=. */
 export const environmentOf = factFamily(async ({ host, get }, name): Promise<ServiceEnvironment> => {
   const { settings } = await get(serviceNamed(name));
   const variables = builtIn(settings);
   const ignored: IgnoredLine[] = [];
   const defaults = listSetting(await get(managerSettings), 'Manager', 'DefaultEnvironment');
-  for (const setting of [...defaults, ...listSetting(settings, 'Service', 'Environment')]) {
+  for (const setting of [
+    ...defaults,
+    ...((await get(optional(bootSettings))) ?? []),
+    ...listSetting(settings, 'Service', 'Environment'),
+  ]) {
     ignored.push(...assign(setting, name, variables));
   }
 

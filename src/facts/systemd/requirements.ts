@@ -47,7 +47,7 @@ export function outputRefusals(host: Host, { settings }: Service): Refusal[] {
     .slice(0, 1);
 }
 
-const BINDING = ['Requires', 'Requisite', 'BindsTo'];
+export const BINDING = ['Requires', 'Requisite', 'BindsTo'];
 const PATH_TESTS = ['PathExists', 'PathIsDirectory', 'FileNotEmpty', 'FileIsExecutable'];
 
 /** Conditions on a path outside /run. Of those that start with `|`, any one may hold. */

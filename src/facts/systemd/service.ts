@@ -1,8 +1,9 @@
 import type { Evidence } from '../../model/evidence.ts';
-import { factFamily } from '../fact.ts';
+import { factFamily, type Host } from '../fact.ts';
 import { type ExecCommand, parseExec } from './command.ts';
 import { lastSetting, listSetting, type Unit, unitNamed } from './unit.ts';
 import type { IgnoredLine, UnitSetting } from './unit-file.ts';
+import { systemdVersion } from './version.ts';
 
 /** Why systemd will not start a unit. `reason` completes "UNIT ...". */
 export interface Refusal {
@@ -19,20 +20,30 @@ export interface Service {
   start: ExecCommand[];
   /** `ExecCondition=` and `ExecStartPre=`. */
   before: ExecCommand[];
+  /** `ExecStartPost=`. */
+  after: ExecCommand[];
   ignored: IgnoredLine[];
   refusal?: Refusal;
 }
 
-export const serviceNamed = factFamily(async ({ get }, name): Promise<Service> => {
+export const serviceNamed = factFamily(async ({ host, get }, name): Promise<Service> => {
   const unit = await get(unitNamed(name));
   const files = unit.files.map((file) => usablePart(file, name));
-  const settings = files.flatMap((file) => file.settings);
+  const written = files.flatMap((file) => file.settings);
+  const unknown = tooNew(host, written);
+  const settings = written.filter(({ source }) => !unknown.some((line) => line.source === source));
   const commandsOf = (key: string): ExecCommand[] =>
     listSetting(settings, 'Service', key).flatMap((setting) => parseExec(setting, name).commands);
   const start = commandsOf('ExecStart');
   const stops = files.flatMap(({ stop }) => stop ?? []);
-  const ignored = [...unit.files.flatMap((file) => file.ignored), ...misplaced(settings)];
-  const service = { unit, settings, start, before: [...commandsOf('ExecCondition'), ...commandsOf('ExecStartPre')] };
+  const ignored = [...unit.files.flatMap((file) => file.ignored), ...misplaced(settings), ...unknown];
+  const service = {
+    unit,
+    settings,
+    start,
+    before: [...commandsOf('ExecCondition'), ...commandsOf('ExecStartPre')],
+    after: commandsOf('ExecStartPost'),
+  };
   if (unit.state !== 'found') return { ...service, ignored };
 
   // A bad line in the unit file refuses the unit. In a drop-in it only ends that file.
@@ -66,6 +77,16 @@ function usablePart(file: Unit['files'][number], name: string): { settings: Unit
     settings: file.settings,
     stop: file.badHeader && { reason: 'a section header is malformed', fix, source: file.badHeader },
   };
+}
+
+const SEARCH_PATH_SINCE = 250;
+
+function tooNew(host: Host, settings: readonly UnitSetting[]): IgnoredLine[] {
+  const lines = listSetting(settings, 'Service', 'ExecSearchPath');
+  const version = lines.length > 0 ? systemdVersion(host) : undefined;
+  if (version === undefined || version >= SEARCH_PATH_SINCE) return [];
+  const reason = `ExecSearchPath= needs systemd ${SEARCH_PATH_SINCE}, and this is ${version}`;
+  return lines.map(({ source }) => ({ reason, fix: 'Write Environment=PATH= in its place.', source }));
 }
 
 const SERVICE_KEYS = ['ExecStart', 'ExecStartPre', 'Environment', 'EnvironmentFile'];

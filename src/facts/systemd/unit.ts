@@ -1,6 +1,6 @@
 import { type Files, ifCaptured } from '../../host/host.ts';
 import type { Evidence } from '../../model/evidence.ts';
-import { type Fact, factFamily } from '../fact.ts';
+import { type Fact, factFamily, optional } from '../fact.ts';
 import { parseUnitFile, type UnitFile, type UnitSetting } from './unit-file.ts';
 
 /** By priority. */
@@ -19,6 +19,7 @@ const SEARCH_PATH = [
   '/usr/lib/systemd/system',
   '/run/systemd/generator.late',
 ];
+const SITE_FOLDER = '/etc/systemd/system';
 const VENDOR_FOLDER = '/usr/lib/systemd/system';
 /** The gate's own drop-in changes nothing about how the kubelet runs, so the facts are the same with and without it. */
 const OWN_DROP_IN = '/kubelet.service.d/90-kubelet-preflight.conf';
@@ -53,7 +54,7 @@ export const unitNamed = factFamily(async ({ host, get }, name): Promise<Unit> =
   if (fragment?.text === '') return { name, state: 'masked', path: fragment.path, files: [], settings: [] };
 
   const dropIns = dropInFiles(host, [
-    ...stemsOf(name).flatMap((stem) => within(`${stem}.d`)),
+    ...[...stemsOf(name), ...((await get(aliases)).get(name) ?? [])].flatMap((stem) => within(`${stem}.d`)),
     ...within(`${name.split('.').at(-1)}.d`),
   ]);
   const files = [...(fragment ? [fragment.path] : []), ...dropIns.filter((path) => !path.endsWith(OWN_DROP_IN))].map(
@@ -65,6 +66,18 @@ export const unitNamed = factFamily(async ({ host, get }, name): Promise<Unit> =
   const path = (fragment ?? candidates[0])?.path;
   return { name, state: fragment ? 'found' : 'missing', path, files, settings: files.flatMap((file) => file.settings) };
 });
+
+/** The other names of each unit, as `Alias=` leaves them. Only those that have drop-ins are of interest. */
+const aliases: Fact<ReadonlyMap<string, string[]>> = async ({ host, get }) => {
+  const folders = await get(unitFolders);
+  const found = new Map<string, string[]>();
+  for (const alias of folders.find(({ path }) => path === SITE_FOLDER)?.names ?? []) {
+    if (!alias.endsWith('.service') || !folders.some(({ names }) => names.has(`${alias}.d`))) continue;
+    const unit = (await get(optional(() => host.readLink(`${SITE_FOLDER}/${alias}`))))?.split('/').at(-1);
+    if (unit && unit !== alias) found.set(unit, [...(found.get(unit) ?? []), alias]);
+  }
+  return found;
+};
 
 /** `cri-docker.service` also takes the drop-ins of `cri-.service`. */
 function stemsOf(name: string): string[] {

@@ -14,11 +14,17 @@ const FIRST_WITH_254: Readonly<Record<string, number>> = {
   almalinux: 10,
 };
 
-/** Whether a comment in an environment file that ends in a backslash swallows the next line. */
-export function commentsContinue(files: Files): boolean {
+/** As the name of its library tells it. */
+export function systemdVersion(files: Files): number | undefined {
   const names = LIBRARY_FOLDERS.flatMap((folder) => ifCaptured(() => files.list(`${folder}/systemd`)) ?? []);
   const version = /libsystemd-shared-(\d+)/.exec(names.join(' '))?.[1];
-  if (version) return Number(version) < 254;
+  return version ? Number(version) : undefined;
+}
+
+/** Whether a comment in an environment file that ends in a backslash swallows the next line. */
+export function commentsContinue(files: Files): boolean {
+  const version = systemdVersion(files);
+  if (version) return version < 254;
   const { ID = '', VERSION_ID = '' } = readOsRelease(files);
   return Number.parseInt(VERSION_ID, 10) < (FIRST_WITH_254[ID] ?? 0);
 }
