@@ -31,7 +31,7 @@ export function starvedWatchdog({ service: { settings, start }, ending }: Startu
   return [
     {
       summary: `kubelet.service has WatchdogSec=${watchdog.value}`,
-      message: `systemd will kill the kubelet ${watchdog.value} after each start: WatchdogSec= needs kubelet 1.${FEEDS_WATCHDOG_SINCE}, and this is ${kubelet.text}.`,
+      message: `systemd will kill the kubelet after each start, as it never feeds the watchdog: WatchdogSec= needs kubelet 1.${FEEDS_WATCHDOG_SINCE}, and this is ${kubelet.text}.`,
       evidence: [watchdog.source],
       fix: `Remove WatchdogSec= from ${place(watchdog.source)}. Then run systemctl daemon-reload, and restart the kubelet.`,
     },

@@ -50,3 +50,20 @@ lock file's folder is missing: flags --lock-file=/srv/gone/kubelet.lock
 credential providers' config is bad YAML: |
   file /etc/providers.yaml 'apiVersion: kubelet.config.k8s.io/v1' 'kind: CredentialProviderConfig' 'providers:' '- matchImages: [*.example.test]'
   flags --image-credential-provider-config=/etc/providers.yaml --image-credential-provider-bin-dir=/usr/bin
+required service lacks its program: |
+  file /etc/systemd/system/prepare.service '[Service]' Type=oneshot ExecStart=/srv/gone/prepare
+  file $UNIT.d/20-change.conf '[Unit]' Requires=prepare.service After=prepare.service
+required simple service lacks its program: |
+  file /etc/systemd/system/prepare.service '[Service]' ExecStart=/srv/gone/prepare
+  file $UNIT.d/20-change.conf '[Unit]' Requires=prepare.service After=prepare.service
+command after the start is missing: service kubelet ExecStartPost=/srv/gone/announce
+script behind a shell is missing: service kubelet 'ExecStartPre=/bin/bash /srv/gone/prepare.sh'
+login plugin lacks interactiveMode: |
+  certificate /run/unused.pem 1; flags --kubeconfig=$KUBECONFIG_FILE
+  kubeconfig $KUBECONFIG_FILE 'exec: {apiVersion: client.authentication.k8s.io/v1, command: /bin/true}'
+login plugin is of v1alpha1: |
+  certificate /run/unused.pem 1; flags --kubeconfig=$KUBECONFIG_FILE
+  kubeconfig $KUBECONFIG_FILE 'exec: {apiVersion: client.authentication.k8s.io/v1alpha1, command: /bin/true}'
+login plugin is missing: |
+  certificate /run/unused.pem 1; flags --kubeconfig=$KUBECONFIG_FILE
+  kubeconfig $KUBECONFIG_FILE 'exec: {apiVersion: client.authentication.k8s.io/v1beta1, command: /srv/gone/login}'
