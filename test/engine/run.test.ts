@@ -86,3 +86,13 @@ t.test('starts the programs together, unless only some checks are wanted', async
   t.same(await started({ timeouts }), ['/usr/bin/containerd', '/usr/bin/kubelet', 'systemctl']);
   t.notOk((await started({ timeouts, only: ['a'] })).includes('/usr/bin/containerd'));
 });
+
+t.test('asks programs in the words under which stored snapshots hold their answers', async (t) => {
+  const asked = new Set();
+  const probes = { program: (input) => void asked.add(JSON.stringify(input)) };
+  await reportOn([], { base: 'kubeadm-containerd-1.7', assume: { kubelet: null }, probes });
+  t.same([...asked].sort(), [
+    '{"program":"/usr/bin/kubelet","args":["--version"],"env":{"GOGC":"off","GOMAXPROCS":"1"}}',
+    '{"program":"systemctl","args":["show","--property=LoadState,ActiveState,SubState,Result,MainPID,ExecMainStatus,NRestarts,ExecMainStartTimestampMonotonic,NeedDaemonReload","--","kubelet.service","containerd.service","crio.service","docker.service","cri-docker.service"]}',
+  ]);
+});
