@@ -28,6 +28,7 @@ export async function runChecks({ checks, settings, openHost, signal, log }: Run
   const deadline = deadlineOf(Math.min(settings.timeouts.check, settings.timeouts.run), signal);
   const inTime = <T>(work: Promise<T>): Promise<T> => Promise.race([work, deadline.passed]);
 
+  // A run that is interrupted already would otherwise reject unheard during the turn below.
   deadline.passed.catch(() => undefined);
   if (host.live && settings.only.length === 0 && settings.installConfig === undefined) {
     context.get(headStart).catch(() => undefined);

@@ -111,9 +111,14 @@ export function decodeBase64(text: string): Buffer | undefined {
   return joined.length % 4 === 0 && /^[A-Za-z0-9+/]*={0,2}$/.test(joined) ? Buffer.from(joined, 'base64') : undefined;
 }
 
+/** Throws if it does not parse. */
+export function certificateOf(der: Buffer): X509Certificate {
+  return new (crypto().X509Certificate)(der);
+}
+
 function parseCertificate(bytes: Buffer): X509Certificate | undefined {
   try {
-    const certificate = new (crypto().X509Certificate)(bytes);
+    const certificate = certificateOf(bytes);
     return certificate.publicKey && certificate;
   } catch {
     return undefined;

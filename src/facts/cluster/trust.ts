@@ -1,7 +1,7 @@
 import type { X509Certificate } from 'node:crypto';
 import { clipped } from '../../model/text.ts';
 import { isAddress, plainName } from '../dns/names.ts';
-import { dateText, describeCertificate, validityAt } from './certificates.ts';
+import { certificateOf, dateText, describeCertificate, validityAt } from './certificates.ts';
 
 export interface Distrust {
   kind: 'authority' | 'name' | 'expired' | 'not-yet-valid';
@@ -9,11 +9,7 @@ export interface Distrust {
   text: string;
 }
 
-function decode(der: string): X509Certificate {
-  // Loaded here, as most runs see no server's certificate.
-  const crypto = process.getBuiltinModule('node:crypto');
-  return new crypto.X509Certificate(Buffer.from(der, 'base64'));
-}
+const decode = (der: string): X509Certificate => certificateOf(Buffer.from(der, 'base64'));
 
 /**
  * Why a Go client would refuse a server's chain. Unlike OpenSSL, Go takes any certificate of its pool for a root, and

@@ -3,6 +3,7 @@ import { apiEndpoint } from '../cluster/endpoint.ts';
 import { ownApiPod } from '../cluster/own-pod.ts';
 import { type Fact, optional } from '../fact.ts';
 import { okdHost } from '../okd/role.ts';
+import { isWildcard } from '../system/addresses.ts';
 import { listenersOn } from '../system/listeners.ts';
 import { enabledUnits } from '../systemd/unit.ts';
 import { HOSTS_FILE } from './hosts-file.ts';
@@ -34,5 +35,5 @@ export const loopbackPin: Fact<LoopbackPin | undefined> = async ({ host, get }) 
 
 /** Linux takes a connection to the unspecified address for one to loopback. */
 function isThisHost(address: string): boolean {
-  return isLoopback(address) || address === '0.0.0.0' || address === '::';
+  return isLoopback(address) || isWildcard(address);
 }

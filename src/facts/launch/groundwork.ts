@@ -4,7 +4,7 @@ import { expandCommand } from '../systemd/command.ts';
 import { environmentOf } from '../systemd/environment.ts';
 import { managedFolders } from '../systemd/managed-folders.ts';
 import { type Service, serviceNamed } from '../systemd/service.ts';
-import { dependenciesOf, isOn, lastSetting, listSetting, wordsOf } from '../systemd/unit.ts';
+import { dependenciesOf, isOn, lastSetting, listSetting, waitsFor, wordsOf } from '../systemd/unit.ts';
 import type { UnitSetting } from '../systemd/unit-file.ts';
 import { Follower } from './follow.ts';
 import type { Preparation } from './preparations.ts';
@@ -36,7 +36,8 @@ export async function groundwork(context: FactContext, { unit, settings }: Servi
 }
 
 /** The oneshots that it pulls in and waits for. One with RemainAfterExit= has had its turn, and does not run again. */
-async function helpersOf({ get }: FactContext, name: string): Promise<Service[]> {
+async function helpersOf(context: FactContext, name: string): Promise<Service[]> {
+  const { get } = context;
   const dependencies = await get(dependenciesOf(name));
   const pulled = dependencies.filter(
     ({ kind, name: other }) => ['Requires', 'Wants'].includes(kind) && other.endsWith('.service'),
@@ -45,10 +46,7 @@ async function helpersOf({ get }: FactContext, name: string): Promise<Service[]>
   for (const other of new Set(pulled.map((one) => one.name))) {
     const service = await get(optional(serviceNamed(other)));
     if (!service || service.refusal || !runsAtEachStart(service)) continue;
-    const isAwaited =
-      dependencies.some((one) => one.kind === 'After' && one.name === other) ||
-      (await get(dependenciesOf(other))).some((one) => one.kind === 'Before' && one.name === name);
-    if (isAwaited) helpers.push(service);
+    if (await waitsFor(context, name, other)) helpers.push(service);
   }
   return helpers;
 }

@@ -5,7 +5,7 @@ import { earlierWriter } from '../launch/writers.ts';
 import { BINDING } from './requirements.ts';
 import type { Refusal, Service } from './service.ts';
 import { unitState } from './state.ts';
-import { dependenciesOf, lastSetting } from './unit.ts';
+import { dependenciesOf, lastSetting, waitsFor } from './unit.ts';
 
 /** A service of any other type counts as started before systemd finds that its program cannot run. */
 const WAITS_FOR_PROGRAM = /^(?:oneshot|exec|forking|dbus|notify(?:-reload)?)$/;
@@ -34,10 +34,7 @@ export async function failingRequirements(
 
 async function whyItFails(context: FactContext, name: string, other: string): Promise<Refusal | undefined> {
   const { get } = context;
-  const isAwaited =
-    (await get(dependenciesOf(name))).some((one) => one.kind === 'After' && one.name === other) ||
-    (await get(dependenciesOf(other))).some((one) => one.kind === 'Before' && one.name === name);
-  if (!isAwaited) return undefined;
+  if (!(await waitsFor(context, name, other))) return undefined;
   const startup = await get(startupOf(other));
   const { start, settings } = startup.service;
   // A unit that has no command to start, or that a condition skips, counts as started.

@@ -1,6 +1,6 @@
 import { type Files, ifCaptured } from '../../host/host.ts';
 import type { Evidence } from '../../model/evidence.ts';
-import { type Fact, factFamily, optional } from '../fact.ts';
+import { type Fact, type FactContext, factFamily, optional } from '../fact.ts';
 import { parseUnitFile, type UnitFile, type UnitSetting } from './unit-file.ts';
 
 /** By priority. */
@@ -141,6 +141,13 @@ export const dependenciesOf = factFamily(async ({ host, get }, name): Promise<De
   );
   return [...written, ...linked];
 });
+
+/** Whether `name` starts only after `other`. Either unit may say so. */
+export async function waitsFor({ get }: FactContext, name: string, other: string): Promise<boolean> {
+  const says = async (unit: string, kind: string, target: string): Promise<boolean> =>
+    (await get(dependenciesOf(unit))).some((one) => one.kind === kind && one.name === target);
+  return (await says(name, 'After', other)) || says(other, 'Before', name);
+}
 
 /** The units that some `.wants` or `.requires` folder links to, as `systemctl enable` leaves them. */
 export const enabledUnits: Fact<ReadonlySet<string>> = async ({ host, get }) => {

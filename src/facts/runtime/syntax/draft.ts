@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { Files } from '../../../host/host.ts';
 import type { Evidence } from '../../../model/evidence.ts';
 import { shellQuote } from '../../../model/text.ts';
+import { editCommand } from '../../edit-command.ts';
 import { anyCase, at, dotted, type Scalar } from './node.ts';
 import { parseToml } from './toml.ts';
 
@@ -48,7 +49,7 @@ export class Draft {
     lines.splice(verb === 'a' ? line : line - 1, 'cd'.includes(verb) ? 1 : 0, ...(verb === 'd' ? [] : [text]));
     this.#texts.set(path, lines.join('\n'));
     const script = verb === 'd' ? `${line}d` : `${line}${verb}\\${text.replaceAll('\\', '\\\\')}`;
-    this.commands.push(`sed -i --follow-symlinks ${shellQuote(script)} ${shellQuote(path)}`);
+    this.commands.push(editCommand(path, script));
     return this;
   }
 

@@ -2,7 +2,8 @@ import { type AST, ParseError, parseTOML } from 'toml-eslint-parser';
 import { CannotLook } from '../../../model/errors.ts';
 import type { Evidence } from '../../../model/evidence.ts';
 import { LIMITS, sizeText } from '../../../model/limits.ts';
-import { clipped, shellQuote } from '../../../model/text.ts';
+import { clipped } from '../../../model/text.ts';
+import { editCommand } from '../../edit-command.ts';
 import { type Node, type Parsed, type SyntaxProblem, table } from './node.ts';
 
 export const CONFIG_BYTES = 256 * 1024;
@@ -45,7 +46,7 @@ export function byteOrderMark(path: string): SyntaxProblem {
     reason: 'it starts with a byte order mark',
     source: { path, line: 1 },
     fix: `Save ${path} as UTF-8 without a byte order mark.`,
-    commands: [`sed -i --follow-symlinks '1s/^\\xef\\xbb\\xbf//' ${shellQuote(path)}`],
+    commands: [editCommand(path, '1s/^\\xef\\xbb\\xbf//')],
   };
 }
 
