@@ -137,13 +137,13 @@ function privateKeyId(key: Buffer): string | undefined {
   return undefined;
 }
 
-/** JWK is by far the quickest export, and covers each kind of key that Go's TLS takes. */
+/** JWK is by far the quickest export, but has no form for rare kinds of key. */
 function keyIdOf(publicKey: KeyObject): string {
   try {
     const { n, x } = publicKey.export({ format: 'jwk' });
     return Buffer.from(n ?? x ?? '', 'base64url').toString('hex', 0, 8);
   } catch {
-    return `${publicKey.asymmetricKeyType}`;
+    return publicKey.export({ type: 'spki', format: 'der' }).subarray(-16).toString('hex');
   }
 }
 

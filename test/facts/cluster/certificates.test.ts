@@ -1,3 +1,4 @@
+import { generateKeyPairSync } from 'node:crypto';
 import fc from 'fast-check';
 import t from 'tap';
 import { parsePem, validityAt } from '../../../src/facts/cluster/certificates.ts';
@@ -35,4 +36,11 @@ t.test('a file cut anywhere before its last marker ends has no key', async (t) =
   const cuts = fc.nat(pair.trimEnd().length - 1);
   const keyless = fc.property(cuts, (length) => parsePem(pair.slice(0, length)).key === undefined);
   t.doesNotThrow(() => fc.assert(keyless, { seed: 1, numRuns: 50 }));
+});
+
+t.test('tells keys apart on a curve that JWK lacks', async (t) => {
+  const privateKeyEncoding = { type: 'pkcs8', format: 'pem' };
+  const idOfNewKey = () =>
+    parsePem(generateKeyPairSync('ec', { namedCurve: 'secp224r1', privateKeyEncoding }).privateKey).key.keyId;
+  t.not(idOfNewKey(), idOfNewKey());
 });
