@@ -8,6 +8,10 @@ export type Status = (typeof STATUSES)[number];
 export const EFFECTS = ['kubelet', 'pods', 'cluster'] as const;
 export type Effect = (typeof EFFECTS)[number];
 
+/** Who says so: the model of the host's files, a real program, or both. */
+export const BASES = ['predicted', 'seen', 'both'] as const;
+export type Basis = (typeof BASES)[number];
+
 export interface Finding {
   status: Status;
   /** The cause in a few lower-case words. Hosts with the same cause share it, so a fleet is grouped by it. */
@@ -15,6 +19,8 @@ export interface Finding {
   /** Whole sentences: what will happen, and why. */
   message: string;
   effect?: Effect;
+  /** On failures and warnings. */
+  basis?: Basis;
   evidence: Evidence[];
   observed?: string;
   expected?: string;
@@ -39,11 +45,11 @@ function finding(status: Status, summary: string, { evidence = [], message, ...d
 }
 
 export function fail(problem: Problem & { effect: Effect }): Finding {
-  return finding('fail', problem.summary, problem);
+  return finding('fail', problem.summary, { basis: 'predicted', ...problem });
 }
 
 export function warn(problem: Problem): Finding {
-  return finding('warn', problem.summary, problem);
+  return finding('warn', problem.summary, { basis: 'predicted', ...problem });
 }
 
 /** `observed` says what was seen, as in "the kubelet and containerd both use systemd". */
