@@ -1,14 +1,20 @@
 import t from 'tap';
 import { BINARY_PATH, installation, unitItems } from '../../src/provision/layout.ts';
 
-t.test('every unit that runs the agent has the same limits, off switches and hardening', async (t) => {
-  const shared = installation()
-    .units.filter(({ contents }) => contents.includes(BINARY_PATH))
-    .map(({ contents }) => [
-      contents.match(/^Condition.*/gm),
-      /^TimeoutStartSec=[\s\S]*^UnsetEnvironment.*/m.exec(contents)[0],
-    ]);
+const checking = installation().units.filter(({ contents }) => contents.includes(`ExecStart=${BINARY_PATH} gate`));
+
+t.test('every unit that checks has the same off switches, SELinux query and sandbox', async (t) => {
+  const shared = checking.map(({ contents }) => [
+    contents.match(/^Condition.*/gm),
+    contents.match(/^(Wants|After)=kubelet-preflight-selinux.service$/gm).length,
+    /^CapabilityBoundingSet=[\s\S]*^EnvironmentFile=.*/m.exec(contents)[0],
+  ]);
   t.same(shared, [shared[0], shared[0], shared[0]]);
+});
+
+t.test('no unit sets or implies NoNewPrivileges=, under which SELinux keeps the agent from its domain', async (t) => {
+  for (const { name, contents } of installation().units)
+    t.notMatch(contents, /^(NoNewPrivileges|User|DynamicUser)=/m, name);
 });
 
 t.test("the drop-in leaves the kubelet's restart settings alone, and does not depend on the gate", async (t) => {

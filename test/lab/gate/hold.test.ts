@@ -157,5 +157,5 @@ t.test('the hardened unit sees what a shell sees, on the same mounts', async (t)
     '#!/bin/sh\n{ readlink /proc/self/ns/mnt; grep -E "^(CapEff|NoNewPrivs|Seccomp):" /proc/self/status; } > /run/seen';
   await guest.write(AGENT, probe, 0o755);
   const seen = await guest.run('systemctl start kubelet-preflight; xargs < /run/seen');
-  t.equal(seen, `${await guest.run('readlink /proc/1/ns/mnt')} CapEff: 0000000000080006 NoNewPrivs: 1 Seccomp: 2`);
+  t.equal(seen, `${await guest.run('readlink /proc/1/ns/mnt')} CapEff: 0000000000080006 NoNewPrivs: 0 Seccomp: 2`);
 });
