@@ -1,53 +1,35 @@
-// Every modelled host, through the built binary: directly, and again through a snapshot.
-import { availableParallelism } from 'node:os';
+// Every modelled host, in this process: against its expectation, its golden report, and a snapshot of itself.
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import t from 'tap';
-import { agent } from './support/agent.ts';
+import { builtInChecks } from '../checks/index.ts';
 import { allCases } from './support/cases.ts';
-import { scratchFolder, writeCase } from './support/tree.ts';
+import { shortfalls, statuses } from './support/expectation.ts';
+import { goldenText } from './support/golden.ts';
+import { reportAndReplay } from './support/inspect.ts';
+import { writeCase } from './support/tree.ts';
 
-t.jobs = availableParallelism();
+const GOLDEN = fileURLToPath(new URL('golden', import.meta.url));
+const updating = process.env.UPDATE_GOLDEN === '1';
+const filters = process.argv.slice(2);
+const names = allCases();
 
-for (const name of allCases()) {
-  t.test(name, async (t) => {
-    const { args, expect } = await writeCase(name);
-    const { exitCode, stdout } = await agent(['check', '--format', 'json', ...args]);
-    const { checks } = JSON.parse(stdout);
-    t.equal(exitCode, Number(expect.verdict === 'fail'), 'exit status');
-    t.same(shortfalls(expect, checks), [], `verdict ${expect.verdict}`);
-
-    const snapshot = `${scratchFolder()}/snapshot.json`;
-    await agent(['snapshot', '--output', snapshot, ...args]);
-    const replayed = JSON.parse((await agent(['check', '--format', 'json', '--snapshot', snapshot])).stdout);
-    t.same(statuses(replayed.checks), statuses(checks), 'the same through a snapshot');
-  });
-}
-
-function statuses(checks) {
-  return Object.fromEntries(checks.map(({ id, status }) => [id, status]));
-}
-
-function shortfalls({ verdict, check, quiet, names = [] }, checks) {
-  const having = (status) => checks.filter((one) => one.status === status);
-  const said = (status) => having(status).map(({ id, summary }) => `${status} ${id}: ${summary}`);
-  const findings = checks.flatMap((one) => one.findings);
-  const faults = [
-    ...findings.filter(({ summary }) => summary.includes('the check itself went wrong')).map(({ summary }) => summary),
-    ...findings
-      .filter(({ status, fix }) => ['fail', 'warn'].includes(status) && !fix)
-      .map(({ summary }) => `no fix: ${summary}`),
-    ...(having('fail').length > (verdict === 'fail' ? 2 : 0) ? said('fail') : []),
-    ...(quiet ? said('warn') : []),
-  ];
-  if (verdict === 'pass') {
-    const passed = check ? ['pass', 'skip'].includes(statuses(checks)[check]) : having('pass').length > 0;
-    return passed ? faults : [...faults, `${check ?? 'no check'} passed`];
+for (const name of names.filter((one) => filters.length === 0 || filters.some((text) => one.includes(text)))) {
+  const tree = await writeCase(name);
+  const { report, replayed } = await reportAndReplay(builtInChecks, tree);
+  const [path, text] = [`${GOLDEN}/${name}.txt`, goldenText(name, report)];
+  if (updating) {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, text);
   }
-  const namesAll = (one) => {
-    const text = JSON.stringify(one).toLowerCase();
-    return names.every((name) =>
-      [name].flat().some((any) => text.includes(JSON.stringify(String(any)).slice(1, -1).toLowerCase())),
-    );
-  };
-  const found = having(verdict).some((one) => (!check || one.id === check) && namesAll(one));
-  return found ? faults : [...faults, `no ${verdict} of ${check ?? 'any check'} names ${names}`, ...said(verdict)];
+  t.same(shortfalls(tree.expect, report.checks), [], `${name}: verdict ${tree.expect.verdict}`);
+  t.equal(text, existsSync(path) ? readFileSync(path, 'utf8') : '', `${name}: as its golden report (npm run golden)`);
+  t.same(statuses(replayed.checks), statuses(report.checks), `${name}: the same through a snapshot`);
 }
+
+const orphans = readdirSync(GOLDEN, { recursive: true }).filter(
+  (file) => file.endsWith('.txt') && !names.includes(file.slice(0, -'.txt'.length)),
+);
+if (updating) for (const file of orphans.splice(0)) rmSync(`${GOLDEN}/${file}`);
+t.same(orphans, [], 'each golden report has a case');

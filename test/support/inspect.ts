@@ -1,7 +1,12 @@
 // Runs checks and facts on a modelled host, in this process.
+
+import { inspect } from '../../src/cli/inspection.ts';
 import { runChecks } from '../../src/engine/run.ts';
 import { factContext } from '../../src/facts/fact.ts';
 import { treeHost } from '../../src/host/open.ts';
+import { parseSnapshot } from '../../src/host/snapshot/format.ts';
+import { snapshotText } from '../../src/host/snapshot/record.ts';
+import { snapshotHost } from '../../src/host/snapshot/replay.ts';
 import { CannotLook } from '../../src/model/errors.ts';
 import { silentLog } from '../../src/model/log.ts';
 import { DEFAULT_SETTINGS } from '../../src/model/settings.ts';
@@ -14,9 +19,9 @@ const never = new AbortController().signal;
  * A spec is a case's name, or a case as an object: `{ base, files, assume }`. It may also have `settings`, and
  * `probes`, which makes the host a live one: a function for each probe id, from its input to its result.
  */
-function modelled({ root, assume, settings, probes }) {
+function modelled({ root, assume, settings, probes }, answers) {
   const versions = Object.fromEntries(Object.entries(assume).map(([name, text]) => [name, parseVersion(text)]));
-  const tree = treeHost(root, never);
+  const tree = treeHost(root, never, answers);
   const probe = async ({ id }, input) => {
     if (!probes[id]) throw new CannotLook(`the test has no answer for the probe ${id}`);
     return probes[id](input);
@@ -35,6 +40,16 @@ export async function reportOn(checks, spec) {
 export function reportOnTree(checks, tree) {
   const { host, settings } = modelled(tree);
   return runChecks({ checks, settings, openHost: () => host, signal: never, log: silentLog });
+}
+
+/** The report with the gate's decision, and the same again from a snapshot of what that run asked. */
+export async function reportAndReplay(checks, tree) {
+  const answers = new Map();
+  const { host, settings } = modelled(tree, answers);
+  const on = (one) => inspect({ checks, settings, openHost: () => one, signal: never, log: silentLog });
+  const report = await on(host);
+  const stored = parseSnapshot('snapshot', await snapshotText(host, answers, settings, '0.0.0'));
+  return { report, replayed: await on(snapshotHost(stored)) };
 }
 
 /** `{ id, status, summary, findings }` */

@@ -1,0 +1,25 @@
+// A spread of the modelled hosts through the built binary: directly, and again through the snapshot command.
+import t from 'tap';
+import { agent } from '../support/agent.ts';
+import { allCases } from '../support/cases.ts';
+import { shortfalls, statuses } from '../support/expectation.ts';
+import { scratchFolder, writeCase } from '../support/tree.ts';
+
+const HOW_MANY = 20;
+const names = allCases();
+
+for (let index = 0; index < HOW_MANY; index += 1) {
+  const name = names[Math.floor((index * names.length) / HOW_MANY)];
+  t.test(name, async (t) => {
+    const { args, expect } = await writeCase(name);
+    const { exitCode, stdout } = await agent(['check', '--format', 'json', ...args]);
+    const { checks } = JSON.parse(stdout);
+    t.equal(exitCode, Number(expect.verdict === 'fail'), 'exit status');
+    t.same(shortfalls(expect, checks), [], `verdict ${expect.verdict}`);
+
+    const snapshot = `${scratchFolder()}/snapshot.json`;
+    await agent(['snapshot', '--output', snapshot, ...args]);
+    const replayed = JSON.parse((await agent(['check', '--format', 'json', '--snapshot', snapshot])).stdout);
+    t.same(statuses(replayed.checks), statuses(checks), 'the same through a snapshot');
+  });
+}
