@@ -1,8 +1,8 @@
 import { defineCheck, findingForGap } from '../src/facts/check.ts';
-import { type ApiName, apiName, extraNames } from '../src/facts/dns/api-name.ts';
+import { type ApiName, apiName, extraNames } from '../src/facts/cluster/api-name.ts';
+import type { LoopbackPin } from '../src/facts/cluster/loopback-pin.ts';
+import { releaseRegistry } from '../src/facts/cluster/release-registry.ts';
 import type { Lookup } from '../src/facts/dns/lookup.ts';
-import type { LoopbackPin } from '../src/facts/dns/loopback-pin.ts';
-import { releaseRegistry } from '../src/facts/dns/release-registry.ts';
 import type { Trouble } from '../src/facts/dns/trouble.ts';
 import { attempt, optional } from '../src/facts/fact.ts';
 import type { Evidence } from '../src/model/evidence.ts';

@@ -1,8 +1,8 @@
 import { defineCheck, orElse } from '../src/facts/check.ts';
 import { remountsFirst } from '../src/facts/launch/preparations.ts';
-import { type BootArguments, bootArguments } from '../src/facts/system/boot-arguments.ts';
+import { type BootArguments, bootArguments } from '../src/facts/node/boot-arguments.ts';
+import { forStage, type Node, thisNode } from '../src/facts/node/this-node.ts';
 import { CGROUP_ROOT, type CgroupLayout, cgroupLayout, ROOT_CONTROLLERS } from '../src/facts/system/cgroups.ts';
-import { forStage, type Node, thisNode } from '../src/facts/system/node.ts';
 import type { Evidence } from '../src/model/evidence.ts';
 import { type Finding, fail, pass, unknown, warn } from '../src/model/finding.ts';
 import { listed } from '../src/model/text.ts';

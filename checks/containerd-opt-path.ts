@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { defineCheck, findingForGap, orElse } from '../src/facts/check.ts';
+import { type Layout, layout } from '../src/facts/installer/layout.ts';
 import { lastingFix } from '../src/facts/node/installer.ts';
-import { type Layout, layout } from '../src/facts/node/layout.ts';
 import { type Misplaced, searchReview } from '../src/facts/runtime/containerd/search-remedy.ts';
 import { type Finding, fail, type Problem, pass, skip, warn } from '../src/model/finding.ts';
 import { listed } from '../src/model/text.ts';

@@ -1,5 +1,4 @@
 import { defineCheck, findingForGap } from '../src/facts/check.ts';
-import { dateText } from '../src/facts/cluster/certificates.ts';
 import type { ClientState, Unusable } from '../src/facts/cluster/client-state.ts';
 import { type Credentials, credentials, type ServerFile } from '../src/facts/cluster/credentials.ts';
 import type { Flaw } from '../src/facts/cluster/flaws.ts';
@@ -12,7 +11,8 @@ import {
   renewal,
   restoreAuthority,
 } from '../src/facts/cluster/remedies.ts';
-import type { Layout } from '../src/facts/node/layout.ts';
+import type { Layout } from '../src/facts/installer/layout.ts';
+import { dateText } from '../src/facts/system/certificates.ts';
 import { place } from '../src/model/evidence.ts';
 import { type Finding, fail, pass, warn } from '../src/model/finding.ts';
 import { listed, shellQuote } from '../src/model/text.ts';

@@ -1,12 +1,12 @@
 import { defineCheck, findingForGap, orElse } from '../src/facts/check.ts';
 import { attempt, optional } from '../src/facts/fact.ts';
 import { runsFirst } from '../src/facts/launch/preparations.ts';
-import { evictionThreshold } from '../src/facts/system/eviction.ts';
-import { type FileSystem, nodeFileSystems, type Space, watchedSpace } from '../src/facts/system/file-systems.ts';
-import { type FolderReview, folderReviews } from '../src/facts/system/folders.ts';
-import { kmsgProblem } from '../src/facts/system/kmsg.ts';
+import { type FolderReview, folderReviews } from '../src/facts/node/directories.ts';
+import { evictionThreshold } from '../src/facts/node/eviction.ts';
+import { type FileSystem, nodeFileSystems, type Space, watchedSpace } from '../src/facts/node/file-systems.ts';
+import { kmsgProblem } from '../src/facts/node/kmsg.ts';
+import { forStage, type Node, thisNode } from '../src/facts/node/this-node.ts';
 import { type Mount, mounts } from '../src/facts/system/mounts.ts';
-import { forStage, type Node, thisNode } from '../src/facts/system/node.ts';
 import { NotApplicable } from '../src/model/errors.ts';
 import { type Finding, fail, pass, unknown, warn } from '../src/model/finding.ts';
 import { sizeText } from '../src/model/limits.ts';

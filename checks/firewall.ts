@@ -1,5 +1,5 @@
 import { defineCheck, orElse } from '../src/facts/check.ts';
-import { type Firewall, firewalls } from '../src/facts/system/firewall.ts';
+import { type Firewall, firewalls } from '../src/facts/node/firewall.ts';
 import { type Finding, pass, warn } from '../src/model/finding.ts';
 
 export default defineCheck({

@@ -1,6 +1,6 @@
 import { defineCheck, orElse } from '../src/facts/check.ts';
-import { type Forwarding, forwarding } from '../src/facts/system/forwarding.ts';
-import { type Sysctl, sysctlCommands } from '../src/facts/system/sysctl.ts';
+import { type Forwarding, forwarding } from '../src/facts/node/forwarding.ts';
+import { type Sysctl, sysctlCommands } from '../src/facts/node/sysctl.ts';
 import { type Finding, pass, warn } from '../src/model/finding.ts';
 import { listed } from '../src/model/text.ts';
 

@@ -1,9 +1,9 @@
 import { defineCheck, orElse } from '../src/facts/check.ts';
 import { optional } from '../src/facts/fact.ts';
+import { evictionThreshold } from '../src/facts/node/eviction.ts';
+import { installerMinimum, liveMemory, type Minimum } from '../src/facts/node/resources.ts';
+import { type Node, thisNode } from '../src/facts/node/this-node.ts';
 import { capacity } from '../src/facts/system/capacity.ts';
-import { evictionThreshold } from '../src/facts/system/eviction.ts';
-import { type Node, thisNode } from '../src/facts/system/node.ts';
-import { installerMinimum, liveMemory, type Minimum } from '../src/facts/system/resources.ts';
 import { type Finding, pass, warn } from '../src/model/finding.ts';
 import { sizeText } from '../src/model/limits.ts';
 import { counted } from '../src/model/text.ts';

@@ -1,9 +1,9 @@
 import { defineCheck, findingForGap, orElse } from '../src/facts/check.ts';
 import type { FactContext } from '../src/facts/fact.ts';
+import { forStage, type Node, thisNode } from '../src/facts/node/this-node.ts';
+import { hostTools, type Tool } from '../src/facts/node/tools.ts';
 import type { Program } from '../src/facts/programs/finder.ts';
-import { forStage, type Node, thisNode } from '../src/facts/system/node.ts';
 import { readOsRelease } from '../src/facts/system/os-release.ts';
-import { hostTools, type Tool } from '../src/facts/system/tools.ts';
 import { type Evidence, place } from '../src/model/evidence.ts';
 import { type Finding, fail, pass, warn } from '../src/model/finding.ts';
 import { listed } from '../src/model/text.ts';

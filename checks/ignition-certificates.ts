@@ -1,6 +1,6 @@
 import { defineCheck } from '../src/facts/check.ts';
-import { dateText } from '../src/facts/cluster/certificates.ts';
 import { type InstallerCertificate, ignitionCertificates } from '../src/facts/okd/certificates.ts';
+import { dateText } from '../src/facts/system/certificates.ts';
 import type { Evidence } from '../src/model/evidence.ts';
 import { fail, pass, warn } from '../src/model/finding.ts';
 import { counted } from '../src/model/text.ts';

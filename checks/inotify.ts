@@ -1,7 +1,7 @@
 import { defineCheck, orElse } from '../src/facts/check.ts';
-import { type InotifyUse, inotifyUse } from '../src/facts/system/inotify.ts';
-import { forStage, type Node, thisNode } from '../src/facts/system/node.ts';
-import { setsFirst, sysctlCommands } from '../src/facts/system/sysctl.ts';
+import { type InotifyUse, inotifyUse } from '../src/facts/node/inotify.ts';
+import { setsFirst, sysctlCommands } from '../src/facts/node/sysctl.ts';
+import { forStage, type Node, thisNode } from '../src/facts/node/this-node.ts';
 import { type Finding, fail, pass, warn } from '../src/model/finding.ts';
 
 export default defineCheck({

@@ -1,7 +1,7 @@
 import { defineCheck, orElse } from '../src/facts/check.ts';
-import { kernelTunables, type Tunable } from '../src/facts/system/kernel-defaults.ts';
-import { forStage, type Node, thisNode } from '../src/facts/system/node.ts';
-import { sysctlCommands } from '../src/facts/system/sysctl.ts';
+import { kernelTunables, type Tunable } from '../src/facts/node/kernel-defaults.ts';
+import { sysctlCommands } from '../src/facts/node/sysctl.ts';
+import { forStage, type Node, thisNode } from '../src/facts/node/this-node.ts';
 import { type Finding, fail, pass, unknown, warn } from '../src/model/finding.ts';
 import { listed } from '../src/model/text.ts';
 

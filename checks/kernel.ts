@@ -1,9 +1,9 @@
 import { defineCheck, orElse } from '../src/facts/check.ts';
 import { type Fact, type FactContext, optional } from '../src/facts/fact.ts';
+import { isInstalled, kernelRelease } from '../src/facts/node/modules.ts';
+import { thisNode } from '../src/facts/node/this-node.ts';
 import { cgroupLayout } from '../src/facts/system/cgroups.ts';
 import { kernelFile } from '../src/facts/system/kernel-files.ts';
-import { isInstalled, kernelRelease } from '../src/facts/system/modules.ts';
-import { thisNode } from '../src/facts/system/node.ts';
 import { type Finding, pass, warn } from '../src/model/finding.ts';
 import { atLeast, parseVersion, type Version } from '../src/model/version.ts';
 

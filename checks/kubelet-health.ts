@@ -1,6 +1,6 @@
 import { defineCheck } from '../src/facts/check.ts';
-import { type KubeletHealth, kubeletHealth } from '../src/facts/system/kubelet-health.ts';
-import { hasCrashed, SETTLING_MS } from '../src/facts/system/running.ts';
+import { hasCrashed, SETTLING_MS } from '../src/facts/kubelet/running.ts';
+import { type KubeletHealth, kubeletHealth } from '../src/facts/node/kubelet-health.ts';
 import { type Finding, fail, pass, skip, warn } from '../src/model/finding.ts';
 import { counted, listed } from '../src/model/text.ts';
 

@@ -1,9 +1,9 @@
 import { defineCheck, findingForGap, orElse } from '../src/facts/check.ts';
 import { attempt, optional } from '../src/facts/fact.ts';
 import { lastingFix } from '../src/facts/node/installer.ts';
+import { addressOfName, type NodeIp, type NodeIpFlag, nodeIpFlag } from '../src/facts/node/node-ip.ts';
+import { forStage, type Node, thisNode } from '../src/facts/node/this-node.ts';
 import { canonicalAddress, hasDefaultRoute, isLoopback, isV6, isWildcard } from '../src/facts/system/addresses.ts';
-import { forStage, type Node, thisNode } from '../src/facts/system/node.ts';
-import { addressOfName, type NodeIp, type NodeIpFlag, nodeIpFlag } from '../src/facts/system/node-ip.ts';
 import { place } from '../src/model/evidence.ts';
 import { type Finding, fail, pass, warn } from '../src/model/finding.ts';
 import { listed } from '../src/model/text.ts';

@@ -4,7 +4,7 @@ import { type KubeletCommand, kubeletCommand } from '../src/facts/kubelet/inputs
 import { isLabelValue, isQualifiedName, NAME_RULE } from '../src/facts/kubelet/syntax/names.ts';
 import { OPENSHIFT_ROLES, OWN_LABEL_NAMESPACES, OWN_LABELS } from '../src/facts/kubelet/tables/choices.ts';
 import { certainIn, possibleIn, SINCE } from '../src/facts/kubelet/tables/releases.ts';
-import { isOpaque } from '../src/facts/launch/argument.ts';
+import { isOpaque } from '../src/facts/syntax/argument.ts';
 import { type Evidence, place } from '../src/model/evidence.ts';
 import { type Finding, pass } from '../src/model/finding.ts';
 import { counted, shellQuote } from '../src/model/text.ts';

@@ -1,5 +1,5 @@
 import { defineCheck, findingForGap } from '../src/facts/check.ts';
-import { type Drift, drifts } from '../src/facts/system/drift.ts';
+import { type Drift, drifts } from '../src/facts/node/drift.ts';
 import { type Finding, pass, skip, warn } from '../src/model/finding.ts';
 import { listed, shellQuote } from '../src/model/text.ts';
 

@@ -1,9 +1,9 @@
 import { defineCheck, orElse } from '../src/facts/check.ts';
 import { optional } from '../src/facts/fact.ts';
 import type { Remedy } from '../src/facts/kubelet/edits.ts';
+import { addressIsForeign, overlap, type PortReview, portReviews } from '../src/facts/node/ports.ts';
+import { forStage, type Node, thisNode } from '../src/facts/node/this-node.ts';
 import type { Listener } from '../src/facts/system/listeners.ts';
-import { forStage, type Node, thisNode } from '../src/facts/system/node.ts';
-import { addressIsForeign, overlap, type PortReview, portReviews } from '../src/facts/system/ports.ts';
 import type { Process } from '../src/facts/system/processes.ts';
 import { type Finding, fail, pass, unknown, warn } from '../src/model/finding.ts';
 import { listed, shellQuote } from '../src/model/text.ts';

@@ -6,7 +6,7 @@ import { OUTCOME_TEXT } from '../src/facts/cluster/visit.ts';
 import { hostAndPort, isAddress } from '../src/facts/dns/names.ts';
 import { editCommand } from '../src/facts/edit-command.ts';
 import { optional } from '../src/facts/fact.ts';
-import { type Layout, layout } from '../src/facts/node/layout.ts';
+import { type Layout, layout } from '../src/facts/installer/layout.ts';
 import { place } from '../src/model/evidence.ts';
 import { fail, type Problem, pass, warn } from '../src/model/finding.ts';
 

@@ -7,7 +7,7 @@ import { type NeededCgroup, neededCgroups } from '../src/facts/kubelet/reserved-
 import { RESOURCE_RULES } from '../src/facts/kubelet/rules/resource-rules.ts';
 import { ifKnown, violations } from '../src/facts/kubelet/rules/rule.ts';
 import { type KubeletSettings, kubeletSettings } from '../src/facts/kubelet/settings.ts';
-import { cpuSetText } from '../src/facts/kubelet/syntax/go-values.ts';
+import { cpuSetText } from '../src/facts/syntax/go-values.ts';
 import { place } from '../src/model/evidence.ts';
 import { type Finding, pass, unknown } from '../src/model/finding.ts';
 import { sizeText } from '../src/model/limits.ts';

@@ -1,7 +1,7 @@
 import { defineCheck, orElse } from '../src/facts/check.ts';
+import { type PodResolver, podResolver, RESOLVED_LIST } from '../src/facts/node/pod-resolver.ts';
+import { forStage, type Node, thisNode } from '../src/facts/node/this-node.ts';
 import { isLoopback } from '../src/facts/system/addresses.ts';
-import { forStage, type Node, thisNode } from '../src/facts/system/node.ts';
-import { type PodResolver, podResolver, RESOLVED_LIST } from '../src/facts/system/pod-resolver.ts';
 import { type Finding, fail, pass, warn } from '../src/model/finding.ts';
 import { counted, shellQuote } from '../src/model/text.ts';
 import { atLeast } from '../src/model/version.ts';

@@ -1,8 +1,8 @@
 import { defineCheck, findingForGap } from '../src/facts/check.ts';
 import { attempt, type Fact, optional } from '../src/facts/fact.ts';
+import { type ActiveSwap, activeSwap, type SwapStarter, swapStarters } from '../src/facts/node/swap.ts';
+import { forStage, type Node, thisNode } from '../src/facts/node/this-node.ts';
 import { type CgroupLayout, cgroupLayout } from '../src/facts/system/cgroups.ts';
-import { forStage, type Node, thisNode } from '../src/facts/system/node.ts';
-import { type ActiveSwap, activeSwap, type SwapStarter, swapStarters } from '../src/facts/system/swap.ts';
 import { bootSwapoff, earlierSwapoff, ownSwapoff, swapAllowance } from '../src/facts/system/swap-remedies.ts';
 import { type Evidence, place } from '../src/model/evidence.ts';
 import { type Finding, fail, pass, warn } from '../src/model/finding.ts';

@@ -1,15 +1,15 @@
 import { defineCheck } from '../../facts/check.ts';
 import { type Fact, optional } from '../../facts/fact.ts';
+import { layout } from '../../facts/installer/layout.ts';
 import { kubeletLaunch, kubeletVersion } from '../../facts/kubelet/launch.ts';
 import { kubeletSettings } from '../../facts/kubelet/settings.ts';
+import { stage } from '../../facts/kubelet/stage.ts';
 import { launchOf } from '../../facts/launch/launch.ts';
-import { hostName } from '../../facts/node/identity.ts';
-import { layout } from '../../facts/node/layout.ts';
-import { stage } from '../../facts/node/stage.ts';
 import { runtimeOverview } from '../../facts/runtime/overview.ts';
 import { runtime } from '../../facts/runtime/selection.ts';
 import { capacity } from '../../facts/system/capacity.ts';
 import { cgroupLayout } from '../../facts/system/cgroups.ts';
+import { hostName } from '../../facts/system/host-name.ts';
 import { mounts } from '../../facts/system/mounts.ts';
 import { fail, pass, skip, unknown, warn } from '../../model/finding.ts';
 import type { Agent, FactValues } from './kubelet-preflight.d.ts';

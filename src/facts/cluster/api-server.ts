@@ -1,9 +1,9 @@
 import { Broken, NotApplicable } from '../../model/errors.ts';
 import { lookupOf } from '../dns/lookup.ts';
-import { loopbackPin } from '../dns/loopback-pin.ts';
 import { type Fact, optional } from '../fact.ts';
 import { apiEndpoint, type Endpoint } from './endpoint.ts';
 import { trustFlaw } from './flaws.ts';
+import { loopbackPin } from './loopback-pin.ts';
 import { apiRoute } from './proxy.ts';
 import { type Distrust, distrustOf } from './trust.ts';
 import { type Contact, visitEach } from './visit.ts';

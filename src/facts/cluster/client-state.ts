@@ -1,4 +1,4 @@
-import { type Certificate, validityAt } from './certificates.ts';
+import { type Certificate, validityAt } from '../system/certificates.ts';
 import { parseEndpoint } from './endpoint.ts';
 import {
   clientPairFlaw,

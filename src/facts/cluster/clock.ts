@@ -3,7 +3,7 @@ import { programOutput } from '../../host/probes/program.ts';
 import { CannotLook, NotApplicable } from '../../model/errors.ts';
 import { type Fact, optional } from '../fact.ts';
 import { kubeletInstalled } from '../kubelet/launch.ts';
-import { stage } from '../node/stage.ts';
+import { stage } from '../kubelet/stage.ts';
 import { enabledUnits } from '../systemd/unit.ts';
 import { apiContact } from './api-server.ts';
 

@@ -3,9 +3,9 @@ import { Broken, NotApplicable } from '../../model/errors.ts';
 import { type Evidence, locator, type Sourced } from '../../model/evidence.ts';
 import { isLoopback } from '../dns/names.ts';
 import { type Attempt, attempt, type Fact, type Host, optional } from '../fact.ts';
+import { layout } from '../installer/layout.ts';
 import { kubeletInstalled } from '../kubelet/launch.ts';
-import { layout } from '../node/layout.ts';
-import { stage } from '../node/stage.ts';
+import { stage } from '../kubelet/stage.ts';
 import { type Kubeconfig, kubeconfigFile } from './kubeconfig.ts';
 import { kubeconfigs } from './kubeconfigs.ts';
 

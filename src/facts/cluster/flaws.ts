@@ -1,5 +1,5 @@
 import type { Evidence } from '../../model/evidence.ts';
-import { type Certificate, dateText, type Pem, validityAt } from './certificates.ts';
+import { type Certificate, dateText, type Pem, validityAt } from '../system/certificates.ts';
 import type { Kubeconfig, Material } from './kubeconfig.ts';
 
 /** Why a kubeconfig, certificate or key cannot be used. */

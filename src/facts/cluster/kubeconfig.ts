@@ -5,7 +5,7 @@ import type { Evidence, Sourced } from '../../model/evidence.ts';
 import { redact } from '../../model/redact.ts';
 import { clipped, listed } from '../../model/text.ts';
 import { isRecord, type KeyPath, parseYaml, type YamlFile } from '../../model/yaml.ts';
-import { decodeBase64, encodedCertificates, type PemFile, parsePem } from './certificates.ts';
+import { decodeBase64, encodedCertificates, type PemFile, parsePem } from '../system/certificates.ts';
 
 export interface Fault {
   /** Completes "KUBECONFIG ...". */

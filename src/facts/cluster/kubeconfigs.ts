@@ -3,7 +3,7 @@ import { CannotLook } from '../../model/errors.ts';
 import { type Evidence, place } from '../../model/evidence.ts';
 import type { Fact } from '../fact.ts';
 import { kubeletLaunch } from '../kubelet/launch.ts';
-import { flagValues, isOpaque } from '../launch/argument.ts';
+import { flagValues, isOpaque } from '../syntax/argument.ts';
 import { type Flaw, reasonToBootstrap } from './flaws.ts';
 import { type Kubeconfig, kubeconfigFile } from './kubeconfig.ts';
 

@@ -3,7 +3,7 @@ import type { Evidence } from '../../model/evidence.ts';
 import { redact } from '../../model/redact.ts';
 import { attempt, type Fact } from '../fact.ts';
 import { KUBELET_UNIT, kubeletInstalled, kubeletLaunch } from '../kubelet/launch.ts';
-import { type Environment, isOpaque } from '../launch/argument.ts';
+import { type Environment, isOpaque } from '../syntax/argument.ts';
 import { environmentOf } from '../systemd/environment.ts';
 import { apiEndpoint, type Endpoint } from './endpoint.ts';
 import { bypassesProxy } from './no-proxy.ts';

@@ -1,6 +1,6 @@
 import { shellQuote } from '../../model/text.ts';
+import type { Layout } from '../installer/layout.ts';
 import type { Remedy } from '../kubelet/edits.ts';
-import type { Layout } from '../node/layout.ts';
 import type { Unusable } from './client-state.ts';
 import type { Flaw } from './flaws.ts';
 

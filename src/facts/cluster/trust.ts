@@ -1,7 +1,7 @@
 import type { X509Certificate } from 'node:crypto';
 import { clipped } from '../../model/text.ts';
 import { isAddress, plainName } from '../dns/names.ts';
-import { certificateOf, dateText, describeCertificate, validityAt } from './certificates.ts';
+import { certificateOf, dateText, describeCertificate, validityAt } from '../system/certificates.ts';
 
 export interface Distrust {
   kind: 'authority' | 'name' | 'expired' | 'not-yet-valid';

@@ -2,11 +2,11 @@ import { ifCaptured } from '../../host/host.ts';
 import { NotCaptured } from '../../model/errors.ts';
 import type { Evidence } from '../../model/evidence.ts';
 import { type Fact, type Host, optional } from '../fact.ts';
-import { hostName } from '../node/identity.ts';
+import { parseUnitFile } from '../syntax/unit-file.ts';
+import { hostName } from '../system/host-name.ts';
 import { listenersOn } from '../system/listeners.ts';
+import { type HostsOrder, NSSWITCH, parseHostsOrder } from '../system/nsswitch.ts';
 import { dropInFiles, enabledUnits, lastSetting, listSetting, unitNamed } from '../systemd/unit.ts';
-import { parseUnitFile } from '../systemd/unit-file.ts';
-import { type HostsOrder, NSSWITCH, parseHostsOrder } from './nsswitch.ts';
 import { MOST_SERVERS, type NameServer, parseResolvConf, type ResolvConf } from './resolv-conf.ts';
 
 export const RESOLV_CONF = '/etc/resolv.conf';

@@ -1,5 +1,5 @@
+import { reachedSources } from '../system/nsswitch.ts';
 import { isWithin } from './names.ts';
-import { reachedSources } from './nsswitch.ts';
 import { isStub, type Resolver, serversInUse } from './resolver.ts';
 
 /** Where a lookup of one name goes. */

@@ -1,7 +1,7 @@
 import { listed } from '../../model/text.ts';
 import { editCommand } from '../edit-command.ts';
+import { NSSWITCH } from '../system/nsswitch.ts';
 import { isWithin } from './names.ts';
-import { NSSWITCH } from './nsswitch.ts';
 import { isStub, RESOLV_CONF, RESOLVED_UNIT, type Resolver, serversInUse } from './resolver.ts';
 import type { Route } from './route.ts';
 import { type Trouble, whereServersAreSet } from './trouble.ts';

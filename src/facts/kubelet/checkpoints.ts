@@ -2,13 +2,13 @@ import type { Digest } from '../../host/host.ts';
 import type { Evidence } from '../../model/evidence.ts';
 import { isRecord } from '../../model/yaml.ts';
 import type { Fact } from '../fact.ts';
-import { jsonValue } from '../json.ts';
 import { removesFirst, writesFirst } from '../launch/preparations.ts';
+import { parseCpuSet } from '../syntax/go-values.ts';
+import { jsonValue } from '../syntax/json-value.ts';
 import { serviceNamed } from '../systemd/service.ts';
 import { listSetting } from '../systemd/unit.ts';
 import { KUBELET_UNIT } from './launch.ts';
 import { kubeletSettings } from './settings.ts';
-import { parseCpuSet } from './syntax/go-values.ts';
 import { certainIn, type Lifetime } from './tables/releases.ts';
 
 /** A checkpoint without the names of the node's pods. */

@@ -1,5 +1,5 @@
 import type { Evidence } from '../../model/evidence.ts';
-import { fitsInteger, parseDuration, parseQuantity } from './syntax/go-values.ts';
+import { fitsInteger, parseDuration, parseQuantity } from '../syntax/go-values.ts';
 import { type Item, isJson, readGoYaml, SyntaxFault } from './syntax/go-yaml.ts';
 import { FIELDS } from './tables/fields.ts';
 import { certainIn, possibleIn, SINCE } from './tables/releases.ts';

@@ -1,9 +1,9 @@
 import { type Evidence, place } from '../../model/evidence.ts';
 import { type Finding, fail, type Problem, unknown, warn } from '../../model/finding.ts';
 import { clipped, listed } from '../../model/text.ts';
-import { shown } from '../launch/argument.ts';
 import { writesFirst } from '../launch/preparations.ts';
 import { lastingFix } from '../node/installer.ts';
+import { shown } from '../syntax/argument.ts';
 import { IN_KUBELET_CONFIG } from './edits.ts';
 import type { KubeletCommand } from './inputs.ts';
 import type { Violation } from './rules/rule.ts';

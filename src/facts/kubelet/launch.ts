@@ -1,8 +1,8 @@
 import { Broken, NotApplicable } from '../../model/errors.ts';
 import type { Version } from '../../model/version.ts';
 import type { Fact } from '../fact.ts';
+import { layout, MODELLED_LAYOUTS } from '../installer/layout.ts';
 import { type Launch, visibleLaunchOf, whole } from '../launch/launch.ts';
-import { layout, MODELLED_LAYOUTS } from '../node/layout.ts';
 import { requirePivot } from '../okd/require-pivot.ts';
 import { versionOf } from '../programs/version.ts';
 import { unitNamed } from '../systemd/unit.ts';

@@ -1,10 +1,10 @@
 import { ifCaptured } from '../../host/host.ts';
 import { type Fact, optional } from '../fact.ts';
+import { watchedSpace } from '../node/file-systems.ts';
+import { parseCpuSet } from '../syntax/go-values.ts';
 import { capacity } from '../system/capacity.ts';
-import { watchedSpace } from '../system/file-systems.ts';
 import { reservedOf } from './reserved.ts';
 import { kubeletSettings } from './settings.ts';
-import { parseCpuSet } from './syntax/go-values.ts';
 
 /** What the kubelet will find in this machine. Each part is absent where a tree does not hold it. */
 export interface Machine {

@@ -1,8 +1,8 @@
+import { parseCpuSet, parseQuantity } from '../syntax/go-values.ts';
 import { lastFlag } from './inputs.ts';
 import { percentage, RESERVATIONS } from './rules/resource-rules.ts';
 import type { KubeletSettings } from './settings.ts';
 import type { MemoryReservation } from './syntax/flag-values.ts';
-import { parseCpuSet, parseQuantity } from './syntax/go-values.ts';
 import type { Setting } from './values.ts';
 
 export type Resource = 'cpu' | 'memory' | 'ephemeral-storage';

@@ -1,4 +1,4 @@
-import type { Layout } from '../node/layout.ts';
+import type { Layout } from '../installer/layout.ts';
 
 interface Rewrite {
   layout: Layout;

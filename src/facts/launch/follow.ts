@@ -5,7 +5,7 @@ import type { Evidence } from '../../model/evidence.ts';
 import { LIMITS } from '../../model/limits.ts';
 import type { Program, ProgramFinder } from '../programs/finder.ts';
 import { type Call, readScript, type Script } from '../shell/script.ts';
-import { type Argument, type Environment, fromFolder, isOpaque } from './argument.ts';
+import { type Argument, type Environment, fromFolder, isOpaque } from '../syntax/argument.ts';
 import { passedOn } from './pass-through.ts';
 import { INTERPRETER, type Preparation, removesFirst, SHELLS, writesFirst } from './preparations.ts';
 

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { type Argument, OPAQUE } from './argument.ts';
+import { type Argument, OPAQUE } from '../syntax/argument.ts';
 
 /** Programs that run the rest of their command line: their options that take a value, and their own operands. */
 const PASS_THROUGH: Readonly<Record<string, { valued: string[]; operands?: number; addsWords?: true }>> = {

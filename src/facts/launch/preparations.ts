@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { matchesGlob } from '../../host/glob.ts';
 import type { Evidence } from '../../model/evidence.ts';
-import { fromFolder, isOpaque, OPAQUE } from './argument.ts';
+import { fromFolder, isOpaque, OPAQUE } from '../syntax/argument.ts';
 
 /** A command that runs before the daemon: in `ExecStartPre=`, a wrapper or a helper unit. A redirection is the program `>`. */
 export interface Preparation {

@@ -1,14 +1,14 @@
 import { shellQuote } from '../../model/text.ts';
 import { type FactContext, factFamily } from '../fact.ts';
 import { programFinder } from '../programs/finder.ts';
+import { type Environment, OPAQUE } from '../syntax/argument.ts';
 import { expandCommand } from '../systemd/command.ts';
 import { type EnvironmentFile, environmentOf, programFolders } from '../systemd/environment.ts';
 import { type Refusal, type Service, serviceNamed } from '../systemd/service.ts';
 import { dependenciesOf, lastSetting } from '../systemd/unit.ts';
-import { type Environment, OPAQUE } from './argument.ts';
 import { type Ending, Follower, type Trail } from './follow.ts';
-import { groundwork } from './groundwork.ts';
 import { editsFirst, writesFirst } from './preparations.ts';
+import { groundwork } from './systemd-setup.ts';
 import { earlierWriter } from './writers.ts';
 
 /** All that happens when systemd starts a service, faults included. Most facts want `launchOf` instead. */

@@ -2,24 +2,12 @@ import type { Digest } from '../../host/host.ts';
 import { CannotLook } from '../../model/errors.ts';
 import type { HostIdentity } from '../../model/report.ts';
 import { type Fact, optional } from '../fact.ts';
+import { layout } from '../installer/layout.ts';
+import { kubeletActivity } from '../kubelet/running.ts';
+import { stage } from '../kubelet/stage.ts';
 import { launchOf } from '../launch/launch.ts';
 import { startupOf } from '../launch/startup.ts';
-import { kubeletActivity } from '../system/running.ts';
-import { layout } from './layout.ts';
-import { stage } from './stage.ts';
-
-function firstLine(path: string): Fact<string | undefined> {
-  return optional(({ host }) =>
-    host
-      .read(path)
-      .text?.match(/^[^#\s].*/m)?.[0]
-      .trim(),
-  );
-}
-
-/** The kernel's host name, or in a tree without /proc the one that it will get at boot. */
-export const hostName: Fact<string | undefined> = async ({ get }) =>
-  (await get(firstLine('/proc/sys/kernel/hostname'))) ?? get(firstLine('/etc/hostname'));
+import { firstLine, hostName } from '../system/host-name.ts';
 
 /** A container's monitor outlives its runtime, and lives only as long as the container does. */
 const MONITOR = /^(?:containerd-shim|docker-containe|conmon)/;

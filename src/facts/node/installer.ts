@@ -1,4 +1,4 @@
-import type { Layout } from './layout.ts';
+import type { Layout } from '../installer/layout.ts';
 
 export interface LastingFixes {
   /** Completes "To make that last, set ... in the kubespray inventory." */

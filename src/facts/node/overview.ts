@@ -4,11 +4,11 @@ import type { Version } from '../../model/version.ts';
 import { attempt, type Fact, type FactContext, optional } from '../fact.ts';
 import { KUBELET_UNIT, kubeletLaunch, kubeletVersion } from '../kubelet/launch.ts';
 import { kubeletSettings } from '../kubelet/settings.ts';
-import { shown } from '../launch/argument.ts';
 import { type Launch, launchOf } from '../launch/launch.ts';
 import { versionOf } from '../programs/version.ts';
 import { runtimeOverview } from '../runtime/overview.ts';
 import { runtime } from '../runtime/selection.ts';
+import { shown } from '../syntax/argument.ts';
 import { unitNamed } from '../systemd/unit.ts';
 import { identity } from './identity.ts';
 

@@ -2,12 +2,12 @@ import { exists, ifCaptured } from '../../host/host.ts';
 import { place } from '../../model/evidence.ts';
 import type { Problem } from '../../model/finding.ts';
 import { type FactContext, optional } from '../fact.ts';
+import { layout } from '../installer/layout.ts';
+import { stage } from '../kubelet/stage.ts';
 import { optionalLines } from '../system/kernel-files.ts';
 import { environmentOf, type ServiceEnvironment } from '../systemd/environment.ts';
 import type { Service } from '../systemd/service.ts';
 import { enabledUnits, isOn, lastSetting, listSetting } from '../systemd/unit.ts';
-import { layout } from './layout.ts';
-import { stage } from './stage.ts';
 
 /** kubeadm's deb package reads the first, and its rpm the second. Guides name either. */
 export const EXTRA_ARGS_FILES = ['/etc/default/kubelet', '/etc/sysconfig/kubelet'];

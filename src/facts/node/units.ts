@@ -1,8 +1,10 @@
 import type { Problem } from '../../model/finding.ts';
 import { type Attempt, attempt, type Fact, type FactContext, optional } from '../fact.ts';
 import { KUBELET_UNIT, kubeletLaunch, kubeletVersion } from '../kubelet/launch.ts';
+import { stage } from '../kubelet/stage.ts';
 import { startupOf } from '../launch/startup.ts';
 import { requirePivot } from '../okd/require-pivot.ts';
+import type { IgnoredLine } from '../syntax/unit-file.ts';
 import { accountRefusals } from '../systemd/accounts.ts';
 import { environmentOf } from '../systemd/environment.ts';
 import { failingCommands } from '../systemd/first-commands.ts';
@@ -17,10 +19,8 @@ import {
 import { sandboxRefusals } from '../systemd/sandbox.ts';
 import type { Refusal } from '../systemd/service.ts';
 import type { Unit } from '../systemd/unit.ts';
-import type { IgnoredLine } from '../systemd/unit-file.ts';
 import { fatalHardening } from './hardening.ts';
 import { nodeServices } from './services.ts';
-import { stage } from './stage.ts';
 import { neverForks, starvedWatchdog } from './supervision.ts';
 import { kubeletUnitDoubts } from './unit-doubts.ts';
 

@@ -1,7 +1,7 @@
 import { type Evidence, locator } from '../../model/evidence.ts';
 import type { Fact } from '../fact.ts';
 import { readOsRelease } from '../system/os-release.ts';
-import { arrival } from './arrival.ts';
+import { arrival } from './brought-by-pivot.ts';
 import { textOf } from './files.ts';
 import { type Era, mechanism } from './mechanism.ts';
 import { releaseImage } from './release.ts';

@@ -1,6 +1,6 @@
 import { CannotLook, NotApplicable } from '../../model/errors.ts';
-import { type Certificate, pemFile, type Validity, validityAt } from '../cluster/certificates.ts';
 import type { Fact } from '../fact.ts';
+import { type Certificate, pemFile, type Validity, validityAt } from '../system/certificates.ts';
 import { seen } from './files.ts';
 import { bootstrapHost } from './role.ts';
 

@@ -6,7 +6,7 @@ import { type Fact, type FactContext, optional } from '../fact.ts';
 import { programFinder } from '../programs/finder.ts';
 import { serviceNamed } from '../systemd/service.ts';
 import { unitNamed } from '../systemd/unit.ts';
-import { type Arrival, arrival } from './arrival.ts';
+import { type Arrival, arrival } from './brought-by-pivot.ts';
 import { type Deployments, deployments } from './deployment.ts';
 import { seen } from './files.ts';
 import { FIRST_BOOT_FILE, type Mechanism, mechanism, STAMP } from './mechanism.ts';

@@ -1,6 +1,6 @@
 import { NotApplicable } from '../../model/errors.ts';
 import type { Fact } from '../fact.ts';
-import { layout } from '../node/layout.ts';
+import { layout } from '../installer/layout.ts';
 import { unitNamed } from '../systemd/unit.ts';
 import { seen, textOf } from './files.ts';
 

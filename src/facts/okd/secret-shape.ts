@@ -2,8 +2,8 @@ import type { Digest } from '../../host/host.ts';
 import { locator } from '../../model/evidence.ts';
 import { clipped } from '../../model/text.ts';
 import { isRecord } from '../../model/yaml.ts';
-import { decodeBase64 } from '../cluster/certificates.ts';
-import { jsonValue } from '../json.ts';
+import { jsonValue } from '../syntax/json-value.ts';
+import { decodeBase64 } from '../system/certificates.ts';
 
 export interface Login {
   /** A host, perhaps with a port and a namespace. */

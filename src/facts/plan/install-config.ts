@@ -1,8 +1,8 @@
 import type { Evidence } from '../../model/evidence.ts';
 import { clipped } from '../../model/text.ts';
 import { isRecord, type KeyPath, type YamlFile } from '../../model/yaml.ts';
-import { encodedCertificates, parsePem } from '../cluster/certificates.ts';
 import { isAddress, isDnsName, plainName } from '../dns/names.ts';
+import { encodedCertificates, parsePem } from '../system/certificates.ts';
 import type { Mirror, Plan, PlanReading } from './plan.ts';
 
 const CLOUDS = ['aws', 'azure', 'gcp', 'ibmcloud', 'powervs', 'alibabacloud', 'libvirt'];

@@ -4,7 +4,7 @@ import { CannotLook, NotApplicable } from '../../model/errors.ts';
 import type { Evidence, Sourced } from '../../model/evidence.ts';
 import { isRecord, parseYaml } from '../../model/yaml.ts';
 import type { Fact } from '../fact.ts';
-import { jsonValue } from '../json.ts';
+import { jsonValue } from '../syntax/json-value.ts';
 import { fromInstallConfig } from './install-config.ts';
 import { fromPointerConfig } from './pointer-config.ts';
 

@@ -1,7 +1,7 @@
 import { isRecord } from '../../model/yaml.ts';
-import { encodedCertificates } from '../cluster/certificates.ts';
 import { parseEndpoint } from '../cluster/endpoint.ts';
 import { isAddress } from '../dns/names.ts';
+import { encodedCertificates } from '../system/certificates.ts';
 import type { PlanReading } from './plan.ts';
 
 export const CONFIG_SERVER_PORT = 22_623;

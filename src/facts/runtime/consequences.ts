@@ -1,7 +1,7 @@
 import type { Finding } from '../../model/finding.ts';
 import { type Fact, optional } from '../fact.ts';
+import { layout } from '../installer/layout.ts';
 import { upgradeNote } from '../kubelet/upgrades.ts';
-import { layout } from '../node/layout.ts';
 import { type Fault, findingOf } from './fault.ts';
 import { runtimeNow } from './health.ts';
 import { runtime } from './selection.ts';

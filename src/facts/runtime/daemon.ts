@@ -3,11 +3,11 @@ import { CannotLook } from '../../model/errors.ts';
 import { place, type Sourced } from '../../model/evidence.ts';
 import type { Version } from '../../model/version.ts';
 import { type Fact, factFamily, optional } from '../fact.ts';
-import { flagValues, isOpaque } from '../launch/argument.ts';
 import { type Launch, launchOf } from '../launch/launch.ts';
 import { writesFirst } from '../launch/preparations.ts';
 import type { Program } from '../programs/finder.ts';
 import { versionOf } from '../programs/version.ts';
+import { flagValues, isOpaque } from '../syntax/argument.ts';
 import { unitNamed } from '../systemd/unit.ts';
 
 export type RuntimeKind = 'containerd' | 'crio' | 'docker' | 'cri-dockerd';

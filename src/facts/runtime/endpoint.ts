@@ -2,7 +2,7 @@ import { ifCaptured } from '../../host/host.ts';
 import { shellQuote } from '../../model/text.ts';
 import { type Fact, type FactContext, optional } from '../fact.ts';
 import { KUBELET_UNIT } from '../kubelet/launch.ts';
-import { stage } from '../node/stage.ts';
+import { stage } from '../kubelet/stage.ts';
 import { unitState } from '../systemd/state.ts';
 import { enabledUnits, unitNamed } from '../systemd/unit.ts';
 import { installedUnit, RUNTIMES } from './daemon.ts';

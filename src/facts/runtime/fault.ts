@@ -1,8 +1,8 @@
 import { type Evidence, place, type Sourced } from '../../model/evidence.ts';
 import { type Finding, fail, type Problem, warn } from '../../model/finding.ts';
 import { listed, nearest } from '../../model/text.ts';
+import type { Layout } from '../installer/layout.ts';
 import { type LastingFixes, lastingFix } from '../node/installer.ts';
-import type { Layout } from '../node/layout.ts';
 import { dotted, type SyntaxProblem } from './syntax/node.ts';
 import { describeWrongType, type Stray, type WrongType } from './syntax/schema.ts';
 

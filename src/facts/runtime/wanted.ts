@@ -2,7 +2,7 @@ import { Broken } from '../../model/errors.ts';
 import type { Sourced } from '../../model/evidence.ts';
 import { type Fact, optional } from '../fact.ts';
 import { type KubeletSettings, loadableSettings } from '../kubelet/settings.ts';
-import { stage } from '../node/stage.ts';
+import { stage } from '../kubelet/stage.ts';
 import { installedUnit, RUNTIMES } from './daemon.ts';
 
 /** What the kubelet will connect to. */

@@ -1,7 +1,7 @@
 import type { Assignment, Command } from 'unbash';
 import type { Evidence } from '../../model/evidence.ts';
 import { LIMITS } from '../../model/limits.ts';
-import { OPAQUE } from '../launch/argument.ts';
+import { OPAQUE } from '../syntax/argument.ts';
 import { expandText, expandWord } from './expand.ts';
 import type { Scope } from './scope.ts';
 

@@ -1,4 +1,4 @@
-import { type Argument, fromFolder, OPAQUE } from '../launch/argument.ts';
+import { type Argument, fromFolder, OPAQUE } from '../syntax/argument.ts';
 import { testWords } from './conditions.ts';
 import type { Shell } from './flow.ts';
 import { forget, type Truth } from './scope.ts';

@@ -1,7 +1,7 @@
 import type { TestExpression } from 'unbash';
 import { matchesGlob } from '../../host/glob.ts';
 import type { Entry, Missing } from '../../host/host.ts';
-import { isOpaque } from '../launch/argument.ts';
+import { isOpaque } from '../syntax/argument.ts';
 import { expandText } from './expand.ts';
 import { combine, not, type Scope, type Truth } from './scope.ts';
 

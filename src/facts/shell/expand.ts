@@ -1,6 +1,6 @@
 import type { ParameterExpansionPart, Word, WordPart } from 'unbash';
 import { LIMITS } from '../../model/limits.ts';
-import { type Argument, isOpaque, OPAQUE, placeWords } from '../launch/argument.ts';
+import { type Argument, isOpaque, OPAQUE, placeWords } from '../syntax/argument.ts';
 import type { Scope } from './scope.ts';
 
 /** Text for one word. With `breaks`, the word ends before it. */

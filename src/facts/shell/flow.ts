@@ -1,5 +1,5 @@
 import type { AndOr, Case, Command, CompoundList, For, If, PipelineNode, Redirection, Statement } from 'unbash';
-import { OPAQUE } from '../launch/argument.ts';
+import { OPAQUE } from '../syntax/argument.ts';
 import { matchesCase, type Peek, testExpression } from './conditions.ts';
 import { expandText, expandWord } from './expand.ts';
 import { combine, forget, not, type Scope, type Truth } from './scope.ts';

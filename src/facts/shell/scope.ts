@@ -1,5 +1,5 @@
 import type { Evidence } from '../../model/evidence.ts';
-import { type Argument, OPAQUE, type Variable } from '../launch/argument.ts';
+import { type Argument, OPAQUE, type Variable } from '../syntax/argument.ts';
 
 export interface ShellVariable extends Variable {
   exported: boolean;

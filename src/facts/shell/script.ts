@@ -2,7 +2,7 @@ import { type Command, parse, type Redirection } from 'unbash';
 import { type Files, ifCaptured } from '../../host/host.ts';
 import { type Evidence, locator } from '../../model/evidence.ts';
 import { LIMITS } from '../../model/limits.ts';
-import { type Argument, type Environment, fromFolder, isOpaque } from '../launch/argument.ts';
+import { type Argument, type Environment, fromFolder, isOpaque } from '../syntax/argument.ts';
 import { assign, declare, declaredNames, restorer } from './assign.ts';
 import { BUILTINS } from './builtins.ts';
 import { expandText, expandWord } from './expand.ts';

@@ -1,7 +1,7 @@
 import { type Files, ifCaptured } from '../../host/host.ts';
 import { CannotLook } from '../../model/errors.ts';
 import type { Fact } from '../fact.ts';
-import { parseCpuSet } from '../kubelet/syntax/go-values.ts';
+import { parseCpuSet } from '../syntax/go-values.ts';
 import { kernelFile } from './kernel-files.ts';
 
 /** What the kubelet reports as the node's capacity, from the files that it reads. */

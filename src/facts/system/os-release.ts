@@ -1,5 +1,5 @@
 import { type Files, ifCaptured } from '../../host/host.ts';
-import { parseEnvFile } from '../systemd/env-file.ts';
+import { parseEnvFile } from '../syntax/env-file.ts';
 
 /** Empty where the host has no such file. */
 export function readOsRelease(files: Files): Partial<Record<string, string>> {

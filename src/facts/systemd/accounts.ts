@@ -1,12 +1,12 @@
 import { type Digest, type Files, type Host, ifCaptured } from '../../host/host.ts';
 import { place } from '../../model/evidence.ts';
-import { NSSWITCH } from '../dns/nsswitch.ts';
 import { type FactContext, optional } from '../fact.ts';
 import { earlierWriter } from '../launch/writers.ts';
+import type { UnitSetting } from '../syntax/unit-file.ts';
 import { optionalLines } from '../system/kernel-files.ts';
+import { NSSWITCH } from '../system/nsswitch.ts';
 import type { Refusal, Service } from './service.ts';
 import { dependenciesOf, dropInFiles, isOn, lastSetting, listSetting, unitNamed } from './unit.ts';
-import type { UnitSetting } from './unit-file.ts';
 
 const DATABASES = { user: 'passwd', group: 'group' } as const;
 type Kind = keyof typeof DATABASES;

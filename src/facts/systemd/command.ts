@@ -1,7 +1,7 @@
 import type { Evidence } from '../../model/evidence.ts';
-import { type Argument, type Environment, OPAQUE, placeWords } from '../launch/argument.ts';
+import { type Argument, type Environment, OPAQUE, placeWords } from '../syntax/argument.ts';
+import type { UnitSetting } from '../syntax/unit-file.ts';
 import { expandSpecifiers } from './specifiers.ts';
-import type { UnitSetting } from './unit-file.ts';
 import { splitWords } from './words.ts';
 
 /** One command of an `Exec...=` line, before its variables are put in. */

@@ -3,14 +3,14 @@ import { type Host, ifCaptured } from '../../host/host.ts';
 import { SYSTEM_PATH } from '../../host/system-path.ts';
 import type { Evidence } from '../../model/evidence.ts';
 import { type Fact, factFamily, optional } from '../fact.ts';
-import { type Environment, isOpaque, OPAQUE, type Variable } from '../launch/argument.ts';
+import { type Environment, isOpaque, OPAQUE, type Variable } from '../syntax/argument.ts';
+import { parseEnvFile, VARIABLE_NAME } from '../syntax/env-file.ts';
+import { type IgnoredLine, parseUnitFile, type UnitSetting } from '../syntax/unit-file.ts';
 import { kernelArguments } from '../system/kernel-files.ts';
-import { parseEnvFile, VARIABLE_NAME } from './env-file.ts';
 import { managedFolders } from './managed-folders.ts';
 import { serviceNamed } from './service.ts';
 import { expandSpecifiers } from './specifiers.ts';
 import { dropInFiles, lastSetting, listSetting, wordsOf } from './unit.ts';
-import { type IgnoredLine, parseUnitFile, type UnitSetting } from './unit-file.ts';
 import { commentsContinue } from './version.ts';
 import { splitWords } from './words.ts';
 

@@ -1,5 +1,5 @@
+import type { UnitSetting } from '../syntax/unit-file.ts';
 import { listSetting, wordsOf } from './unit.ts';
-import type { UnitSetting } from './unit-file.ts';
 
 /** By setting: where systemd makes the folders that it names. Each also gives a variable, such as STATE_DIRECTORY. */
 const PARENTS: Readonly<Record<string, string>> = {

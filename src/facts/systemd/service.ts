@@ -1,8 +1,8 @@
 import type { Evidence } from '../../model/evidence.ts';
 import { factFamily, type Host } from '../fact.ts';
+import type { IgnoredLine, UnitSetting } from '../syntax/unit-file.ts';
 import { type ExecCommand, parseExec } from './command.ts';
 import { lastSetting, listSetting, type Unit, unitNamed } from './unit.ts';
-import type { IgnoredLine, UnitSetting } from './unit-file.ts';
 import { systemdVersion } from './version.ts';
 
 /** Why systemd will not start a unit. `reason` completes "UNIT ...". */

@@ -1,4 +1,4 @@
-import { OPAQUE } from '../launch/argument.ts';
+import { OPAQUE } from '../syntax/argument.ts';
 
 const FIXED: Readonly<Record<string, string>> = {
   '%': '%',

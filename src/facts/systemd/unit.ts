@@ -1,7 +1,7 @@
 import { type Files, ifCaptured } from '../../host/host.ts';
 import type { Evidence } from '../../model/evidence.ts';
 import { type Fact, type FactContext, factFamily, optional } from '../fact.ts';
-import { parseUnitFile, type UnitFile, type UnitSetting } from './unit-file.ts';
+import { parseUnitFile, type UnitFile, type UnitSetting } from '../syntax/unit-file.ts';
 
 /** By priority. */
 const SEARCH_PATH = [

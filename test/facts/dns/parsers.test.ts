@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import t from 'tap';
 import { findHostsEntries } from '../../../src/facts/dns/hosts-file.ts';
-import { parseHostsOrder, reachedSources } from '../../../src/facts/dns/nsswitch.ts';
 import { parseResolvConf, searchOrder } from '../../../src/facts/dns/resolv-conf.ts';
+import { parseHostsOrder, reachedSources } from '../../../src/facts/system/nsswitch.ts';
 
 const holds = (t, ...parts) => t.doesNotThrow(() => fc.assert(fc.property(...parts), { seed: 1, numRuns: 100 }));
 const address = fc.oneof(fc.ipV4(), fc.ipV6());

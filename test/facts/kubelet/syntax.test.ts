@@ -3,14 +3,14 @@ import t from 'tap';
 import { stringify } from 'yaml';
 import { parseCommandLine } from '../../../src/facts/kubelet/syntax/command-line.ts';
 import { VALUE_SYNTAX } from '../../../src/facts/kubelet/syntax/flag-values.ts';
+import { readGoYaml, SyntaxFault } from '../../../src/facts/kubelet/syntax/go-yaml.ts';
 import {
   cpuSetText,
   parseCpuSet,
   parseDuration,
   parseInteger,
   parseQuantity,
-} from '../../../src/facts/kubelet/syntax/go-values.ts';
-import { readGoYaml, SyntaxFault } from '../../../src/facts/kubelet/syntax/go-yaml.ts';
+} from '../../../src/facts/syntax/go-values.ts';
 
 const seeded = { seed: 7, numRuns: 200 };
 const holds = (t, property) => t.doesNotThrow(() => fc.assert(property, seeded));

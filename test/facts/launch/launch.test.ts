@@ -2,9 +2,9 @@ import { execa } from 'execa';
 import fc from 'fast-check';
 import t from 'tap';
 import { kubeletLaunch } from '../../../src/facts/kubelet/launch.ts';
-import { shown } from '../../../src/facts/launch/argument.ts';
 import { makesFolderFirst, removesFirst, runsFirst, writesFirst } from '../../../src/facts/launch/preparations.ts';
 import { readScript } from '../../../src/facts/shell/script.ts';
+import { shown } from '../../../src/facts/syntax/argument.ts';
 import { CannotLook } from '../../../src/model/errors.ts';
 import { factOf } from '../../support/inspect.ts';
 

@@ -1,6 +1,6 @@
 import t from 'tap';
+import { parseEnvFile } from '../../../src/facts/syntax/env-file.ts';
 import { expandCommand, parseExec } from '../../../src/facts/systemd/command.ts';
-import { parseEnvFile } from '../../../src/facts/systemd/env-file.ts';
 import { serviceNamed } from '../../../src/facts/systemd/service.ts';
 import { factOf } from '../../support/inspect.ts';
 

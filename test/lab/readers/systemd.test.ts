@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import fc from 'fast-check';
 import t from 'tap';
 import { type FactContext, factContext } from '../../../src/facts/fact.ts';
-import { isOpaque } from '../../../src/facts/launch/argument.ts';
+import { isOpaque } from '../../../src/facts/syntax/argument.ts';
 import { expandCommand } from '../../../src/facts/systemd/command.ts';
 import { environmentOf } from '../../../src/facts/systemd/environment.ts';
 import { serviceNamed } from '../../../src/facts/systemd/service.ts';

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
+import { parseQuantity } from '../../syntax/go-values.ts';
 import type { KubeletSettings } from '../settings.ts';
 import { isAddress } from '../syntax/flag-values.ts';
-import { parseQuantity } from '../syntax/go-values.ts';
 import { isTaint, TAINT_EFFECTS } from '../syntax/names.ts';
 import { CIPHER_SUITES } from '../tables/choices.ts';
 import { possibleIn } from '../tables/releases.ts';

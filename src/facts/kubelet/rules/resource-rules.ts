@@ -1,7 +1,7 @@
 import { listed } from '../../../model/text.ts';
+import { parseBool, parseCpuSet, parseDuration, parseQuantity } from '../../syntax/go-values.ts';
 import type { KubeletSettings } from '../settings.ts';
 import { isMemoryResource, type MemoryReservation } from '../syntax/flag-values.ts';
-import { parseBool, parseCpuSet, parseDuration, parseQuantity } from '../syntax/go-values.ts';
 import {
   CPU_POLICY_OPTIONS,
   ENFORCEMENTS,

@@ -1,9 +1,9 @@
 import { listed } from '../../../model/text.ts';
 import { isRecord } from '../../../model/yaml.ts';
 import { isGap } from '../../fact.ts';
+import { parseDuration } from '../../syntax/go-values.ts';
 import { lastFlag } from '../inputs.ts';
 import type { KubeletSettings } from '../settings.ts';
-import { parseDuration } from '../syntax/go-values.ts';
 import { type Lifetime, possibleIn } from '../tables/releases.ts';
 import type { Setting } from '../values.ts';
 

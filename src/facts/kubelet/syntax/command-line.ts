@@ -1,8 +1,8 @@
 import type { Evidence } from '../../../model/evidence.ts';
-import { type Argument, isOpaque } from '../../launch/argument.ts';
+import { type Argument, isOpaque } from '../../syntax/argument.ts';
+import { parseBool } from '../../syntax/go-values.ts';
 import { FLAGS, type FlagSpec, SHORT_FLAGS } from '../tables/flags.ts';
 import { VALUE_SYNTAX } from './flag-values.ts';
-import { parseBool } from './go-values.ts';
 
 export interface Flag {
   /** Without dashes in front, and with `-` for `_`. */

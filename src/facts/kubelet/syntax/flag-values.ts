@@ -1,6 +1,6 @@
 import { isIP } from '../../../model/address.ts';
+import { fitsInteger, parseBool, parseDuration, parseInteger, parseQuantity } from '../../syntax/go-values.ts';
 import type { FlagType } from '../tables/flags.ts';
-import { fitsInteger, parseBool, parseDuration, parseInteger, parseQuantity } from './go-values.ts';
 import { isTaint, TAINT_EFFECTS, type Taint } from './names.ts';
 
 export interface MemoryReservation {

@@ -3,7 +3,7 @@ import { CannotLook, messageOf } from '../../../model/errors.ts';
 import { type Evidence, locator } from '../../../model/evidence.ts';
 import { LIMITS } from '../../../model/limits.ts';
 import { parseYaml, type YamlFile } from '../../../model/yaml.ts';
-import { parseInteger } from './go-values.ts';
+import { parseInteger } from '../../syntax/go-values.ts';
 
 /** A value of a YAML or JSON file, with the line of its key. */
 export interface Item {

@@ -3,7 +3,7 @@ import { ifCaptured } from '../../../host/host.ts';
 import { place } from '../../../model/evidence.ts';
 import { listed } from '../../../model/text.ts';
 import { atLeast, parseVersion } from '../../../model/version.ts';
-import { parseDuration } from '../../kubelet/syntax/go-values.ts';
+import { parseDuration } from '../../syntax/go-values.ts';
 import type { Fault } from '../fault.ts';
 import { parseJson } from '../syntax/json.ts';
 import { at, dotted, entriesOf, type Node, textOf, textsOf } from '../syntax/node.ts';

@@ -1,5 +1,5 @@
 import { likelyMeant } from '../../../model/text.ts';
-import { flagValues, isOpaque } from '../../launch/argument.ts';
+import { flagValues, isOpaque } from '../../syntax/argument.ts';
 import { flagNames } from '../daemon.ts';
 import { badChoice, type Fault, LOG_LEVELS, refusal, unknownFlag } from '../fault.ts';
 import { textOf } from '../syntax/node.ts';

@@ -2,7 +2,7 @@ import { type Files, ifCaptured } from '../../host/host.ts';
 import type { Finding } from '../../model/finding.ts';
 import type { Fact } from '../fact.ts';
 import { type KubeletSettings, kubeletSettings, loadableSettings } from '../kubelet/settings.ts';
-import { type Stage, stage } from '../node/stage.ts';
+import { type Stage, stage } from '../kubelet/stage.ts';
 
 /** The kubelet whose demands the host must meet. */
 export interface Node {

@@ -2,7 +2,7 @@ import { ifCaptured } from '../../host/host.ts';
 import { memoryFigures } from '../../host/probes/memory.ts';
 import { type Fact, optional } from '../fact.ts';
 import { okdHost } from '../okd/role.ts';
-import { thisNode } from './node.ts';
+import { thisNode } from './this-node.ts';
 
 export interface Minimum {
   /** Completes "the minimum for ...". */

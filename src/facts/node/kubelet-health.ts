@@ -4,10 +4,10 @@ import { lastError } from '../../host/probes/last-error.ts';
 import { NotApplicable } from '../../model/errors.ts';
 import { type Fact, optional } from '../fact.ts';
 import { KUBELET_UNIT, kubeletInstalled } from '../kubelet/launch.ts';
+import { hasCrashed, type Run, runOf } from '../kubelet/running.ts';
 import { loadableSettings } from '../kubelet/settings.ts';
-import { stage } from '../node/stage.ts';
-import { addressesLike, canonicalAddress, isLoopback, isV6, isWildcard } from './addresses.ts';
-import { hasCrashed, type Run, runOf } from './running.ts';
+import { stage } from '../kubelet/stage.ts';
+import { addressesLike, canonicalAddress, isLoopback, isV6, isWildcard } from '../system/addresses.ts';
 
 const HELD_BY_GATE = '/run/kubelet-preflight/held';
 

@@ -2,15 +2,15 @@ import { posix } from 'node:path';
 import type { Files } from '../../host/host.ts';
 import { Broken, NotApplicable } from '../../model/errors.ts';
 import type { Evidence } from '../../model/evidence.ts';
-import { apiName } from '../dns/api-name.ts';
+import { apiName } from '../cluster/api-name.ts';
 import { RESOLV_CONF } from '../dns/resolver.ts';
 import { type Fact, type FactContext, optional } from '../fact.ts';
 import { requireNoWriter } from '../kubelet/inputs.ts';
+import { isLoopback } from '../system/addresses.ts';
+import { type Line, linesOf, optionalLines } from '../system/kernel-files.ts';
 import { unitState } from '../systemd/state.ts';
 import { enabledUnits } from '../systemd/unit.ts';
-import { isLoopback } from './addresses.ts';
-import { type Line, linesOf, optionalLines } from './kernel-files.ts';
-import { thisNode } from './node.ts';
+import { thisNode } from './this-node.ts';
 
 export const RESOLVED_LIST = '/run/systemd/resolve/resolv.conf';
 

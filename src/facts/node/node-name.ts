@@ -2,12 +2,12 @@ import { posix } from 'node:path';
 import { ifCaptured } from '../../host/host.ts';
 import { CannotLook, NotApplicable } from '../../model/errors.ts';
 import type { Evidence } from '../../model/evidence.ts';
-import { pemFile, validityAt } from '../cluster/certificates.ts';
 import type { Fact } from '../fact.ts';
 import { flagPath } from '../kubelet/inputs.ts';
 import { runsFirst } from '../launch/preparations.ts';
-import { optionalLines } from './kernel-files.ts';
-import { thisNode } from './node.ts';
+import { pemFile, validityAt } from '../system/certificates.ts';
+import { optionalLines } from '../system/kernel-files.ts';
+import { thisNode } from './this-node.ts';
 
 export interface Name {
   /** In lower case, as the kubelet uses it. */

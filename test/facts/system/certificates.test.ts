@@ -1,7 +1,7 @@
 import { generateKeyPairSync } from 'node:crypto';
 import fc from 'fast-check';
 import t from 'tap';
-import { parsePem, validityAt } from '../../../src/facts/cluster/certificates.ts';
+import { parsePem, validityAt } from '../../../src/facts/system/certificates.ts';
 import { certificate } from '../../support/certificate.ts';
 
 const pair = certificate(10);

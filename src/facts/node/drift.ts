@@ -5,15 +5,15 @@ import { redact } from '../../model/redact.ts';
 import { type Attempt, attempt, type Fact, type FactContext, optional } from '../fact.ts';
 import { kubeletConfigFiles } from '../kubelet/inputs.ts';
 import { KUBELET_UNIT } from '../kubelet/launch.ts';
-import { type Argument, isOpaque } from '../launch/argument.ts';
+import { runOf } from '../kubelet/running.ts';
 import { type Launch, launchOf } from '../launch/launch.ts';
 import { writesFirst } from '../launch/preparations.ts';
-import { nodeServices } from '../node/services.ts';
 import { runtimeOverview } from '../runtime/overview.ts';
 import { runtime } from '../runtime/selection.ts';
+import { type Argument, isOpaque } from '../syntax/argument.ts';
+import { whileItLasts } from '../system/processes.ts';
 import { environmentOf } from '../systemd/environment.ts';
-import { whileItLasts } from './processes.ts';
-import { runOf } from './running.ts';
+import { nodeServices } from './services.ts';
 
 /** How a service that runs, or that systemd has loaded, differs from what is on disk. */
 export interface Drift {

@@ -1,18 +1,18 @@
 import type { Evidence } from '../../model/evidence.ts';
 import { listed } from '../../model/text.ts';
-import { apiEndpoint } from '../cluster/endpoint.ts';
-import { apiRoute } from '../cluster/proxy.ts';
+import { HOSTS_FILE } from '../dns/hosts-file.ts';
+import { type Lookup, lookupOf } from '../dns/lookup.ts';
+import type { NameServer } from '../dns/resolv-conf.ts';
+import { RESOLV_CONF, resolver, serversInUse } from '../dns/resolver.ts';
+import { type Trouble, whereServersAreSet } from '../dns/trouble.ts';
 import { type Attempt, attempt, type Fact, type FactContext, optional } from '../fact.ts';
 import { KUBELET_UNIT } from '../kubelet/launch.ts';
 import { kubeletSettings } from '../kubelet/settings.ts';
 import { okdHost } from '../okd/role.ts';
 import { unitState } from '../systemd/state.ts';
-import { HOSTS_FILE } from './hosts-file.ts';
-import { type Lookup, lookupOf } from './lookup.ts';
+import { apiEndpoint } from './endpoint.ts';
 import { type LoopbackPin, loopbackPin } from './loopback-pin.ts';
-import type { NameServer } from './resolv-conf.ts';
-import { RESOLV_CONF, resolver, serversInUse } from './resolver.ts';
-import { type Trouble, whereServersAreSet } from './trouble.ts';
+import { apiRoute } from './proxy.ts';
 
 export interface ApiName extends Lookup {
   source?: Evidence;

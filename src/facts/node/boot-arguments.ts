@@ -1,8 +1,8 @@
 import { exists, ifCaptured } from '../../host/host.ts';
 import type { Evidence } from '../../model/evidence.ts';
 import type { Fact } from '../fact.ts';
-import { layout } from '../node/layout.ts';
-import { kernelArguments } from './kernel-files.ts';
+import { layout } from '../installer/layout.ts';
+import { kernelArguments } from '../system/kernel-files.ts';
 
 export interface BootArguments {
   /** The running kernel's arguments about cgroups. */

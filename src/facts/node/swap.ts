@@ -3,10 +3,10 @@ import { type Evidence, place } from '../../model/evidence.ts';
 import { unescapeMountField } from '../../model/mounts.ts';
 import { shellQuote } from '../../model/text.ts';
 import type { Fact, FactContext } from '../fact.ts';
+import { bootMounts, unitOfPath } from '../system/fstab.ts';
+import { kernelArguments, kernelFile, linesOf, optionalLines } from '../system/kernel-files.ts';
+import { commentOut, replaceOnLine } from '../system/line-edits.ts';
 import { dropInFiles, enabledUnits, unitFolders, unitNamed } from '../systemd/unit.ts';
-import { bootMounts, unitOfPath } from './fstab.ts';
-import { kernelArguments, kernelFile, linesOf, optionalLines } from './kernel-files.ts';
-import { commentOut, replaceOnLine } from './line-edits.ts';
 
 export interface ActiveSwap {
   device: string;

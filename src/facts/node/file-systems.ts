@@ -5,9 +5,9 @@ import { NotApplicable } from '../../model/errors.ts';
 import type { Evidence } from '../../model/evidence.ts';
 import { type Fact, optional } from '../fact.ts';
 import { runsFirst } from '../launch/preparations.ts';
-import { type FolderReview, folderReviews } from './folders.ts';
-import type { Mount } from './mounts.ts';
-import { thisNode } from './node.ts';
+import type { Mount } from '../system/mounts.ts';
+import { type FolderReview, folderReviews } from './directories.ts';
+import { thisNode } from './this-node.ts';
 
 /** A mount, with the folders of the node that lie on it. */
 export interface FileSystem {

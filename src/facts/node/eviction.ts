@@ -1,6 +1,6 @@
 import type { Evidence } from '../../model/evidence.ts';
 import type { KubeletSettings } from '../kubelet/settings.ts';
-import { parseQuantity } from '../kubelet/syntax/go-values.ts';
+import { parseQuantity } from '../syntax/go-values.ts';
 
 export interface Threshold {
   /** As in `evictionHard nodefs.available<10%`. */

@@ -2,10 +2,10 @@ import { exists } from '../../host/host.ts';
 import type { Evidence } from '../../model/evidence.ts';
 import { type Fact, optional } from '../fact.ts';
 import { remountsFirst } from '../launch/preparations.ts';
-import { kernelArguments } from './kernel-files.ts';
-import { mounts } from './mounts.ts';
-import { inUserNamespace, thisNode } from './node.ts';
+import { kernelArguments } from '../system/kernel-files.ts';
+import { mounts } from '../system/mounts.ts';
 import { readSysctls, type Sysctl, setsFirst } from './sysctl.ts';
+import { inUserNamespace, thisNode } from './this-node.ts';
 
 /** What the kubelet insists on, exactly. `unset` is the value at boot, where it is the same on every kernel. */
 const DEMANDED: Readonly<Record<string, { wanted: number; unset?: number }>> = {

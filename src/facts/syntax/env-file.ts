@@ -1,5 +1,5 @@
 import { type Evidence, locator } from '../../model/evidence.ts';
-import type { Variable } from '../launch/argument.ts';
+import type { Variable } from './argument.ts';
 import { type IgnoredLine, trim } from './unit-file.ts';
 
 export interface EnvFile {

@@ -1,8 +1,8 @@
 import { bothClocks } from '../../host/probes/monotonic-clock.ts';
 import type { KubeletActivity } from '../../model/report.ts';
 import { type Fact, factFamily } from '../fact.ts';
-import { KUBELET_UNIT, kubeletInstalled } from '../kubelet/launch.ts';
 import { type UnitState, unitState } from '../systemd/state.ts';
+import { KUBELET_UNIT, kubeletInstalled } from './launch.ts';
 
 export interface Run extends UnitState {
   /** When the main process started and for how long it has run, in milliseconds. Absent if none runs. */

@@ -3,9 +3,9 @@ import { type Files, ifCaptured } from '../../host/host.ts';
 import type { Evidence } from '../../model/evidence.ts';
 import type { Launch } from '../launch/launch.ts';
 import { runsFirst, writesFirst } from '../launch/preparations.ts';
+import { optionalLines } from '../system/kernel-files.ts';
+import { commentOut } from '../system/line-edits.ts';
 import { dropInFiles } from '../systemd/unit.ts';
-import { optionalLines } from './kernel-files.ts';
-import { commentOut } from './line-edits.ts';
 
 const FOLDERS = ['/etc', '/run', '/usr/local/lib', '/usr/lib', '/lib'].map((prefix) => `${prefix}/sysctl.d`);
 /** Sorts after the 99-sysctl.conf through which /etc/sysctl.conf is read. */

@@ -1,11 +1,11 @@
 import { type FactContext, optional } from '../fact.ts';
 import { programFinder } from '../programs/finder.ts';
+import type { UnitSetting } from '../syntax/unit-file.ts';
 import { expandCommand } from '../systemd/command.ts';
 import { environmentOf } from '../systemd/environment.ts';
 import { managedFolders } from '../systemd/managed-folders.ts';
 import { type Service, serviceNamed } from '../systemd/service.ts';
 import { dependenciesOf, isOn, lastSetting, listSetting, waitsFor, wordsOf } from '../systemd/unit.ts';
-import type { UnitSetting } from '../systemd/unit-file.ts';
 import { Follower } from './follow.ts';
 import type { Preparation } from './preparations.ts';
 

@@ -5,12 +5,12 @@ import { type Fact, type FactContext, optional } from '../fact.ts';
 import { KUBELET_UNIT } from '../kubelet/launch.ts';
 import type { KubeletSettings } from '../kubelet/settings.ts';
 import { type Preparation, stopsFirst } from '../launch/preparations.ts';
+import { addressesLike, canonicalAddress, isLoopback, isV6, isWildcard } from '../system/addresses.ts';
+import { type Listener, listenersOn } from '../system/listeners.ts';
+import type { Process } from '../system/processes.ts';
 import { unitState } from '../systemd/state.ts';
-import { addressesLike, canonicalAddress, isLoopback, isV6, isWildcard } from './addresses.ts';
-import { type Listener, listenersOn } from './listeners.ts';
-import { thisNode } from './node.ts';
-import type { Process } from './processes.ts';
 import { readSysctls } from './sysctl.ts';
+import { thisNode } from './this-node.ts';
 
 /** A port that the kubelet or a static pod will listen on. */
 export interface Claim {

@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import { exists, ifCaptured } from '../../host/host.ts';
 import type { Fact } from '../fact.ts';
-import { kubeletLaunch } from '../kubelet/launch.ts';
-import { flagValues } from '../launch/argument.ts';
-import { layout, MODELLED_LAYOUTS } from './layout.ts';
+import { layout, MODELLED_LAYOUTS } from '../installer/layout.ts';
+import { flagValues } from '../syntax/argument.ts';
+import { kubeletLaunch } from './launch.ts';
 
 /**
  * `not-joined`: kubeadm has yet to write its files. `joining`: it has only a bootstrap kubeconfig.

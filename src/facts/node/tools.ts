@@ -1,7 +1,7 @@
 import { type VersionRange, within } from '../../model/version.ts';
 import type { Fact } from '../fact.ts';
 import { type Program, programFinder } from '../programs/finder.ts';
-import { thisNode } from './node.ts';
+import { thisNode } from './this-node.ts';
 
 export interface Tool extends VersionRange {
   name: string;

@@ -1,14 +1,14 @@
 import type { Evidence } from '../../model/evidence.ts';
-import { apiEndpoint } from '../cluster/endpoint.ts';
-import { ownApiPod } from '../cluster/own-pod.ts';
+import { HOSTS_FILE } from '../dns/hosts-file.ts';
+import { lookupOf } from '../dns/lookup.ts';
+import { isLoopback } from '../dns/names.ts';
 import { type Fact, optional } from '../fact.ts';
 import { okdHost } from '../okd/role.ts';
 import { isWildcard } from '../system/addresses.ts';
 import { listenersOn } from '../system/listeners.ts';
 import { enabledUnits } from '../systemd/unit.ts';
-import { HOSTS_FILE } from './hosts-file.ts';
-import { lookupOf } from './lookup.ts';
-import { isLoopback } from './names.ts';
+import { apiEndpoint } from './endpoint.ts';
+import { ownApiPod } from './own-pod.ts';
 
 /** The hosts file sends the API's name to this host, where nothing is seen to serve it. */
 export interface LoopbackPin {

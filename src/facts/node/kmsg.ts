@@ -1,7 +1,7 @@
 import { type Fact, optional } from '../fact.ts';
 import { writesFirst } from '../launch/preparations.ts';
-import { mounts } from './mounts.ts';
-import { inUserNamespace, thisNode } from './node.ts';
+import { mounts } from '../system/mounts.ts';
+import { inUserNamespace, thisNode } from './this-node.ts';
 
 const KMSG = '/dev/kmsg';
 

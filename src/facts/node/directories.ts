@@ -9,9 +9,9 @@ import type { KubeletSettings } from '../kubelet/settings.ts';
 import type { Launch } from '../launch/launch.ts';
 import { makesFolderFirst, removesFirst, writesFirst } from '../launch/preparations.ts';
 import { runtimeOverview } from '../runtime/overview.ts';
-import { bootMounts } from './fstab.ts';
-import { type Mount, mounts } from './mounts.ts';
-import { thisNode } from './node.ts';
+import { bootMounts } from '../system/fstab.ts';
+import { type Mount, mounts } from '../system/mounts.ts';
+import { thisNode } from './this-node.ts';
 
 /** A folder that the kubelet or the runtime makes if need be, and writes to. */
 export interface Folder {

@@ -5,11 +5,11 @@ import { type Launch, launchOf } from '../launch/launch.ts';
 import { runsFirst } from '../launch/preparations.ts';
 import { podNetwork } from '../runtime/cni.ts';
 import { runtime } from '../runtime/selection.ts';
-import { isV6 } from './addresses.ts';
+import { isV6 } from '../system/addresses.ts';
 import { isLoaded, loadsAtBoot } from './modules.ts';
-import { thisNode } from './node.ts';
 import { nodeIpFlag } from './node-ip.ts';
 import { readSysctls, type Sysctl, setsFirst } from './sysctl.ts';
+import { thisNode } from './this-node.ts';
 
 export interface Forwarding {
   /** The settings that must be 1 for pods to reach other hosts. */

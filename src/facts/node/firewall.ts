@@ -2,10 +2,10 @@ import { type Files, ifCaptured } from '../../host/host.ts';
 import { NotApplicable } from '../../model/errors.ts';
 import type { Evidence } from '../../model/evidence.ts';
 import { type Fact, optional } from '../fact.ts';
+import { optionalLines } from '../system/kernel-files.ts';
 import { unitState } from '../systemd/state.ts';
 import { enabledUnits, unitNamed } from '../systemd/unit.ts';
-import { optionalLines } from './kernel-files.ts';
-import { thisNode } from './node.ts';
+import { thisNode } from './this-node.ts';
 
 export interface Firewall {
   name: 'firewalld' | 'ufw';

@@ -2,7 +2,7 @@ import type { Digest } from '../../host/host.ts';
 import { type InotifyLimit, inotifyTrial } from '../../host/probes/inotify.ts';
 import { NotCaptured } from '../../model/errors.ts';
 import { type Fact, optional } from '../fact.ts';
-import { openFiles, processIds, processName, whileItLasts } from './processes.ts';
+import { openFiles, processIds, processName, whileItLasts } from '../system/processes.ts';
 import { readSysctls, type Sysctl } from './sysctl.ts';
 
 export interface InotifyUse extends Sysctl {

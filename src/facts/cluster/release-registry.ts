@@ -1,5 +1,5 @@
 import type { Evidence } from '../../model/evidence.ts';
-import { parseEndpoint } from '../cluster/endpoint.ts';
+import { type Lookup, lookupOf } from '../dns/lookup.ts';
 import type { Fact } from '../fact.ts';
 import { KUBELET_UNIT } from '../kubelet/launch.ts';
 import { seen } from '../okd/files.ts';
@@ -8,7 +8,7 @@ import { hasMirrors, releaseImage } from '../okd/release.ts';
 import { okdHost } from '../okd/role.ts';
 import { environmentOf } from '../systemd/environment.ts';
 import { unitState } from '../systemd/state.ts';
-import { type Lookup, lookupOf } from './lookup.ts';
+import { parseEndpoint } from './endpoint.ts';
 
 /** The registry that a live OKD host is about to pull its release from, where it must resolve that name itself. */
 export const releaseRegistry: Fact<(Lookup & { source?: Evidence }) | undefined> = async ({ host, get }) => {

@@ -1,6 +1,6 @@
 import { type Digest, exists, type Host, ifCaptured } from '../../host/host.ts';
+import { kernelFile, optionalLines } from '../system/kernel-files.ts';
 import { dropInFiles } from '../systemd/unit.ts';
-import { kernelFile, optionalLines } from './kernel-files.ts';
 
 export function kernelRelease(host: Host): string {
   return kernelFile(host, '/proc/sys/kernel/osrelease').trim();

@@ -1,9 +1,9 @@
 import type { Evidence } from '../../model/evidence.ts';
 import { type Fact, optional } from '../fact.ts';
-import { addressesLike, canonicalAddress, isLoopback, isWildcard } from './addresses.ts';
-import { optionalLines } from './kernel-files.ts';
-import { thisNode } from './node.ts';
+import { addressesLike, canonicalAddress, isLoopback, isWildcard } from '../system/addresses.ts';
+import { optionalLines } from '../system/kernel-files.ts';
 import { nodeName } from './node-name.ts';
+import { thisNode } from './this-node.ts';
 
 export interface NodeIp {
   address: string;
