@@ -1,6 +1,7 @@
 import { defineCheck } from '../src/facts/check.ts';
 import { type Phase, type Progress, progress } from '../src/facts/okd/progress.ts';
 import type { Step } from '../src/facts/okd/steps.ts';
+import { CAUSES } from '../src/model/causes/index.ts';
 import { type Finding, fail, pass, warn } from '../src/model/finding.ts';
 import { imageErrorIn } from '../src/model/image-errors.ts';
 import { counted } from '../src/model/text.ts';
@@ -68,7 +69,7 @@ function troubled(step: Step, { timeline }: Progress): Finding {
     unit !== 'bootkube.service' || /docker:\/\/|pull|registry|base64|UpdatePayload|no space/i.test(error ?? '');
   const cause = pulls ? imageErrorIn(error ?? '') : undefined;
   const retries = unit === 'bootkube.service' || state === 'running';
-  const remedy = cause?.fix ?? remedyOf(step);
+  const remedy = (cause && CAUSES[cause.cause].fix) ?? remedyOf(step);
   const verb = failures > 1 ? `has failed ${failures} times` : 'failed';
   const problem = {
     summary: `${unit} fails${cause ? `: ${cause.reason}` : stage ? ` at ${stage}` : ''}`,

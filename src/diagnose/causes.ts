@@ -90,7 +90,7 @@ function isOfSpareDocker({ signature, last }: Sighting<Fault>, sightings: readon
 }
 
 function statusOf({ signature: { warns, failsFrom }, count, first, last, reason }: Sighting<Fault>): Cause['status'] {
-  const { lines = reason?.id === 'transfer' ? 3 : 1, minutes } = failsFrom ?? {};
+  const { lines = reason?.cause === 'image-transfer-breaks' ? 3 : 1, minutes } = failsFrom ?? {};
   const lasted = minutes === undefined || minutesBetween(first, last) >= minutes;
   return !warns && count >= lines && lasted ? 'fail' : 'warn';
 }

@@ -1,3 +1,4 @@
+import { CAUSES, type CauseId } from '../model/causes/index.ts';
 import type { Evidence } from '../model/evidence.ts';
 import { type Effect, type Finding, fail, pass, unknown, warn } from '../model/finding.ts';
 import { withoutQueries } from '../model/image-errors.ts';
@@ -81,6 +82,7 @@ function healthOf(sightings: Sighting[], recovered: Sighting<Fault>[], counts: s
 
 function diagnosisOf({ sighting, status, echoes, duringPivot }: Cause, host?: string): Diagnosis {
   const { signature, reason, count, first, last } = sighting;
+  const cause = causeOf(sighting);
   const followers = echoes.reduce((sum, echo) => sum + echo.count, 0);
   const sentences = [
     status === 'fail' && CONSEQUENCES[signature.effect],
@@ -94,17 +96,17 @@ function diagnosisOf({ sighting, status, echoes, duringPivot }: Cause, host?: st
     observed: gist(sighting),
     fix: duringPivot
       ? 'Wait for the pivot and its reboot.'
-      : [reason?.fix, filled(signature.fix, sighting)].filter(Boolean).join(' '),
+      : [CAUSES[reason?.cause ?? cause].fix, signature.next].filter(Boolean).join(' '),
   };
   const finding = status === 'fail' ? fail({ ...problem, effect: signature.effect }) : warn(problem);
-  return { id: checkOf(sighting), finding: { ...finding, count } };
+  return { id: CAUSES[cause].check, finding: { ...finding, cause, basis: 'seen', count } };
 }
 
 /** A pod's image can fail for the same reasons as a release's, on a host that OKD's checks skip. */
-function checkOf({ signature, reason, first }: Sighting<Fault>): string {
-  if (!reason) return signature.check;
+function causeOf({ signature, reason, first }: Sighting<Fault>): CauseId {
+  if (!reason) return signature.cause;
   const elsewhere = signature.layer === 'pods' && !/openshift|okd|ocp/i.test(first.text);
-  return elsewhere && OKD_CHECKS.includes(reason.check) ? signature.check : reason.check;
+  return elsewhere && OKD_CHECKS.includes(CAUSES[reason.cause].check) ? signature.cause : reason.cause;
 }
 
 function filled(text: string, { subject = '' }: Sighting): string {
@@ -112,7 +114,7 @@ function filled(text: string, { subject = '' }: Sighting): string {
 }
 
 function summaryOf(sighting: Sighting<Fault>): string {
-  const summary = filled(sighting.signature.summary, sighting);
+  const summary = filled(sighting.signature.summary ?? CAUSES[sighting.signature.cause].summary, sighting);
   return sighting.reason ? `${summary}: ${sighting.reason.reason}` : summary;
 }
 

@@ -1,3 +1,4 @@
+import type { CauseId } from '../model/causes/index.ts';
 import type { Effect } from '../model/finding.ts';
 
 /** The parts of a node, each of which needs the ones before it. */
@@ -29,7 +30,7 @@ export type Sign =
 export interface Wording {
   /** The line holds one of these. Letter case and backslashes do not count. */
   says: readonly string[];
-  /** It also matches this, without its backslashes. A capture replaces `%s` in a fault's texts. */
+  /** It also matches this, without its backslashes. A capture replaces `%s` in a fault's summary. */
   also?: RegExp;
   unless?: RegExp;
 }
@@ -37,10 +38,9 @@ export interface Wording {
 export interface Fault extends Wording {
   kind: 'fault';
   layer: Layer;
-  /** The id of the check that would have caught it. */
-  check: string;
-  summary: string;
-  fix: string;
+  cause: CauseId;
+  /** Where the line says more than the cause's own summary. */
+  summary?: string;
   effect: Effect;
   /** A later line that shows one of these shows that the fault is over. */
   curedBy: readonly Sign[];
@@ -48,8 +48,10 @@ export interface Fault extends Wording {
   echoOf?: readonly Layer[];
   /** It says that something failed and not why, so any other fault of its layer comes first. */
   vague?: boolean;
-  /** It matches only with a reason from the table of image errors, which then gives the check and the fix. */
+  /** It matches only with a reason from the table of image errors, which then gives the cause. */
   withImageError?: boolean;
+  /** What follows the image error's fix. */
+  next?: string;
   /** It is logged again and again while it lasts, and its end is not logged. */
   recurs?: boolean;
   /** It is a warning until it has this many lines and has lasted this long. */
@@ -75,7 +77,7 @@ export interface Remark extends Wording {
 export type Signature = Fault | Milestone | Remark;
 
 type Shared = Pick<Fault, 'layer' | 'effect' | 'curedBy'> & Partial<Fault>;
-type Row = Wording & Pick<Fault, 'check' | 'summary' | 'fix'> & Partial<Fault>;
+type Row = Wording & Pick<Fault, 'cause'> & Partial<Fault>;
 
 export function faults(shared: Shared, rows: readonly Row[]): Fault[] {
   return rows.map((row) => ({ kind: 'fault', ...shared, ...row }));

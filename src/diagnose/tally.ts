@@ -68,7 +68,7 @@ export function lineReader(path: string, host: Tally): LineReader {
 
 function add({ sightings }: Tally, sighting: Sighting): void {
   const variants = sightings.get(sighting.signature) ?? new Map<string, Sighting>();
-  const key = sighting.reason?.id ?? sighting.subject ?? '';
+  const key = sighting.reason?.cause ?? sighting.subject ?? '';
   const known = variants.get(key);
   if (known) {
     known.count += sighting.count;

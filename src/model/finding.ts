@@ -14,6 +14,8 @@ export type Basis = (typeof BASES)[number];
 
 export interface Finding {
   status: Status;
+  /** A stable id from the catalogue of causes. Hosts and logs with one cause share it. */
+  cause?: string;
   /** The cause in a few lower-case words. Hosts with the same cause share it, so a fleet is grouped by it. */
   summary: string;
   /** Whole sentences: what will happen, and why. */

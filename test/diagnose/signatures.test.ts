@@ -4,7 +4,7 @@ import { parse } from 'yaml';
 import { builtInChecks } from '../../checks/index.ts';
 import { LOG_ID } from '../../src/diagnose/findings.ts';
 import { SIGNATURES } from '../../src/diagnose/signatures/index.ts';
-import { IMAGE_ERRORS } from '../../src/model/image-errors.ts';
+import { CAUSES } from '../../src/model/causes/index.ts';
 import { diagnosed, failed, failedIds, LOGS } from '../support/logs.ts';
 
 for (const folder of ['composed', 'captured']) {
@@ -38,10 +38,10 @@ t.test('excerpts', async (t) => {
     t.same(failedIds(await diagnosed(log)), id === 'none' ? [] : [id], title);
 });
 
-t.test('every signature names a check that exists', async (t) => {
+t.test('every cause names a check that exists, and has an id of its own', async (t) => {
   const ids = new Set([LOG_ID, ...builtInChecks.map(({ id }) => id)]);
   t.same(
-    [...SIGNATURES, ...IMAGE_ERRORS].flatMap(({ check }) => (check && !ids.has(check) ? check : [])),
+    Object.entries(CAUSES).filter(([id, { check }]) => ids.has(id) || !ids.has(check)),
     [],
   );
 });
@@ -49,7 +49,7 @@ t.test('every signature names a check that exists', async (t) => {
 t.test('a text that names a subject has a pattern that captures one', async (t) => {
   const captures = (pattern) => new RegExp(`${pattern?.source}|`).exec('').length > 1;
   t.same(
-    SIGNATURES.filter(({ summary, fix, also }) => `${summary}${fix}`.includes('%s') && !captures(also)),
+    SIGNATURES.filter(({ summary, also }) => summary?.includes('%s') && !captures(also)),
     [],
   );
 });

@@ -5,5 +5,4 @@ export const EXEC = ['Failed at step EXEC', 'Failed to locate executable', 'Fail
 export const SETUP = {
   says: ['Failed at step ', 'code=exited, status=2'],
   step: String.raw`(?:Failed at step |status=2[0-4]\d/)(?!EXEC\b)([A-Z_]{3,})`,
-  fix: 'Correct or remove the setting of the unit for that step: WorkingDirectory= for CHDIR, User= or Group= for USER and GROUP, a Limit...= above what the host allows for LIMITS. man systemd.exec lists the others.',
 };

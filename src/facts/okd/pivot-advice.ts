@@ -1,4 +1,5 @@
-import { type ImageError, imageErrorIn } from '../../model/image-errors.ts';
+import { CAUSES } from '../../model/causes/index.ts';
+import { imageErrorIn } from '../../model/image-errors.ts';
 import { clipped } from '../../model/text.ts';
 import { STAMP } from './mechanism.ts';
 import type { Obstacle, Pivot } from './pivot.ts';
@@ -61,7 +62,8 @@ const STUCK_AFTER = 3;
 export function adviceFor(pivot: Pivot, pullSecret: string): Advice {
   const { state, obstacle, step, mechanism } = pivot;
   const unit = step?.unit ?? `${mechanism.steps.at(-1)}.service`;
-  const cause = imageErrorIn(step?.error ?? '');
+  const error = imageErrorIn(step?.error ?? '');
+  const cause = error && { ...error, ...CAUSES[error.cause] };
   const remedy = cause && (cause.check === 'pull-secret' ? `${cause.fix} Here it is ${pullSecret}.` : cause.fix);
   const where = step?.stage ? `${unit}, at the stage ${step.stage},` : unit;
   const because = cause ? ` because ${cause.reason}` : '';
@@ -110,7 +112,7 @@ export function adviceFor(pivot: Pivot, pullSecret: string): Advice {
     };
   }
   const failures = step?.failures ?? 0;
-  if ((cause && cause.id !== 'transfer') || failures >= STUCK_AFTER) {
+  if ((cause && cause.cause !== 'image-transfer-breaks') || failures >= STUCK_AFTER) {
     return {
       summary: cause ? `the pivot is stuck: ${cause.reason}` : `the pivot is stuck in ${unit}`,
       explanation: `${where} keeps failing${because}${failures > 1 ? ` (${failures} tries)` : ''}.`,
@@ -125,7 +127,11 @@ export function adviceFor(pivot: Pivot, pullSecret: string): Advice {
   };
 }
 
-function retryOf({ stamp, mechanism }: Pivot, unit: string, cause?: ImageError): Pick<Advice, 'fix' | 'commands'> {
+function retryOf(
+  { stamp, mechanism }: Pivot,
+  unit: string,
+  cause?: { check: string },
+): Pick<Advice, 'fix' | 'commands'> {
   if (cause && ['boot-image', 'release-pivot'].includes(cause.check)) return { fix: '' };
   if (mechanism.era === 'node-image') return { fix: ` Then reprovision from ${REPROVISION}.` };
   if (mechanism.era === 'first-boot') return { fix: ' Then reboot.', commands: ['systemctl reboot'] };

@@ -5,15 +5,11 @@ export const CREDENTIALS = faults(STOPS, [
   {
     says: ['bootstrap client certificate is expired', 'bootstrap client certificate in'],
     also: /is expired/,
-    check: 'credentials',
-    summary: "the kubelet's client certificate has expired",
-    fix: 'Give the node a new kubeconfig (on a control plane node: kubeadm kubeconfig user --org system:nodes --client-name system:node:NAME), or a bootstrap token by joining it again. Check the clock first.',
+    cause: 'client-certificate-expired',
   },
   {
     says: ['unable to load client CA file', 'error reading client CA', 'unable to load client CA'],
-    check: 'credentials',
-    summary: 'the kubelet cannot load its client CA file',
-    fix: 'Copy the CA that clientCAFile names, often /etc/kubernetes/pki/ca.crt, from a control plane node.',
+    cause: 'client-ca-unusable',
   },
   {
     says: [
@@ -27,15 +23,11 @@ export const CREDENTIALS = faults(STOPS, [
       'could not convert data from',
     ],
     unless: /\b[IW]\d{4} |kubectl|bootkube|approve-csr/,
-    check: 'credentials',
-    summary: 'the kubelet has no usable kubeconfig',
-    fix: 'Restore the kubeconfig, and the certificate and key that it names, or join the node again.',
+    cause: 'kubeconfig-unusable',
   },
   {
     says: ['no client provided, cannot use webhook'],
-    check: 'credentials',
-    summary: 'webhook authentication or authorization needs a kubeconfig',
-    fix: 'Give the kubelet --kubeconfig. A standalone kubelet needs the webhook off and authorization.mode: AlwaysAllow.',
+    cause: 'webhook-needs-kubeconfig',
   },
   {
     says: [
@@ -49,8 +41,6 @@ export const CREDENTIALS = faults(STOPS, [
     ],
     also: /failed to run Kubelet|command failed|Failed to listen and serve|\bF\d{4} /i,
     curedBy: ['settled'],
-    check: 'credentials',
-    summary: "the kubelet's serving certificate or key is missing or unusable",
-    fix: 'Restore the pair that tlsCertFile and tlsPrivateKeyFile name. For a self-signed pair, delete both kubelet.crt and kubelet.key in /var/lib/kubelet/pki.',
+    cause: 'serving-certificate-unusable',
   },
 ]);

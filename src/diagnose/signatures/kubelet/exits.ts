@@ -22,16 +22,13 @@ export const OTHER_ERRORS = faults({ ...STOPS, curedBy: ['settled'], echoOf: ['o
     ],
     also: /kubelet|hyperkube|ContainerManager|cAdvisor/i,
     unless: /^(?!.*(?:kubelet|hyperkube|kubenswrapper|k3s|rke2)[^\s[]{0,20}\[\d+\]: ).*\w\[\d+\]: /i,
-    check: 'kubelet-health',
-    summary: 'the kubelet exits with an error',
-    fix: 'Remove the cause that the line names; if a pager cut it short, use journalctl --no-pager. kubelet-preflight on the node may name the file.',
+    cause: 'kubelet-exits',
   },
   {
     says: ['.go:'],
     also: /(?:^|(?:kubelet|hyperkube)\S{0,20}: )F\d{4} /,
-    check: 'kubelet-health',
+    cause: 'kubelet-exits',
     summary: 'the kubelet logs a fatal error',
-    fix: 'Remove the cause that the line names. kubelet-preflight on the node may name the file.',
   },
 ]);
 
@@ -41,28 +38,22 @@ export const EXITS = faults({ ...STOPS, vague: true, echoOf: ['os', 'host', 'run
     also: /kubelet\.service|ExecStart=\S*(?:kubelet|hyperkube)/,
     awaitsPivot: true,
     curedBy: ['program'],
-    check: 'binaries',
+    cause: 'program-cannot-run',
     summary: "a program of the kubelet's unit is missing or cannot run",
-    fix: 'Run kubelet-preflight on the node, which names the program. On OKD, the host has probably not pivoted.',
   },
   {
     says: ["kubelet.service: Failed with result 'oom-kill'"],
-    check: 'host-resources',
-    summary: 'the kubelet was killed for lack of memory',
-    fix: 'Give the node more memory, or reserve some with systemReserved.',
+    cause: 'kubelet-out-of-memory',
   },
   {
     says: ['Dependency failed for kube'],
     also: /kubelet/i,
-    check: 'units',
-    summary: 'a unit or a mount that the kubelet requires failed',
-    fix: 'Find it with systemctl --failed and systemctl list-dependencies kubelet, and read its journal.',
+    cause: 'required-unit-failed',
   },
   {
     says: ["It seems like the kubelet isn't running or healthy", 'The kubelet is not healthy after'],
-    check: 'kubelet-health',
+    cause: 'kubelet-down',
     summary: 'kubeadm finds no healthy kubelet, and this log does not say why',
-    fix: 'Give diagnose the output of journalctl -b from that node, or run kubelet-preflight on it.',
   },
   {
     says: [
@@ -76,8 +67,7 @@ export const EXITS = faults({ ...STOPS, vague: true, echoOf: ['os', 'host', 'run
     ],
     also: /kubelet|hyperkube/i,
     unless: /status=0|code=killed, status=(?:15|9|2|1)\/|status=143/,
-    check: 'kubelet-health',
+    cause: 'kubelet-down',
     summary: 'the kubelet does not start, and this log does not say why',
-    fix: 'Read journalctl -u kubelet in full, or run kubelet-preflight on the node.',
   },
 ]);

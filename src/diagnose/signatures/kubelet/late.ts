@@ -5,49 +5,37 @@ import { FATAL, OF_OTHERS, STOPS } from './shared.ts';
 export const LATE = faults({ ...STOPS, curedBy: ['settled'] }, [
   {
     says: ['system validation failed - wrong number of fields'],
-    check: 'kubelet-health',
-    summary: 'the kubelet cannot parse a line of /proc/mounts',
-    fix: "Unmount the file system whose options hold a space (awk 'NF != 6' /proc/mounts). Under WSL it is often Docker Desktop's /Docker/host.",
+    cause: 'mount-line-unparsable',
   },
   {
     says: ['in cached partitions map'],
     also: /Failed to start ContainerManager/,
-    check: 'disk',
+    cause: 'root-device-unknown',
     summary: 'the kubelet cannot find the device of its root folder',
-    fix: 'Keep /var/lib/kubelet on ext4 or XFS, or make a btrfs subvolume a mount of its own (mount --bind /var/lib/kubelet /var/lib/kubelet).',
   },
   {
     says: ['Cannot set property TasksAccounting'],
-    check: 'cgroups',
-    summary: "systemd is too old for the kubelet's systemd cgroup driver",
-    fix: 'Update systemd (on CentOS 7: yum update systemd), and reboot.',
+    cause: 'systemd-too-old',
   },
   {
     says: ['address already in use'],
     also: /:(1025[05])\b|Failed to listen and serve.{0,80}:(\d+)/i,
-    check: 'ports',
+    cause: 'port-in-use',
     summary: 'another process holds port %s',
-    fix: 'Find it with ss -ltnp, and stop it. Often it is a second kubelet, from k3s, MicroK8s or a snap.',
   },
   {
     says: ['cannot assign requested address'],
     also: /Failed to listen and serve|listen tcp \S+:1025[05]/,
-    check: 'ports',
-    summary: "the kubelet's address is not one of this host's",
-    fix: "Correct address in the kubelet's config, or remove it.",
+    cause: 'listen-address-not-local',
   },
   {
     says: ['invalid kernel flag'],
-    check: 'kernel-defaults',
-    summary: 'protectKernelDefaults is on, and kernel settings differ',
-    fix: 'Set each value that the line expects, with sysctl and in /etc/sysctl.d: vm.overcommit_memory=1, kernel.panic=10, kernel.panic_on_oops=1.',
+    cause: 'kernel-defaults-differ',
   },
   {
     says: ['open /proc/sys/', 'write /proc/sys/'],
     also: /ContainerManager/,
-    check: 'kernel-defaults',
-    summary: 'the kubelet cannot write the kernel settings that it needs',
-    fix: 'Set them on the host. In a container, make /proc/sys writable or turn on the gate KubeletInUserNamespace.',
+    cause: 'kernel-defaults-read-only',
   },
   {
     says: [
@@ -56,9 +44,8 @@ export const LATE = faults({ ...STOPS, curedBy: ['settled'] }, [
       'checkpoint is corrupted',
     ],
     also: /\b((?:pod_status_manager|allocated_pods|actuated_pods|dra_manager)_state)\b/,
-    check: 'checkpoints',
+    cause: 'checkpoint-corrupt',
     summary: 'the kubelet cannot load its checkpoint %s',
-    fix: 'Drain the node, delete /var/lib/kubelet/%s, and restart the kubelet.',
   },
   {
     says: [
@@ -68,9 +55,7 @@ export const LATE = faults({ ...STOPS, curedBy: ['settled'] }, [
       'with CPUs in state',
       'the expected machine state is different',
     ],
-    check: 'checkpoints',
-    summary: "a checkpoint of the CPU or memory manager does not fit the kubelet's settings",
-    fix: 'Drain the node, delete /var/lib/kubelet/cpu_manager_state or memory_manager_state, whichever the line names, and restart the kubelet.',
+    cause: 'checkpoint-stale',
   },
   {
     says: [
@@ -84,9 +69,8 @@ export const LATE = faults({ ...STOPS, curedBy: ['settled'] }, [
       'failed to find cpuset cgroup',
     ],
     unless: /\b[IW]\d{4} /,
-    check: 'cgroups',
+    cause: 'cgroup-controller-missing',
     summary: 'a cgroup controller that the kubelet needs is missing',
-    fix: 'Enable it on the kernel command line (on a Raspberry Pi: cgroup_enable=cpuset cgroup_enable=memory cgroup_memory=1), and reboot. A kubelet before 1.19 needs cgroup v1.',
   },
   {
     says: [
@@ -106,9 +90,7 @@ export const LATE = faults({ ...STOPS, curedBy: ['settled'] }, [
     ],
     also: FATAL,
     unless: /container log/,
-    check: 'reservations',
-    summary: "the kubelet's reservations do not fit this host",
-    fix: 'Correct kubeReserved, systemReserved or reservedSystemCPUs, or make the reserved cgroup. The static CPU policy needs a reserved CPU.',
+    cause: 'reservations-invalid',
   },
   {
     says: [
@@ -119,24 +101,19 @@ export const LATE = faults({ ...STOPS, curedBy: ['settled'] }, [
       'systemd cgroup manager is not available',
     ],
     also: FATAL,
-    check: 'cgroups',
-    summary: 'the kubelet cannot set up its cgroups',
-    fix: 'Make the cgroup that cgroupRoot names, or remove that setting. In a container, delegate the cpu, cpuset, memory and pids controllers.',
+    cause: 'cgroup-root-unusable',
   },
   {
     says: ['mkdir /'],
     also: /(?:failed to run Kubelet|command failed|\bF\d{4} ).*mkdir (\/\S{1,200}): (?:permission denied|not a directory|file exists|operation not permitted)/i,
     curedBy: ['kubelet'],
-    check: 'disk',
+    cause: 'directory-blocked',
     summary: 'the kubelet cannot make the folder %s',
-    fix: 'See that no file or dead link is in its place, and that the kubelet runs as root and may write there (SELinux, chattr).',
   },
   {
     says: ['/dev/kmsg'],
     also: FATAL,
-    check: 'disk',
-    summary: 'the kubelet cannot open /dev/kmsg',
-    fix: 'In a container, pass the device in, or link /dev/kmsg to /dev/console.',
+    cause: 'kmsg-missing',
   },
   {
     says: [
@@ -154,8 +131,6 @@ export const LATE = faults({ ...STOPS, curedBy: ['settled'] }, [
     also: FATAL,
     unless: OF_OTHERS,
     curedBy: ['kubelet'],
-    check: 'kubelet-config',
-    summary: 'the kubelet refuses one of its settings',
-    fix: "Correct the setting that the line names, in the kubelet's config or its flags.",
+    cause: 'kubelet-setting-invalid',
   },
 ]);

@@ -1,0 +1,129 @@
+import type { Cause } from './cause.ts';
+
+export const CLUSTER_CAUSES = {
+  'api-int-unresolved': {
+    check: 'api-dns',
+    summary: 'the bootstrap host cannot resolve api-int',
+    fix: "Add a DNS record for api-int that points at the load balancer. Where the cluster's own pods serve that name, it comes by itself.",
+  },
+  'api-name-unknown': {
+    check: 'api-dns',
+    summary: "DNS has no record of the API server's name",
+    fix: "Add a record for that name, pointing at the API server or its load balancer, on the host's name server. Or give the host a name server that has it.",
+  },
+  'name-server-silent': {
+    check: 'api-dns',
+    summary: 'the name server gives no answer',
+    fix: "See that the name server runs, can be reached and serves the cluster's zone, or correct /etc/resolv.conf.",
+  },
+  'no-name-server': {
+    check: 'api-dns',
+    summary: 'the host has no name server',
+    fix: 'Give the host a name server, by DHCP or with nameserver= on the kernel command line; a static ip= sets none. See that /etc/resolv.conf exists, is no link to nothing, and lists it. The DNS record may well be right.',
+  },
+  'api-certificate-expired': {
+    check: 'api-server',
+    summary: "the API server's certificate has expired, or the clock is wrong",
+    fix: 'Check the clock. Then renew the certificates (kubeadm certs renew all) and restart the control plane. In an OKD install, make new Ignition configs.',
+  },
+  'api-certificate-untrusted': {
+    check: 'api-server',
+    summary: "the kubelet does not trust the API server's certificate",
+    fix: 'The kubeconfig is from another cluster or an earlier install, or a load balancer ends TLS. Join the node again, or pass TLS through.',
+  },
+  'api-certificate-wrong-name': {
+    check: 'api-server',
+    summary: "the API server's certificate does not carry the name in the kubeconfig",
+    fix: "Add that name to the API server's certificate (kubeadm: certSANs), or use one that it has.",
+  },
+  'api-not-tls': {
+    check: 'api-server',
+    summary: "what listens at the API server's address does not speak TLS",
+    fix: 'Correct the port in the kubeconfig, or make the load balancer pass it through as plain TCP (HAProxy: mode tcp).',
+  },
+  'api-unreachable': {
+    check: 'api-server',
+    summary: 'the kubelet cannot reach the API server',
+    fix: 'See that the API server runs at that address, and that the load balancer and firewalls pass its port. On a control plane node that is just starting, wait.',
+  },
+  'config-server-unreachable': {
+    check: 'api-server',
+    summary: 'Ignition cannot reach the machine config server on port 22623',
+    fix: 'See that the bootstrap host has come as far as waiting for masters, that the load balancer forwards 22623 to it, and that no firewall is in the way.',
+  },
+  'control-plane-pod-crashes': {
+    check: 'api-server',
+    summary: 'a static pod of the control plane keeps crashing',
+    fix: "Read its log (crictl ps -a, then crictl logs). If it is stopped from outside every few minutes, compare the kubelet's and containerd's cgroup drivers.",
+  },
+  'node-not-registered': {
+    check: 'api-server',
+    summary: 'the kubelet cannot register its node',
+    fix: 'Remove the cause at the end of the error. The kubelet tries again by itself.',
+  },
+  'clock-behind': {
+    check: 'clock',
+    summary: "this host's clock is behind the API server's certificate",
+    fix: 'Correct the clock, and turn on time synchronisation.',
+  },
+  'registry-certificate-expired': {
+    check: 'clock',
+    summary: "the registry's certificate is not valid at this host's time",
+    fix: "Correct the host's clock. If it is right, renew the registry's certificate.",
+  },
+  'client-ca-unusable': {
+    check: 'credentials',
+    summary: 'the kubelet cannot load its client CA file',
+    fix: 'Copy the CA that clientCAFile names, often /etc/kubernetes/pki/ca.crt, from a control plane node.',
+  },
+  'client-certificate-expired': {
+    check: 'credentials',
+    summary: "the kubelet's client certificate has expired",
+    fix: "Check the clock first. Then approve the node's pending certificate request (kubectl get csr), or join the node again. On a control plane node, make a new kubeconfig with kubeadm kubeconfig user --org system:nodes --client-name system:node:NAME.",
+  },
+  'client-certificate-pending': {
+    check: 'credentials',
+    summary: 'the kubelet has no client certificate yet',
+    fix: "Approve the node's certificate request: kubectl get csr, then kubectl certificate approve NAME (OKD: oc adm certificate approve).",
+  },
+  'credential-plugin-fails': {
+    check: 'credentials',
+    summary: "the credential plugin in the kubelet's kubeconfig is missing or fails",
+    fix: 'Install the program that exec.command names in the kubeconfig, and run it as root to see its error.',
+  },
+  'credentials-refused': {
+    check: 'credentials',
+    summary: "the API server refuses the kubelet's credentials",
+    fix: 'The client certificate or bootstrap token has expired, or is from another cluster. Join the node again with a new token.',
+  },
+  'kubeconfig-unusable': {
+    check: 'credentials',
+    summary: 'the kubelet has no usable kubeconfig',
+    fix: 'Restore the kubeconfig, and the certificate and key that it names, or join the node again.',
+  },
+  'node-not-authorized': {
+    check: 'credentials',
+    summary: "the API server does not let the kubelet's user add a node",
+    fix: "A node's certificate needs O=system:nodes and CN=system:node:NAME, and the API server --authorization-mode=Node,RBAC. A bootstrap user needs the cluster role system:node-bootstrapper.",
+  },
+  'serving-certificate-unusable': {
+    check: 'credentials',
+    summary: "the kubelet's serving certificate or key is missing or unusable",
+    fix: 'Restore the pair that tlsCertFile and tlsPrivateKeyFile name. For a self-signed pair, delete both kubelet.crt and kubelet.key in /var/lib/kubelet/pki.',
+  },
+  'webhook-needs-kubeconfig': {
+    check: 'credentials',
+    summary: 'webhook authentication or authorization needs a kubeconfig',
+    fix: 'Give the kubelet --kubeconfig. A standalone kubelet needs the webhook off and authorization.mode: AlwaysAllow.',
+  },
+  'api-behind-proxy': {
+    check: 'proxy',
+    summary: "the kubelet's requests to the API server go to a proxy, and fail there",
+    fix: "Add the API server's name and address to NO_PROXY in the kubelet's environment, and restart it.",
+  },
+  'proxy-unusable': {
+    check: 'proxy',
+    summary: 'the proxy cannot be reached, or refuses the request',
+    fix: "Correct the proxy's address and credentials, or put the registry in NO_PROXY (install-config.yaml: proxy).",
+  },
+} as const satisfies Record<string, Cause>;

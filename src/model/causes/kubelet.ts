@@ -1,0 +1,74 @@
+import type { Cause } from './cause.ts';
+
+export const KUBELET_CAUSES = {
+  'checkpoint-corrupt': {
+    check: 'checkpoints',
+    summary: 'the kubelet cannot load one of its checkpoints',
+    fix: 'Drain the node, delete that file from /var/lib/kubelet, and restart the kubelet.',
+  },
+  'checkpoint-stale': {
+    check: 'checkpoints',
+    summary: "a checkpoint of the CPU or memory manager does not fit the kubelet's settings",
+    fix: 'Drain the node, delete /var/lib/kubelet/cpu_manager_state or memory_manager_state, whichever the error names, and restart the kubelet.',
+  },
+  'feature-gate-locked': {
+    check: 'feature-gates',
+    summary: 'a feature gate is locked to its other value',
+    fix: "Remove the gate from featureGates in the kubelet's config and from --feature-gates.",
+  },
+  'feature-gate-unknown': {
+    check: 'feature-gates',
+    summary: 'the kubelet is given a feature gate that it does not know',
+    fix: "Remove the gate from featureGates in the kubelet's config and from --feature-gates.",
+  },
+  'kubelet-config-missing': {
+    check: 'kubelet-config',
+    summary: "the kubelet's config file is missing",
+    fix: 'On a node that has not joined, this is normal until kubeadm init or kubeadm join writes it. On one that has, restore it: make an empty file at that path, then run kubeadm upgrade node phase kubelet-config.',
+  },
+  'kubelet-config-syntax': {
+    check: 'kubelet-config',
+    summary: "the kubelet's config does not load",
+    fix: 'Correct the file at the place that the error names. It needs valid YAML without tabs, apiVersion and kind, and values of the right type.',
+  },
+  'kubelet-setting-invalid': {
+    check: 'kubelet-config',
+    summary: 'the kubelet refuses one of its settings',
+    fix: "Correct the setting that the error names, in the kubelet's config or its flags.",
+  },
+  'cloud-provider-unusable': {
+    check: 'kubelet-flags',
+    summary: 'the kubelet cannot use its cloud provider',
+    fix: 'Set --cloud-provider=external and run the cloud controller manager, or remove the flag.',
+  },
+  'image-credential-provider-unusable': {
+    check: 'kubelet-flags',
+    summary: "the kubelet's image credential provider is missing or misconfigured",
+    fix: 'Install the plugin and its config where --image-credential-provider-bin-dir and --image-credential-provider-config say.',
+  },
+  'kubelet-flag-invalid': {
+    check: 'kubelet-flags',
+    summary: "the kubelet cannot parse a flag's value",
+    fix: 'Correct the flag that the error names, in the unit, its drop-ins, /var/lib/kubelet/kubeadm-flags.env or /etc/default/kubelet.',
+  },
+  'kubelet-flag-unknown': {
+    check: 'kubelet-flags',
+    summary: 'the kubelet is given a flag that it does not know',
+    fix: 'Remove the flag from the unit, its drop-ins, /var/lib/kubelet/kubeadm-flags.env or /etc/default/kubelet, and restart the kubelet. An upgrade may have removed it.',
+  },
+  'kubelet-stray-argument': {
+    check: 'kubelet-flags',
+    summary: "the kubelet's command line has a word that is no flag",
+    fix: 'Look in the unit, its drop-ins, /var/lib/kubelet/kubeadm-flags.env or /etc/default/kubelet for a value after a space (write --flag=false), a comment after a value, or CRLF line ends.',
+  },
+  'node-label-forbidden': {
+    check: 'node-labels',
+    summary: 'the kubelet may not give itself one of its labels',
+    fix: 'Remove that label from --node-labels, and set it with kubectl label node.',
+  },
+  'reservations-invalid': {
+    check: 'reservations',
+    summary: "the kubelet's reservations do not fit this host",
+    fix: 'Correct kubeReserved, systemReserved or reservedSystemCPUs, or make the reserved cgroup. The static CPU policy needs a reserved CPU.',
+  },
+} as const satisfies Record<string, Cause>;

@@ -1,0 +1,109 @@
+import type { Cause } from './cause.ts';
+
+export const OKD_CAUSES = {
+  'boot-image-foreign-ref': {
+    check: 'boot-image',
+    summary: 'the boot image brings a container ref of its own, as Fedora CoreOS does',
+    fix: 'Reprovision the host from the image that `openshift-install coreos print-stream-json` names.',
+  },
+  'boot-image-package-conflict': {
+    check: 'boot-image',
+    summary: "rpm-ostree cannot layer the release's packages over this boot image",
+    fix: 'Reprovision the host from the image that `openshift-install coreos print-stream-json` names.',
+  },
+  'boot-image-podman-broken': {
+    check: 'boot-image',
+    summary: "the boot image's podman cannot copy the OS image out of its container",
+    fix: 'Reprovision the host from Fedora CoreOS 33.20210217.3.0, or install a later release.',
+  },
+  'boot-image-too-new': {
+    check: 'boot-image',
+    summary: "the release's fsck refuses a file system that the boot image made",
+    fix: 'Reprovision from the older image that `openshift-install coreos print-stream-json` names.',
+  },
+  'boot-image-too-old': {
+    check: 'boot-image',
+    summary: "the boot image's rpm-ostree is too old for the release's OS image",
+    fix: 'Reprovision the host from the image that `openshift-install coreos print-stream-json` names.',
+  },
+  'ignition-version-unknown': {
+    check: 'boot-image',
+    summary: "the boot image's Ignition does not know the config's version",
+    fix: 'Boot the image that `openshift-install coreos print-stream-json` names, or write the config for an older spec.',
+  },
+  'bootkube-image-fails': {
+    check: 'bootstrap-progress',
+    summary: 'bootkube cannot run an image of the release',
+    fix: 'Run the image with podman on the bootstrap host, and remove the cause of its error. bootkube.service tries again by itself.',
+  },
+  'bootstrap-service-fails': {
+    check: 'bootstrap-progress',
+    summary: 'a service of the bootstrap host fails',
+    fix: 'Read journalctl -b -u crio-configure.service -u bootkube.service on the host.',
+  },
+  'config-server-not-ready': {
+    check: 'bootstrap-progress',
+    summary: 'the config server does not serve this host yet',
+    fix: 'A worker gets its config only once the bootstrap is complete. Wait, then take the bootstrap host out of the load balancer.',
+  },
+  'installer-manifest-invalid': {
+    check: 'bootstrap-progress',
+    summary: "a manifest in the installer's directory does not parse",
+    fix: 'Correct the manifest that the error names, make the Ignition configs again, and reprovision the bootstrap host.',
+  },
+  'config-server-untrusted': {
+    check: 'ignition-certificates',
+    summary: "Ignition does not trust the config server's certificate",
+    fix: 'The load balancer must pass port 22623 through as plain TCP, and master.ign and bootstrap.ign must come from the same run of the installer. If they do not: Make the Ignition configs again in an empty directory, and reprovision every host.',
+  },
+  'ignition-certificates-expired': {
+    check: 'ignition-certificates',
+    summary: "the bootstrap's certificates have expired, or the clock is wrong",
+    fix: "Correct the host's clock (its hardware clock, in UTC). If it is right, the Ignition configs are more than 24 hours old: make them again in an empty directory, and reprovision every host.",
+  },
+  'pull-secret-invalid': {
+    check: 'pull-secret',
+    summary: 'the pull secret is not valid JSON with base64 credentials',
+    fix: 'Correct the pull secret, on this host and where it came from.',
+  },
+  'registry-login-refused': {
+    check: 'pull-secret',
+    summary: 'the registry refuses the credentials',
+    fix: 'Put a current login for that registry in the pull secret.',
+  },
+  'bootkube-dependency-failed': {
+    check: 'release-pivot',
+    summary: 'bootkube cannot start, because a service before it failed',
+    fix: 'Read journalctl -u release-image -u release-image-pivot -u crio-configure, or run kubelet-preflight on the host.',
+  },
+  'image-wrong-architecture': {
+    check: 'release-pivot',
+    summary: 'the image is built for another architecture',
+    fix: "Use the release, installer and images that are built for this host's architecture.",
+  },
+  'pivot-failed': {
+    check: 'release-pivot',
+    summary: "the pivot to the release's OS image failed",
+    fix: "Read the failed unit's journal from the first boot on, and remove the cause. Then delete /opt/openshift/.pivot-done where it exists, and reboot.",
+  },
+  'pivot-not-done': {
+    check: 'release-pivot',
+    summary: "the host has not pivoted to the release's OS image",
+    fix: "The kubelet, CRI-O and oc come with the release's OS image. Read the journal of release-image, release-image-pivot, node-image-pull or machine-config-daemon-firstboot from the first boot on. A stamp /opt/openshift/.pivot-done that a failed pivot left must be deleted before a reboot tries again.",
+  },
+  'pivot-rebase-failed': {
+    check: 'release-pivot',
+    summary: "the rebase to the release's OS image failed",
+    fix: "Remove the cause of rpm-ostree's error. If you keep the host, delete /opt/openshift/.pivot-done where it exists, and reboot.",
+  },
+  'release-installer-mismatch': {
+    check: 'release-pivot',
+    summary: 'the release lacks an image that this installer asks for',
+    fix: 'Extract the installer from the same release (oc adm release extract --tools), and make new Ignition configs.',
+  },
+  'release-pull-fails': {
+    check: 'release-pivot',
+    summary: "the release's image cannot be pulled",
+    fix: 'Try the same pull with podman, as root on that host, and remove the cause of its error. The pull is retried by itself.',
+  },
+} as const satisfies Record<string, Cause>;

@@ -1,0 +1,99 @@
+import type { Cause } from './cause.ts';
+
+export const UNIT_CAUSES = {
+  'crio-program-missing': {
+    check: 'binaries',
+    summary: 'a program that CRI-O needs is missing',
+    fix: 'Install the runtime, conmon or pinns that the error names, or correct its path or default_runtime in /etc/crio/crio.conf.d.',
+  },
+  'library-missing': {
+    check: 'binaries',
+    summary: 'a program needs a library that this host lacks',
+    fix: 'Run the program with --version, and install the library that it names; for runc it is most often libseccomp. Or install a build that is static or made for this distribution.',
+  },
+  'program-cannot-run': {
+    check: 'binaries',
+    summary: 'a program that the node needs is missing or cannot run',
+    fix: 'Install it at that path, whole, with mode 0755, for this architecture, with its libraries, and not on a noexec mount. A script needs a first line that names an installed interpreter.',
+  },
+  'program-is-text': {
+    check: 'binaries',
+    summary: 'a program is a text file',
+    fix: 'It is probably the error page of a failed download: look with head -c 200. Download it again with curl -fL, and compare its checksum.',
+  },
+  'program-missing': {
+    check: 'binaries',
+    summary: 'a program that the node needs is not installed',
+    fix: 'Install it at that path, or correct the unit. If the file exists, its interpreter is missing: a script with CRLF line ends fails so.',
+  },
+  'program-not-executable': {
+    check: 'binaries',
+    summary: 'a program that the node needs may not be run',
+    fix: 'Give it mode 0755, move it off any noexec mount, and under SELinux run restorecon on it.',
+  },
+  'apparmor-parser-missing': {
+    check: 'host-tools',
+    summary: 'AppArmor is on, and the runtime cannot load its profile',
+    fix: 'Install the apparmor package, which has apparmor_parser, and restart the runtime.',
+  },
+  'tool-missing': {
+    check: 'host-tools',
+    summary: 'a system tool that the node needs is not installed',
+    fix: 'Install the package that has it.',
+  },
+  'kubelet-down': {
+    check: 'kubelet-health',
+    summary: 'the kubelet does not run',
+    fix: 'Read journalctl -u kubelet in full, or run kubelet-preflight on the node.',
+  },
+  'kubelet-exits': {
+    check: 'kubelet-health',
+    summary: 'the kubelet exits with an error',
+    fix: "Read the kubelet's last error in full (journalctl -u kubelet --no-pager), and remove its cause.",
+  },
+  'kubelet-held': {
+    check: 'kubelet-health',
+    summary: 'the gate holds the kubelet',
+    fix: 'Run kubelet-preflight on the node, and apply the fix that it prints.',
+  },
+  'static-pod-invalid': {
+    check: 'kubelet-health',
+    summary: "a static pod's manifest does not parse",
+    fix: 'Correct the file that the error names. The kubelet reads it again by itself.',
+  },
+  'environment-file-missing': {
+    check: 'units',
+    summary: 'an environment file that the unit requires is missing',
+    fix: 'Restore the file in EnvironmentFile= (systemctl cat kubelet), or put a dash before its path.',
+  },
+  'required-unit-failed': {
+    check: 'units',
+    summary: 'a unit or a mount that the kubelet requires failed',
+    fix: 'Find it with systemctl --failed and systemctl list-dependencies kubelet, and read its journal.',
+  },
+  'socket-unit-missing': {
+    check: 'units',
+    summary: 'the runtime expects a socket from systemd, and gets none',
+    fix: 'Enable and start docker.socket or cri-docker.socket, then the service.',
+  },
+  'unit-missing': {
+    check: 'units',
+    summary: 'kubelet.service, or a unit that it requires, is not installed',
+    fix: "Install the unit that the error names, or take it out of the kubelet's Requires=.",
+  },
+  'unit-ordering-cycle': {
+    check: 'units',
+    summary: 'systemd drops the start of the kubelet, to break an ordering cycle',
+    fix: 'Remove one After= or Before= among the units of the cycle, and run systemctl daemon-reload.',
+  },
+  'unit-refused': {
+    check: 'units',
+    summary: 'systemd refuses a unit of the node',
+    fix: 'Unmask it, restore its environment file, or correct the line that systemd-analyze verify names. A drop-in needs an empty ExecStart= before its own. Then run systemctl daemon-reload.',
+  },
+  'unit-setup-fails': {
+    check: 'units',
+    summary: "systemd cannot set up a unit's process",
+    fix: 'Correct or remove the setting of the unit for that step: WorkingDirectory= for CHDIR, User= or Group= for USER and GROUP, a Limit...= above what the host allows for LIMITS. man systemd.exec lists the others.',
+  },
+} as const satisfies Record<string, Cause>;
