@@ -45,6 +45,7 @@ import runtimeEndpoint from './runtime-endpoint.ts';
 import runtimeHealth from './runtime-health.ts';
 import runtimeVersion from './runtime-version.ts';
 import swap from './swap.ts';
+import trialPod from './trial-pod.ts';
 import units from './units.ts';
 
 /** In the order of a report: from the OS image, through the units and the runtime, to the cluster. */
@@ -58,6 +59,7 @@ export const builtInChecks: readonly Check[] = [
   runtimeConfig,
   runtimeVersion,
   runtimeHealth,
+  trialPod,
   registries,
   kubeletFlags,
   kubeletConfig,

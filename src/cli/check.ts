@@ -19,6 +19,13 @@ export function configure(command: Command): void {
         'snapshot',
       ]),
     )
+    .addOption(
+      new Option('--trial', 'also run one pod through the runtime, and remove it').conflicts([
+        'root',
+        'snapshot',
+        'installConfig',
+      ]),
+    )
     .option('--only <ids>', 'run only these checks, separated by commas', idList)
     .option('--skip <ids>', 'skip these checks', idList)
     .option('--wait <duration>', 'retry what may still come right, up to this long', durationArgument)
@@ -26,6 +33,7 @@ export function configure(command: Command): void {
   addSettingsOptions(addOutputOptions(command));
   addExamples(command, [
     ['sudo kubelet-preflight', 'Will this node start?'],
+    ['sudo kubelet-preflight --trial', 'And does its runtime really start a pod?'],
     ['sudo kubelet-preflight --assume kubelet=1.35.0 --assume containerd=2.1.0', 'What would this upgrade break?'],
     ['kubelet-preflight --root /mnt/node --assume kubelet=1.29.4 --format json', 'Check a disk that does not boot.'],
     ['kubelet-preflight --install-config install-config.yaml', 'Is the network ready for this OKD cluster?'],

@@ -1,5 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { agentVersion } from '../agent-version.ts';
+import { cleanupsDone } from '../host/cleanups.ts';
 import { messageOf, UsageError } from '../model/errors.ts';
 import { redact } from '../model/redact.ts';
 import { EXIT } from '../model/report.ts';
@@ -44,14 +45,18 @@ function statusOf(error: unknown): number {
 /** Stops any child that is left. Neither one that is stuck nor a plugin's timer may keep the process alive. */
 function leave(status: number): void {
   interruption.abort();
-  process.stdout.write('', () => process.exit(status));
+  process.stdout.write('', () => exit(status));
+}
+
+function exit(status: number): void {
+  void cleanupsDone().then(() => process.exit(status));
 }
 
 const interruption = new AbortController();
 for (const name of ['SIGTERM', 'SIGINT', 'SIGHUP']) {
   process.on(name, () => {
     interruption.abort();
-    setTimeout(() => process.exit(EXIT.trouble), GRACE_MS);
+    setTimeout(() => exit(EXIT.trouble), GRACE_MS);
   });
 }
 // A write that matters reports its own failure.
@@ -59,7 +64,7 @@ process.stdout.on('error', () => undefined);
 process.on('uncaughtException', (error) => {
   if ((error as NodeJS.ErrnoException).code === 'EPIPE') return;
   interruption.abort();
-  process.exit(statusOf(error));
+  exit(statusOf(error));
 });
 
 main(process.argv.slice(2), interruption.signal)

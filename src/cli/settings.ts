@@ -15,6 +15,7 @@ import { LOG_LEVELS, type LogLevel } from './log.ts';
 export interface SettingsOptions
   extends Partial<Pick<Settings, 'only' | 'skip' | 'binDir' | 'apiServer' | 'assume' | 'checksDir' | 'installConfig'>> {
   config?: string;
+  trial?: boolean;
   logLevel?: LogLevel;
 }
 
@@ -48,7 +49,8 @@ export async function loadConfig(options: SettingsOptions, recorded?: Settings):
   const only = options.only ?? base.only;
   const settings: Settings = {
     ...base,
-    only,
+    trial: options.trial ?? false,
+    only: options.trial && only.length > 0 ? [...only, 'trial-pod'] : only,
     skip: [...base.skip.filter((id) => !only.includes(id)), ...(options.skip ?? [])],
     binDir: options.binDir ?? base.binDir,
     apiServer: options.apiServer ?? base.apiServer,

@@ -81,7 +81,7 @@ function healthOf(sightings: Sighting[], recovered: Sighting<Fault>[], counts: s
 }
 
 function diagnosisOf({ sighting, status, echoes, duringPivot }: Cause, host?: string): Diagnosis {
-  const { signature, reason, count, first, last } = sighting;
+  const { signature, count, first, last } = sighting;
   const cause = causeOf(sighting);
   const followers = echoes.reduce((sum, echo) => sum + echo.count, 0);
   const sentences = [
@@ -94,26 +94,30 @@ function diagnosisOf({ sighting, status, echoes, duringPivot }: Cause, host?: st
     message: sentences.filter(Boolean).join(' '),
     evidence: [first, last, ...echoes.slice(0, MOST_ECHOES).map((echo) => echo.first)].map(evidenceAt),
     observed: gist(sighting),
-    fix: duringPivot
-      ? 'Wait for the pivot and its reboot.'
-      : [CAUSES[reason?.cause ?? cause].fix, signature.next].filter(Boolean).join(' '),
+    fix: duringPivot ? 'Wait for the pivot and its reboot.' : fixOf(sighting),
   };
   const finding = status === 'fail' ? fail({ ...problem, effect: signature.effect }) : warn(problem);
   return { id: CAUSES[cause].check, finding: { ...finding, cause, basis: 'seen', count } };
 }
 
+type FaultLine = Pick<Sighting<Fault>, 'signature' | 'reason' | 'subject'> & { first: { text: string } };
+
+export function fixOf(line: FaultLine): string {
+  return [CAUSES[line.reason?.cause ?? causeOf(line)].fix, line.signature.next].filter(Boolean).join(' ');
+}
+
 /** A pod's image can fail for the same reasons as a release's, on a host that OKD's checks skip. */
-function causeOf({ signature, reason, first }: Sighting<Fault>): CauseId {
+export function causeOf({ signature, reason, first }: FaultLine): CauseId {
   if (!reason) return signature.cause;
   const elsewhere = signature.layer === 'pods' && !/openshift|okd|ocp/i.test(first.text);
   return elsewhere && OKD_CHECKS.includes(CAUSES[reason.cause].check) ? signature.cause : reason.cause;
 }
 
-function filled(text: string, { subject = '' }: Sighting): string {
+function filled(text: string, { subject = '' }: FaultLine): string {
   return text.replaceAll('%s', () => clipped(subject, 200));
 }
 
-function summaryOf(sighting: Sighting<Fault>): string {
+export function summaryOf(sighting: FaultLine): string {
   const summary = filled(sighting.signature.summary ?? CAUSES[sighting.signature.cause].summary, sighting);
   return sighting.reason ? `${summary}: ${sighting.reason.reason}` : summary;
 }

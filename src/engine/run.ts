@@ -8,6 +8,7 @@ import { type Finding, skip, unknown } from '../model/finding.ts';
 import type { Log } from '../model/log.ts';
 import { buildReport, type CheckResult, checkResult, type Report } from '../model/report.ts';
 import type { Settings } from '../model/settings.ts';
+import { reconcile } from './reconcile.ts';
 
 export interface Run {
   checks: readonly Check[];
@@ -41,13 +42,16 @@ export async function runChecks({ checks, settings, openHost, signal, log }: Run
     .map(async (check) => {
       const started = Date.now();
       const findings = await inTime(findingsOf(check, context)).catch((error) => [findingForGap(error)]);
-      const result = resultOf(check, findings, settings);
-      log.debug({ check: check.id, status: result.status, ms: Date.now() - started }, result.summary);
-      return result;
+      return { check, findings, ms: Date.now() - started };
     });
   const who = inTime(context.get(identity)).catch(() => ({ name: 'unknown', layout: 'unknown', stage: 'unknown' }));
   try {
-    return buildReport(await who, await Promise.all(judged), host.now());
+    const results = (await reconcile(await Promise.all(judged))).map(({ check, findings, ms }) => {
+      const result = resultOf(check, findings, settings);
+      log.debug({ check: check.id, status: result.status, ms }, result.summary);
+      return result;
+    });
+    return buildReport(await who, results, host.now());
   } finally {
     deadline.cancel();
     attempt.abort();

@@ -25,6 +25,6 @@ export async function survey(run: Run): Promise<void> {
   // A run stops the programs that it started and did not need, which would spoil their answers for the next.
   await factContext(run.openHost(run.signal), { ...run.settings, assume: {} }).get(optional(headStart));
   for (const assume of assumptions)
-    await runChecks({ ...run, settings: { ...run.settings, only: [], skip: [], assume } });
+    await runChecks({ ...run, settings: { ...run.settings, trial: false, only: [], skip: [], assume } });
   await factContext(run.openHost(run.signal), run.settings).get(nodeOverview);
 }

@@ -18,8 +18,14 @@ export function pendingChecks({ checks }: Report): CheckResult[] {
 /** Tries again while something may still come right, and returns the last report. */
 export async function runUntilSettled(run: Run, { waitMs, onWait }: Patience): Promise<Report> {
   if (waitMs <= 0) return runChecks(run);
-  const { setTimeout: sleep } = await import('node:timers/promises');
   const end = performance.now() + waitMs;
+  // So that no pod is started every second while something else is awaited.
+  if (run.settings.trial) await retryUntil(end, { ...run, settings: { ...run.settings, trial: false } }, onWait);
+  return retryUntil(end, run, onWait);
+}
+
+async function retryUntil(end: number, run: Run, onWait: Patience['onWait']): Promise<Report> {
+  const { setTimeout: sleep } = await import('node:timers/promises');
   for (;;) {
     const report = await runChecks(run);
     const [pending, leftMs] = [pendingChecks(report), end - performance.now()];

@@ -11,6 +11,8 @@ export interface Settings {
   checksDir?: string;
   /** The absolute path of an install-config.yaml or master.ign, which turns the run into a check of that plan. */
   installConfig?: string;
+  /** Run one pod through the runtime. `check` takes it from its flag alone. */
+  trial: boolean;
   /** Empty means every check. */
   only: readonly string[];
   skip: readonly string[];
@@ -26,6 +28,7 @@ export interface Settings {
 
 export const DEFAULT_SETTINGS: Settings = {
   mode: 'report',
+  trial: false,
   only: [],
   skip: [],
   warnOnly: [],

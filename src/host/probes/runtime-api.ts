@@ -1,9 +1,9 @@
 import type { Socket } from 'node:net';
 import { CannotLook, codeOf, messageOf } from '../../model/errors.ts';
-import { LIMITS } from '../../model/limits.ts';
 import { clipped } from '../../model/text.ts';
 import type { Probe } from '../host.ts';
 import { afterListening } from '../patience.ts';
+import { criVersion, grpcClient } from './cri/client.ts';
 
 export interface RuntimeQuestion {
   socket: string;
@@ -19,13 +19,11 @@ export type RuntimeAnswer =
   | { outcome: 'silent' }
   | { outcome: 'refused' | 'error'; detail: string };
 
-const GRPC_UNIMPLEMENTED = '12';
-
 /** Asks a runtime for its version, as the kubelet does first. */
 export const runtimeApi: Probe<RuntimeQuestion, RuntimeAnswer> = {
   id: 'runtime-api',
   async run({ socket: path, protocol, timeoutMs }, signal) {
-    const ask = protocol === 'cri' ? await criClient() : await dockerClient();
+    const ask = protocol === 'cri' ? askCri : await dockerClient();
     const socket = (await import('node:net')).connect({ path, signal });
     let stopListening = (): void => undefined;
     try {
@@ -51,57 +49,9 @@ export const runtimeApi: Probe<RuntimeQuestion, RuntimeAnswer> = {
 
 type Client = (socket: Socket) => Promise<RuntimeAnswer>;
 
-async function bodyOf(stream: AsyncIterable<Buffer>): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  let bytes = 0;
-  for await (const chunk of stream) {
-    bytes += chunk.length;
-    if (bytes > LIMITS.programOutputBytes) throw new Error('its answer is too long');
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
-}
-
-async function criClient(): Promise<Client> {
-  const http2 = await import('node:http2');
-  return async (socket) => {
-    // A failure of the session also fails the call that is under way.
-    const session = http2.connect('http://localhost', { createConnection: () => socket }).on('error', () => undefined);
-    try {
-      for (const api of ['v1', 'v1alpha2']) {
-        const call = session.request({
-          ':method': 'POST',
-          ':path': `/runtime.${api}.RuntimeService/Version`,
-          'content-type': 'application/grpc',
-          te: 'trailers',
-        });
-        const headers: Record<string, unknown> = {};
-        call
-          .on('response', (first) => Object.assign(headers, first))
-          .on('trailers', (last) => Object.assign(headers, last));
-        // An empty message: one byte for "not compressed", and four for its length.
-        const body = await bodyOf(call.end(Buffer.alloc(5)));
-        const status = headers['grpc-status'];
-        if (status === '0') return { outcome: 'serves', api, version: runtimeVersion(body.subarray(5)) };
-        if (status !== GRPC_UNIMPLEMENTED)
-          return {
-            outcome: 'error',
-            detail: clipped(String(headers['grpc-message'] ?? 'it does not speak gRPC'), 200),
-          };
-      }
-      return { outcome: 'no-cri' };
-    } finally {
-      session.destroy();
-    }
-  };
-}
-
-/** The third field of a VersionResponse, all of whose fields are short strings. */
-function runtimeVersion(message: Buffer): string {
-  for (let at = 0; at + 1 < message.length; at += 2 + message.readUInt8(at + 1)) {
-    if (message.readUInt8(at) >> 3 === 3) return message.toString('utf8', at + 2, at + 2 + message.readUInt8(at + 1));
-  }
-  return '';
+async function askCri(socket: Socket): Promise<RuntimeAnswer> {
+  const cri = await criVersion(await grpcClient(socket));
+  return cri ? { outcome: 'serves', api: cri.api, version: cri.version } : { outcome: 'no-cri' };
 }
 
 async function dockerClient(): Promise<Client> {

@@ -1,0 +1,82 @@
+import type { Meaning } from '../diagnose/meaning.ts';
+import type { Evidence } from '../model/evidence.ts';
+import { type Finding, skip } from '../model/finding.ts';
+import type { Observation, ObservedFinding, Prediction } from '../model/observation.ts';
+
+interface Judged {
+  check: { id: string; plugin?: boolean };
+  findings: readonly ObservedFinding[];
+}
+
+type Of<Kind> = Extract<Observation, { kind: Kind }>;
+
+/** Lays what the real programs did over what the model predicts, so that one cause stays one finding. */
+export async function reconcile<T extends Judged>(judged: readonly T[]): Promise<T[]> {
+  const entries = judged.map(({ check, findings }) =>
+    findings.map(({ observations = [], ...finding }) => ({ check: check.id, finding, observations })),
+  );
+  const builtIn = entries.filter((_, index) => !judged[index]?.check.plugin).flat();
+  const predictions = builtIn.filter(({ finding }) => finding.status === 'fail' && finding.basis === 'predicted');
+  const observed = builtIn.flatMap((source) => source.observations.map((observation) => ({ source, observation })));
+  for (const { source, observation } of observed) {
+    if (observation.kind === 'refusal') source.finding = await explain(source.finding, observation, predictions);
+    if (observation.kind !== 'confirmation') continue;
+    for (const one of predictions.filter(observation.confirms)) one.finding = confirmed(one.finding, observation.line);
+  }
+  // Last, since one program's success says nothing against a failure that another has shown.
+  for (const { observation } of observed) {
+    if (observation.kind !== 'success') continue;
+    for (const one of predictions.filter((one) => isOpen(one) && observation.contradicts(one)))
+      one.finding = contradicted(one.finding, observation);
+  }
+  return judged.map((one, index) => ({ ...one, findings: (entries[index] ?? []).map(({ finding }) => finding) }));
+}
+
+function isOpen({ finding }: Prediction): boolean {
+  return finding.status === 'fail' && finding.basis === 'predicted';
+}
+
+/** Hands a refusal over to the predictions that explain it, and returns what is left of its own finding. */
+async function explain(seen: Finding, refusal: Of<'refusal'>, predictions: readonly Prediction[]): Promise<Finding> {
+  const meaning = (await import('../diagnose/meaning.ts')).meaningOf(refusal.line.text);
+  const cause = meaning?.cause;
+  const sameCause = predictions.filter(({ finding }) => cause !== undefined && finding.cause === cause);
+  const owners = sameCause.length > 0 ? sameCause : predictions.filter((one) => refusal.explainedBy(one, cause));
+  const [first] = owners;
+  if (!first) return meaning ? named(seen, meaning) : seen;
+  for (const owner of owners) {
+    // The weaker of two witnesses decides whether they may hold the kubelet.
+    const neverHolds = owner.finding.neverHolds ?? seen.neverHolds;
+    owner.finding = { ...confirmed(owner.finding, refusal.line), ...(neverHolds && { neverHolds }) };
+  }
+  return skip(`${seen.summary}: ${first.finding.summary} (see ${first.check})`);
+}
+
+/** A fix that the finding brings is for this very host, and so outranks the general one. */
+function named(seen: Finding, { cause, summary, fix }: Meaning): Finding {
+  return { ...seen, cause, summary, fix: seen.commands ? `${seen.fix} If that does not help: ${fix}` : fix };
+}
+
+function confirmed(predicted: Finding, line: Evidence): Finding {
+  return { ...predicted, basis: 'both', evidence: [...predicted.evidence, line] };
+}
+
+function contradicted(predicted: Finding, { says, onSameFiles }: Of<'success'>): Finding {
+  if (!onSameFiles) {
+    return {
+      ...predicted,
+      message: `${predicted.message} ${says}, with the settings that it started with: this strikes at its next restart.`,
+      neverHolds: predicted.neverHolds ?? 'what is running now still works',
+    };
+  }
+  const { cause, evidence, summary, message } = predicted;
+  return {
+    status: 'warn',
+    cause,
+    basis: 'predicted',
+    summary: `predicted, but not so: ${summary}`,
+    message: `${says}, on these same files, which disproves this prediction: ${message}`,
+    evidence,
+    fix: 'Change nothing on the node. Please report the wrong prediction, with the output of kubelet-preflight snapshot.',
+  };
+}
