@@ -3,9 +3,12 @@ import { type Check, findingForGap } from '../facts/check.ts';
 import { type FactContext, factContext, type Host } from '../facts/fact.ts';
 import { headStart } from '../facts/node/head-start.ts';
 import { identity } from '../facts/node/identity.ts';
+import { watched } from '../fix/draft.ts';
+import { planFixes } from '../fix/plan.ts';
 import { CannotLook } from '../model/errors.ts';
 import { type Finding, skip, unknown } from '../model/finding.ts';
 import type { Log } from '../model/log.ts';
+import { judged } from '../model/problem.ts';
 import { buildReport, type CheckResult, checkResult, type Report } from '../model/report.ts';
 import type { Settings } from '../model/settings.ts';
 import { reconcile } from './reconcile.ts';
@@ -24,7 +27,7 @@ export interface Run {
 export async function runChecks({ checks, settings, openHost, signal, log }: Run): Promise<Report> {
   const attempt = new AbortController();
   setMaxListeners(0, attempt.signal);
-  const host = openHost(attempt.signal);
+  const host = watched(openHost(attempt.signal));
   const context = factContext(host, settings);
   const deadline = deadlineOf(Math.min(settings.timeouts.check, settings.timeouts.run), signal);
   const inTime = <T>(work: Promise<T>): Promise<T> => Promise.race([work, deadline.passed]);
@@ -37,25 +40,33 @@ export async function runChecks({ checks, settings, openHost, signal, log }: Run
     await new Promise(setImmediate);
   }
 
-  const judged = checks
-    .filter((check) => isSelected(check, settings))
-    .map(async (check) => {
-      const started = Date.now();
-      const findings = await inTime(findingsOf(check, context)).catch((error) => [findingForGap(error)]);
-      return { check, findings, ms: Date.now() - started };
-    });
+  const selected = checks.filter((check) => isSelected(check, settings));
+  const pending = selected.map(async (check) => {
+    const started = Date.now();
+    const findings = await inTime(findingsOf(check, context)).catch((error) => [findingForGap(error)]);
+    return { check, findings, ms: Date.now() - started };
+  });
   const who = inTime(context.get(identity)).catch(() => ({ name: 'unknown', layout: 'unknown', stage: 'unknown' }));
   try {
-    const results = (await reconcile(await Promise.all(judged))).map(({ check, findings, ms }) => {
+    const results = (await reconcile(await Promise.all(pending))).map(({ check, findings, ms }) => {
       const result = resultOf(check, findings, settings);
       log.debug({ check: check.id, status: result.status, ms }, result.summary);
       return result;
     });
-    return buildReport(await who, results, host.now());
+    const check = (draft: Host): Promise<CheckResult[]> => checkDraft(selected, factContext(draft, settings));
+    const plan = await planFixes(context, { host, before: results, check });
+    return buildReport(await who, plan.checks, host.now(), plan.closingCommands);
   } finally {
     deadline.cancel();
     attempt.abort();
   }
+}
+
+/** Plugins may run programs, which see the real host. */
+function checkDraft(checks: readonly Check[], draft: FactContext): Promise<CheckResult[]> {
+  const resultOn = async (check: Check): Promise<CheckResult> =>
+    checkResult(check.id, await findingsOf(check, draft).catch((error) => [findingForGap(error)]));
+  return Promise.all(checks.filter(({ plugin }) => !plugin).map(resultOn));
 }
 
 function isSelected({ id, scope }: Check, { only, installConfig }: Settings): boolean {
@@ -74,7 +85,7 @@ async function findingsOf(check: Check, context: FactContext): Promise<Finding[]
   for (const [, promise] of pending) promise.catch(() => undefined);
   const facts: Record<string, unknown> = {};
   for (const [name, promise] of pending) facts[name] = await promise;
-  const findings = [check.judge(facts)].flat();
+  const findings = [check.judge(facts)].flat().map(judged);
   return findings.length > 0 ? findings : [unknown('the check gave no finding')];
 }
 

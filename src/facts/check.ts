@@ -1,6 +1,10 @@
 import { Broken, CannotLook, messageOf, NotApplicable } from '../model/errors.ts';
 import { type Finding, skip, unknown } from '../model/finding.ts';
+import type { Problem } from '../model/problem.ts';
 import type { Fact } from './fact.ts';
+
+/** A problem, or a finding that is none: `pass`, `skip` or `unknown`. */
+export type Outcome = Problem | Finding;
 
 type Needs = Readonly<Record<string, Fact<unknown>>>;
 export type Gathered<N extends Needs> = { [Name in keyof N]: Awaited<ReturnType<N[Name]>> };
@@ -11,8 +15,8 @@ export interface Check<N extends Needs = Needs> {
   title: string;
   /** `judge` runs only when all of these are known. Otherwise the first that is not makes the check `skip` or `unknown`. */
   needs: N;
-  /** Synchronous, with no I/O. Returns at least one finding. */
-  judge(facts: Gathered<N>): Finding | readonly Finding[];
+  /** Synchronous, with no I/O. Returns at least one outcome. */
+  judge(facts: Gathered<N>): Outcome | readonly Outcome[];
   /** `plan` runs only with `--install-config`, and `node`, the default, only without it. */
   scope?: 'node' | 'plan' | 'both';
   plugin?: boolean;
@@ -30,7 +34,7 @@ export function findingForGap(error: unknown): Finding {
   return unknown(`the check itself went wrong: ${messageOf(error)}`);
 }
 
-/** Returns the findings, or the given one where there are none. */
-export function orElse(findings: readonly Finding[], otherwise: Finding): readonly Finding[] {
-  return findings.length > 0 ? findings : [otherwise];
+/** Returns the outcomes, or the given finding where there are none. */
+export function orElse<T extends Outcome>(outcomes: readonly T[], otherwise: Finding): readonly (T | Finding)[] {
+  return outcomes.length > 0 ? outcomes : [otherwise];
 }

@@ -1,4 +1,5 @@
 import type { Evidence } from './evidence.ts';
+import type { Safety } from './fix.ts';
 
 /** From worst to mildest. */
 export const STATUSES = ['fail', 'warn', 'unknown', 'pass', 'skip'] as const;
@@ -27,8 +28,17 @@ export interface Finding {
   observed?: string;
   expected?: string;
   fix?: string;
-  /** Shell commands that carry out the fix on this host, as root, in this order. */
+  /** Other ways to fix it. */
+  alternatives?: string[];
+  /** How to make the change outlast the installer. */
+  permanent?: string;
+  /** Shell commands that carry out the fix on this host, as root. Those of one report are right together. */
   commands?: string[];
+  safety?: Safety;
+  /** What the commands do to pods, or what must be decided before them. */
+  caution?: string;
+  /** In place of `commands`, where `safety` is `manual`. */
+  manualCommands?: string[];
   /** From `diagnose`: how many lines of the log show it. */
   count?: number;
   /** It may come right by itself, so `--wait` tries again. */
@@ -41,7 +51,7 @@ export interface Finding {
 type Details = Partial<Omit<Finding, 'status' | 'evidence'>> & { evidence?: readonly (Evidence | undefined)[] };
 export type Problem = Details & Required<Pick<Finding, 'summary' | 'message' | 'fix'>>;
 
-function finding(status: Status, summary: string, { evidence = [], message, ...details }: Details): Finding {
+export function finding(status: Status, summary: string, { evidence = [], message, ...details }: Details): Finding {
   const places = new Map(evidence.flatMap((one) => (one ? [[`${one.path}:${one.line}:${one.text}`, one]] : [])));
   return { status, summary, message: message ?? summary, ...details, evidence: [...places.values()] };
 }

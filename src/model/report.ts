@@ -41,6 +41,8 @@ export interface Report {
   time: string;
   host: HostIdentity;
   checks: CheckResult[];
+  /** The reload and restarts that end the last finding's `commands`, where they serve other findings too. */
+  closingCommands?: string[];
   gate?: GateDecision;
 }
 
@@ -56,7 +58,12 @@ export function checkResult(id: string, findings: readonly Finding[]): CheckResu
 }
 
 /** The one way to make a report, so that none escapes redaction. */
-export function buildReport(host: HostIdentity, checks: readonly CheckResult[], time: Date): Report {
+export function buildReport(
+  host: HostIdentity,
+  checks: readonly CheckResult[],
+  time: Date,
+  closingCommands?: string[],
+): Report {
   const worst = checks.toSorted(worstFirst)[0]?.status ?? 'pass';
   return redactAll({
     formatVersion: REPORT_FORMAT_VERSION,
@@ -64,6 +71,7 @@ export function buildReport(host: HostIdentity, checks: readonly CheckResult[], 
     time: time.toISOString().replace(/\.\d+Z$/, 'Z'),
     host,
     checks: [...checks],
+    closingCommands,
   });
 }
 

@@ -38,11 +38,25 @@ function testCase({ id, status, summary, findings }: CheckResult, hostName: stri
   ];
 }
 
-function description({ status, message, evidence, observed, expected, fix, commands = [] }: Finding): string[] {
+function description(finding: Finding): string[] {
+  const {
+    status,
+    message,
+    evidence,
+    observed,
+    expected,
+    fix,
+    alternatives,
+    permanent,
+    caution,
+    commands = [],
+  } = finding;
   return [
     `${status}: ${message}`,
     ...evidence.map((one) => `at: ${place(one)}${one.text ? `: ${one.text}` : ''}`),
-    ...Object.entries({ observed, expected, fix }).flatMap(([label, text]) => (text ? [`${label}: ${text}`] : [])),
+    ...Object.entries({ observed, expected, fix, or: alternatives?.join(' '), permanent, caution }).flatMap(
+      ([label, text]) => (text ? [`${label}: ${text}`] : []),
+    ),
     ...commands.map((command) => `run: ${command}`),
   ];
 }

@@ -10,7 +10,7 @@ export interface Presentation {
 }
 
 const COLOURS: Readonly<Record<Status, string>> = { fail: '1;31', warn: '1;33', unknown: '35', pass: '32', skip: '2' };
-const LABEL_WIDTH = 12;
+const LABEL_WIDTH = 13;
 const MOST_PLACES = 8;
 const MOST_IDS = 8;
 
@@ -40,11 +40,17 @@ export function textReport(report: Report, presentation: Presentation = { colour
   const headline = (status: Status, id: string, summary: string): string =>
     `${paint(status, `${status}[${printable(id)}]`)}: ${printable(summary)}`;
 
+  const { closingCommands = [] } = report;
   const problems = report.checks
     .flatMap(({ id, findings }) => findings.map((finding) => ({ id, ...finding })))
     .filter(({ status }) => status === 'fail' || status === 'warn')
     .sort(worstFirst)
+    .map((finding) => ({ ...finding, commands: finding.commands?.filter((one) => !closingCommands.includes(one)) }))
     .map((finding) => [headline(finding.status, finding.id, finding.summary), ...details(finding, presentation.width)]);
+  const lastSteps =
+    closingCommands.length > 0
+      ? ['Then, once, for the fixes above:', ...field('run', closingCommands.map(printable))]
+      : [];
   const having = (status: Status): CheckResult[] => report.checks.filter((check) => check.status === status);
   const brief = (check: CheckResult): string[] => [
     headline(check.status, check.id, check.summary),
@@ -60,17 +66,30 @@ export function textReport(report: Report, presentation: Presentation = { colour
     checks.length > 1 ? shared('unknown', checks) : checks.flatMap(brief),
   );
   const skips = bySummary(having('skip')).flatMap((checks) => shared('skip', checks));
-  const blocks = [...problems, [...unknowns, ...having('pass').flatMap(brief), ...skips], closing(report, paint)];
+  const blocks = [
+    ...problems,
+    lastSteps,
+    [...unknowns, ...having('pass').flatMap(brief), ...skips],
+    closing(report, paint),
+  ];
   return `${blocks
     .filter((block) => block.length > 0)
     .map((block) => block.join('\n'))
     .join('\n\n')}\n`;
 }
 
-function details(
-  { summary, message, evidence, observed, expected, fix, commands = [] }: Finding,
-  width?: number,
-): string[] {
+function details(finding: Finding, width?: number): string[] {
+  const {
+    summary,
+    message,
+    evidence,
+    observed,
+    expected,
+    fix,
+    alternatives = [],
+    commands = [],
+    manualCommands = [],
+  } = finding;
   const places = evidence.slice(0, MOST_PLACES).map(placeText);
   if (evidence.length > MOST_PLACES) places.push(`and ${evidence.length - MOST_PLACES} more`);
   const { field: prose } = typesetter({ colour: false, width });
@@ -80,8 +99,15 @@ function details(
     ...prose('observed', observed),
     ...prose('expected', expected),
     ...prose('fix', fix),
+    ...prose('caution', finding.caution),
     // Never wrapped, so that they can be pasted.
     ...field('run', commands.map(printable)),
+    ...field(
+      'by hand',
+      manualCommands.map((command) => `# ${printable(command)}`),
+    ),
+    ...alternatives.flatMap((alternative) => prose('or', alternative)),
+    ...prose('permanent', finding.permanent),
   ];
 }
 

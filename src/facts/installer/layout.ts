@@ -1,7 +1,10 @@
-import { exists, ifCaptured } from '../../host/host.ts';
 import { type Fact, optional } from '../fact.ts';
 import { copiesOf } from '../programs/copies.ts';
 import { enabledUnits, type Unit, unitFolders, unitNamed } from '../systemd/unit.ts';
+import { installers } from './index.ts';
+import { kubeadm } from './kubeadm.ts';
+import { kubespray } from './kubespray.ts';
+import { okd } from './okd.ts';
 
 /** Who set this node up. `none` means that it has no kubelet. */
 export type Layout = 'kubeadm' | 'kubespray' | 'okd' | 'custom' | 'none' | 'k3s' | 'rke2' | 'k0s' | 'microk8s' | 'snap';
@@ -16,16 +19,7 @@ const OTHER_DISTRIBUTIONS: readonly [Layout, RegExp][] = [
   ['snap', /^snap\.(?:kubelet|k8s)\./],
 ];
 
-const OKD_MARKERS = [
-  '/usr/local/bin/bootkube.sh',
-  '/usr/local/bin/release-image-download.sh',
-  '/etc/systemd/system/bootkube.service',
-  '/etc/machine-config-daemon',
-  '/etc/systemd/system/machine-config-daemon-firstboot.service',
-  '/etc/ignition-machine-config-encapsulated.json',
-];
-
-export const layout: Fact<Layout> = async ({ host, get }) => {
+export const layout: Fact<Layout> = async ({ get }) => {
   const [unit, enabled, folders] = await Promise.all([
     get(unitNamed('kubelet.service')),
     get(enabledUnits),
@@ -36,12 +30,12 @@ export const layout: Fact<Layout> = async ({ host, get }) => {
   const other = otherAmong(unit.state === 'found' ? [...enabled] : folders.flatMap(({ names }) => [...names]));
   if (other && !(unit.state === 'found' && enabled.has(unit.name))) return other;
 
-  const mentions = (text: string): boolean => unit.settings.some(({ value }) => value.includes(text));
-  if (mentions('openshift.io') || OKD_MARKERS.some((path) => ifCaptured(() => exists(host, path)))) return 'okd';
+  const present = await get(installers);
+  if (present.includes(okd)) return 'okd';
   if (unit.state === 'missing' && !(wasInstalled(unit, enabled) && (await get(optional(copiesOf('kubelet'))))?.length))
     return 'none';
-  if (mentions('/etc/kubernetes/kubelet.env')) return 'kubespray';
-  return mentions('KUBELET_KUBEADM_ARGS') || mentions('kubeadm-flags.env') ? 'kubeadm' : 'custom';
+  if (present.includes(kubespray)) return 'kubespray';
+  return present.includes(kubeadm) ? 'kubeadm' : 'custom';
 };
 
 /** The agent's own drop-in is no sign of a kubelet. */

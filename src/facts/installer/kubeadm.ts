@@ -1,0 +1,29 @@
+import { changeIn, type Installer } from './installer.ts';
+
+const FLAGS_TAKEN_OUT: Readonly<Record<string, string>> = {
+  'flag.container-runtime': 'kubeadm 1.26 takes this flag out when it upgrades the node, and later releases do not',
+  'flag.pod-infra-container-image':
+    'kubeadm 1.35 takes this flag out when it upgrades the node, so run kubeadm upgrade before the new kubelet starts',
+};
+
+export const kubeadm: Installer = {
+  name: 'kubeadm',
+  isPresent: ({ mentions }) => mentions('KUBELET_KUBEADM_ARGS') || mentions('kubeadm-flags.env'),
+  owns: [
+    {
+      paths: /^\/var\/lib\/kubelet\/kubeadm-flags\.env$/,
+      atUpgrade: (setting) =>
+        FLAGS_TAKEN_OUT[setting?.key ?? ''] ?? 'kubeadm upgrade does not rewrite this file, so change it yourself',
+    },
+    {
+      paths: /^\/var\/lib\/kubelet\/config\.yaml$/,
+      rewritten: 'at each kubeadm upgrade',
+      permanent: changeIn('the kubelet-config ConfigMap in kube-system'),
+    },
+    {
+      paths: /^(?:\/usr)?\/lib\/systemd\/system\/kubelet\.service(?:\.d\/10-kubeadm\.conf)?$/,
+      rewritten: 'with each new package',
+      permanent: changeIn('a drop-in under /etc/systemd/system/kubelet.service.d'),
+    },
+  ],
+};

@@ -1,0 +1,54 @@
+import type { Setting, SettingKey } from '../../model/fix.ts';
+import { type Installer, type OwnedFiles, spelt } from './installer.ts';
+
+/** Variables that take the setting's value as it is. */
+const VARIABLES: Partial<Record<SettingKey, string>> = {
+  'kubelet.cgroupDriver': 'kubelet_cgroup_driver',
+  'kubelet.containerRuntimeEndpoint': 'cri_socket',
+  'kubelet.failSwapOn': 'kubelet_fail_swap_on',
+  'kubelet.featureGates': 'kubelet_feature_gates',
+  'kubelet.maxPods': 'kubelet_max_pods',
+  'kubelet.protectKernelDefaults': 'kubelet_protect_kernel_defaults',
+  'kubelet.resolvConf': 'kube_resolv_conf',
+  'flag.hostname-override': 'kube_override_hostname',
+  'flag.node-ip': 'ip',
+  'flag.node-labels': 'node_labels',
+  'containerd.snapshotter': 'containerd_snapshotter',
+  'containerd.SystemdCgroup': 'containerd_use_systemd_cgroup',
+  'crio.cgroup_manager': 'crio_cgroup_manager',
+  'docker.native.cgroupdriver': 'docker_cgroup_driver',
+};
+
+/** Settings that it puts together from other variables. */
+const MADE_FROM: Partial<Record<SettingKey, string>> = {
+  'containerd.BinaryName': 'the options of containerd_runc_runtime',
+  'containerd.sandbox_image': 'pod_infra_image_repo and pod_infra_image_tag',
+};
+
+function owned(paths: RegExp, otherwise?: string): OwnedFiles {
+  const permanent = (setting: Setting | undefined): string => {
+    const variable = setting && VARIABLES[setting.key];
+    if (variable)
+      return setting.value === undefined ? `change ${variable} accordingly` : `set ${variable}: ${setting.value}`;
+    const where = (setting && MADE_FROM[setting.key]) ?? otherwise;
+    const change = setting?.value === undefined ? 'make the same change' : `set ${spelt(setting)}`;
+    return where ? `${change} through ${where}` : change;
+  };
+  return {
+    paths,
+    rewritten: 'at each run of its playbooks',
+    permanent: (setting) => `${permanent(setting)} in the kubespray inventory`,
+  };
+}
+
+export const kubespray: Installer = {
+  name: 'kubespray',
+  // Arch Linux's packaged unit reads a file of the same name.
+  isPresent: ({ mentions }) => mentions('/etc/kubernetes/kubelet.env', '/etc/'),
+  owns: [
+    owned(/^\/etc\/kubernetes\/kubelet\.env$/, 'kubelet_custom_flags'),
+    owned(/^\/etc\/kubernetes\/kubelet-config\.yaml$/, 'kubelet_config_extra_args'),
+    owned(/^\/etc\/systemd\/system\/docker\.service\.d\/docker-/, 'docker_options or docker_storage_options'),
+    owned(/^\/etc\/(?:containerd\/config\.toml$|crio\/|systemd\/system\/(?:kubelet|containerd|docker)\.service$)/),
+  ],
+};

@@ -1,0 +1,43 @@
+import { changeIn, type Installer, type OwnedFiles } from './installer.ts';
+
+const MARKERS = [
+  '/usr/local/bin/bootkube.sh',
+  '/usr/local/bin/release-image-download.sh',
+  '/etc/systemd/system/bootkube.service',
+  '/etc/machine-config-daemon',
+  '/etc/systemd/system/machine-config-daemon-firstboot.service',
+  '/etc/ignition-machine-config-encapsulated.json',
+];
+
+function managed(paths: RegExp, resource: string): OwnedFiles {
+  return {
+    paths,
+    rewritten: 'with each new MachineConfig',
+    permanent: changeIn(resource),
+    byHand: 'A change by hand marks the node Degraded, and holds back its updates, until the two agree.',
+  };
+}
+
+export const okd: Installer = {
+  name: 'The Machine Config Operator',
+  isPresent: ({ mentions, has }) => mentions('openshift.io') || MARKERS.some(has),
+  readOnly: /^\/usr\/(?!local\/)/,
+  owns: [
+    managed(/^\/etc\/kubernetes\/kubelet\.conf$/, "the KubeletConfig resource of this node's pool"),
+    managed(
+      /^\/etc\/(?:crio\/crio\.conf\.d\/0|containers\/(?:(?:registries|storage)\.conf|policy\.json)$|node-sizing-enabled|systemd\/system\/kubelet\.service(?:$|\.d\/(?:01-kubens|10-mco-)))/,
+      'the MachineConfig that writes this file',
+    ),
+    {
+      paths: /^\/etc\/node-sizing\.env$/,
+      rewritten: 'at each boot',
+      permanent: changeIn("the KubeletConfig resource of this node's pool"),
+    },
+    {
+      paths: /^\/etc\/(?:systemd\/system\/(?:kubelet|crio)\.service\.d|crio|containers)\//,
+      permanent: () =>
+        'see whether a MachineConfig writes this file (oc get machineconfig -o yaml), and if so change it there',
+      byHand: 'If one does, a change by hand marks the node Degraded.',
+    },
+  ],
+};

@@ -1,0 +1,72 @@
+// Checks a draft of the host, to find the fixes that are right together.
+import type { Host } from '../host/host.ts';
+import type { Finding } from '../model/finding.ts';
+import type { Step } from '../model/fix.ts';
+import type { CheckResult } from '../model/report.ts';
+import { draftOf, type WatchedHost } from './draft.ts';
+import { unlessHidden } from './guards.ts';
+import { hasClash, mainSteps } from './order.ts';
+
+/** Each fix that is tried alone costs one more run of the checks. */
+const MOST_TRIED_ALONE = 12;
+
+export interface Bench {
+  host: WatchedHost;
+  before: readonly CheckResult[];
+  /** Runs the built-in checks on a draft. */
+  check(draft: Host): Promise<CheckResult[]>;
+}
+
+export interface Proof<T> {
+  proven: T[];
+  /** Failures that others hid, and that show once these fixes are made. */
+  uncovered: Finding[];
+}
+
+/** All the fixes if they make no new failure, and otherwise as many as do not, from the first on. */
+export async function prove<T extends { steps: readonly Step[] }>(
+  bench: Bench,
+  fixes: readonly T[],
+): Promise<Proof<T>> {
+  const tried = async (proven: T[]): Promise<Proof<T> | undefined> => {
+    const uncovered = await outcomeOf(bench, mainSteps(proven.flatMap(({ steps }) => steps)));
+    return uncovered && { proven, uncovered };
+  };
+  const whole = await tried([...fixes]);
+  if (whole) return whole;
+  let proof: Proof<T> = { proven: [], uncovered: [] };
+  for (const fix of fixes.length > 1 ? fixes.slice(0, MOST_TRIED_ALONE) : [])
+    proof = (await tried([...proof.proven, fix])) ?? proof;
+  return proof;
+}
+
+/** Undefined if the steps do harm. */
+async function outcomeOf({ host, before, check }: Bench, steps: readonly Step[]): Promise<Finding[] | undefined> {
+  if (hasClash(steps)) return undefined;
+  if (steps.every((step) => step.do === 'run')) return [];
+  // Where the files cannot be seen, as in an older snapshot, each fix stands on its own reasoning.
+  const drafted = unlessHidden(() => ({ draft: draftOf(host, steps) }));
+  if (!drafted) return [];
+  if (!drafted.draft) return undefined;
+
+  const known = new Set(before.flatMap(({ findings }) => findings.filter(fails).map(({ cause }) => cause)));
+  const written = steps.flatMap(linesWritten);
+  const uncovered: Finding[] = [];
+  for (const { id, findings } of await check(drafted.draft)) {
+    const wasJudged = before.some((old) => old.id === id && (old.status === 'pass' || old.status === 'warn'));
+    for (const finding of findings.filter((one) => fails(one) && !known.has(one.cause))) {
+      if (wasJudged || written.includes(finding.evidence[0]?.text ?? '')) return undefined;
+      uncovered.push(finding);
+    }
+  }
+  return uncovered;
+}
+
+function fails({ status }: Finding): boolean {
+  return status === 'fail';
+}
+
+function linesWritten(step: Step): string[] {
+  const lines = 'lines' in step ? [...step.lines, ...('heading' in step && step.heading ? [step.heading] : [])] : [];
+  return lines.map((line) => line.trim()).filter(Boolean);
+}
