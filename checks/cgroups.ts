@@ -1,7 +1,7 @@
 import { defineCheck, orElse } from '../src/facts/check.ts';
 import { remountsFirst } from '../src/facts/launch/preparations.ts';
 import { type BootArguments, bootArguments } from '../src/facts/node/boot-arguments.ts';
-import { forStage, type Node, thisNode } from '../src/facts/node/this-node.ts';
+import { forStage, type ThisNode, thisNode } from '../src/facts/node/this-node.ts';
 import { CGROUP_ROOT, type CgroupLayout, cgroupLayout, ROOT_CONTROLLERS } from '../src/facts/system/cgroups.ts';
 import type { Evidence } from '../src/model/evidence.ts';
 import { type Finding, fail, pass, unknown, warn } from '../src/model/finding.ts';
@@ -9,7 +9,7 @@ import { listed } from '../src/model/text.ts';
 import { atLeast } from '../src/model/version.ts';
 
 interface Facts {
-  node: Node;
+  node: ThisNode;
   cgroups: CgroupLayout;
   boot: BootArguments;
 }

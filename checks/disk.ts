@@ -5,7 +5,7 @@ import { type FolderReview, folderReviews } from '../src/facts/node/directories.
 import { evictionThreshold } from '../src/facts/node/eviction.ts';
 import { type FileSystem, nodeFileSystems, type Space, watchedSpace } from '../src/facts/node/file-systems.ts';
 import { kmsgProblem } from '../src/facts/node/kmsg.ts';
-import { forStage, type Node, thisNode } from '../src/facts/node/this-node.ts';
+import { forStage, type ThisNode, thisNode } from '../src/facts/node/this-node.ts';
 import { type Mount, mounts } from '../src/facts/system/mounts.ts';
 import { NotApplicable } from '../src/model/errors.ts';
 import { type Finding, fail, pass, unknown, warn } from '../src/model/finding.ts';
@@ -121,7 +121,7 @@ function readOnlyMount({ mount, folders, readOnly, errors }: FileSystem): Findin
 }
 
 /** Docker Desktop's mount in WSL has a space in its options, which the kernel does not escape. */
-function unparsableMount({ kubelet }: Node, { point, source }: Mount): Finding[] {
+function unparsableMount({ kubelet }: ThisNode, { point, source }: Mount): Finding[] {
   const { text = '', ...line } = source;
   const fields = text.trim().split(/ +/).length;
   if (fields <= 6 || runsFirst(kubelet.launch, 'umount')) return [];
@@ -150,7 +150,7 @@ function missingKmsg(problem: string): Finding {
   });
 }
 
-function shortage(node: Node, { mount, folder, ...figures }: Space, resource: 'bytes' | 'inodes'): Finding[] {
+function shortage(node: ThisNode, { mount, folder, ...figures }: Space, resource: 'bytes' | 'inodes'): Finding[] {
   const { total, free } = figures[resource];
   const signal = `${folder.watchedAs}.${resource === 'bytes' ? 'available' : 'inodesFree'}`;
   const hard = evictionThreshold(node.kubelet, 'evictionHard', signal, total);

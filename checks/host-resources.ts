@@ -2,7 +2,7 @@ import { defineCheck, orElse } from '../src/facts/check.ts';
 import { optional } from '../src/facts/fact.ts';
 import { evictionThreshold } from '../src/facts/node/eviction.ts';
 import { installerMinimum, liveMemory, type Minimum } from '../src/facts/node/resources.ts';
-import { type Node, thisNode } from '../src/facts/node/this-node.ts';
+import { type ThisNode, thisNode } from '../src/facts/node/this-node.ts';
 import { capacity } from '../src/facts/system/capacity.ts';
 import { type Finding, pass, warn } from '../src/model/finding.ts';
 import { sizeText } from '../src/model/limits.ts';
@@ -47,7 +47,7 @@ function tooSmall({ role, cpus, mebibytes }: Minimum, hasCpus: number, hasBytes:
 }
 
 /** The kubelet counts a little differently, so this is never more than a warning. */
-function pressure({ kubelet }: Node, { total, available }: { total: number; available: number }): Finding[] {
+function pressure({ kubelet }: ThisNode, { total, available }: { total: number; available: number }): Finding[] {
   const threshold = evictionThreshold(kubelet, 'evictionHard', 'memory.available', total);
   if (!threshold || available >= threshold.amount) return [];
   return [

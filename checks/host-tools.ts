@@ -1,6 +1,6 @@
 import { defineCheck, findingForGap, orElse } from '../src/facts/check.ts';
 import type { FactContext } from '../src/facts/fact.ts';
-import { forStage, type Node, thisNode } from '../src/facts/node/this-node.ts';
+import { forStage, type ThisNode, thisNode } from '../src/facts/node/this-node.ts';
 import { hostTools, type Tool } from '../src/facts/node/tools.ts';
 import type { Program } from '../src/facts/programs/finder.ts';
 import { readOsRelease } from '../src/facts/system/os-release.ts';
@@ -33,7 +33,7 @@ export default defineCheck({
   },
 });
 
-function unexpandedPath({ kubelet, clustered }: Node, source: Evidence, lost: readonly Tool[]): Finding {
+function unexpandedPath({ kubelet, clustered }: ThisNode, source: Evidence, lost: readonly Tool[]): Finding {
   const vital = clustered && lost.find((tool) => tool.vital);
   const { name, loss } = vital || (lost[0] as Tool);
   const problem = {
@@ -45,7 +45,11 @@ function unexpandedPath({ kubelet, clustered }: Node, source: Evidence, lost: re
   return vital ? fail({ ...problem, effect: 'pods' }) : warn(problem);
 }
 
-function judgeTool({ kubelet, clustered }: Node, tool: Tool & { program: Program }, packageName: string): Finding[] {
+function judgeTool(
+  { kubelet, clustered }: ThisNode,
+  tool: Tool & { program: Program },
+  packageName: string,
+): Finding[] {
   const { name, loss, vital, program } = tool;
   if (!program.fault) return [];
   const { source } = kubelet.launch.path;

@@ -1,7 +1,7 @@
 import { defineCheck, orElse } from '../src/facts/check.ts';
 import { type InotifyUse, inotifyUse } from '../src/facts/node/inotify.ts';
 import { setsFirst, sysctlCommands } from '../src/facts/node/sysctl.ts';
-import { forStage, type Node, thisNode } from '../src/facts/node/this-node.ts';
+import { forStage, type ThisNode, thisNode } from '../src/facts/node/this-node.ts';
 import { type Finding, fail, pass, warn } from '../src/model/finding.ts';
 
 export default defineCheck({
@@ -14,7 +14,7 @@ export default defineCheck({
   },
 });
 
-function judgeLimit({ kubelet }: Node, use: InotifyUse): Finding[] {
+function judgeLimit({ kubelet }: ThisNode, use: InotifyUse): Finding[] {
   const { key, limit, usual, wanted, exhausted, holders, now, atBoot } = use;
   const raisesIt = kubelet.launch.preparations.some(({ args }) => args.some((word) => word.startsWith(`${key}=`)));
   if ((!exhausted && limit >= usual) || raisesIt || setsFirst(kubelet.launch, use, wanted)) return [];

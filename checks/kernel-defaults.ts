@@ -1,7 +1,7 @@
 import { defineCheck, orElse } from '../src/facts/check.ts';
 import { kernelTunables, type Tunable } from '../src/facts/node/kernel-defaults.ts';
 import { sysctlCommands } from '../src/facts/node/sysctl.ts';
-import { forStage, type Node, thisNode } from '../src/facts/node/this-node.ts';
+import { forStage, type ThisNode, thisNode } from '../src/facts/node/this-node.ts';
 import { type Finding, fail, pass, unknown, warn } from '../src/model/finding.ts';
 import { listed } from '../src/model/text.ts';
 
@@ -33,7 +33,7 @@ function judgeWritable(wrong: Tunable[]): Finding {
   });
 }
 
-function judgeProtected({ kubelet }: Node, tunables: Tunable[], wrong: Tunable[]): readonly Finding[] {
+function judgeProtected({ kubelet }: ThisNode, tunables: Tunable[], wrong: Tunable[]): readonly Finding[] {
   const { source } = kubelet.get('protectKernelDefaults');
   const later = tunables.filter(
     (one) => !wrong.includes(one) && (one.lostAtBoot || (one.atBoot && one.atBoot.value !== one.wanted)),

@@ -2,7 +2,7 @@ import { defineCheck, findingForGap, orElse } from '../src/facts/check.ts';
 import { attempt, optional } from '../src/facts/fact.ts';
 import { lastingFix } from '../src/facts/node/installer.ts';
 import { addressOfName, type NodeIp, type NodeIpFlag, nodeIpFlag } from '../src/facts/node/node-ip.ts';
-import { forStage, type Node, thisNode } from '../src/facts/node/this-node.ts';
+import { forStage, type ThisNode, thisNode } from '../src/facts/node/this-node.ts';
 import { canonicalAddress, hasDefaultRoute, isLoopback, isV6, isWildcard } from '../src/facts/system/addresses.ts';
 import { place } from '../src/model/evidence.ts';
 import { type Finding, fail, pass, warn } from '../src/model/finding.ts';
@@ -44,13 +44,13 @@ export default defineCheck({
   },
 });
 
-function correction({ kubelet }: Node, { source }: NodeIpFlag, to: string): string {
+function correction({ kubelet }: ThisNode, { source }: NodeIpFlag, to: string): string {
   const lasting = lastingFix(kubelet.layout, source?.path, { kubespray: 'ip (and ip6) for this host' });
   return `Set --node-ip${source ? ` in ${place(source)}` : ''} to ${to}, then restart the kubelet.${lasting}`;
 }
 
 /** Completes "--node-ip ...". Before 1.20 the kubelet takes a list for one bad address, and drops it. */
-function refusalOf({ kubelet }: Node, flag: NodeIpFlag): string | undefined {
+function refusalOf({ kubelet }: ThisNode, flag: NodeIpFlag): string | undefined {
   const [first, second, third] = flag.addresses.map(({ address }) => address);
   if (!first || !second || (kubelet.version && !atLeast(kubelet.version, '1.20'))) return undefined;
   if (third || isV6(first) === isV6(second)) return 'has two addresses of one family';
@@ -64,7 +64,7 @@ function refusalOf({ kubelet }: Node, flag: NodeIpFlag): string | undefined {
     : undefined;
 }
 
-function refused(node: Node, flag: NodeIpFlag, reason: string): Finding {
+function refused(node: ThisNode, flag: NodeIpFlag, reason: string): Finding {
   const pair = reason.startsWith('is a pair') ? '' : ', or one IPv4 and one IPv6 address';
   return fail({
     effect: 'kubelet',
@@ -75,7 +75,7 @@ function refused(node: Node, flag: NodeIpFlag, reason: string): Finding {
   });
 }
 
-function ignored(node: Node, flag: NodeIpFlag): Finding[] {
+function ignored(node: ThisNode, flag: NodeIpFlag): Finding[] {
   if (flag.unparsed.length === 0) return [];
   const meant = canonicalAddress(flag.text.replace(/\/\d+$/, ''));
   return [
@@ -92,7 +92,7 @@ function ignored(node: Node, flag: NodeIpFlag): Finding[] {
   ];
 }
 
-function unusable(node: Node, flag: NodeIpFlag, { address, assigned }: NodeIp): Finding[] {
+function unusable(node: ThisNode, flag: NodeIpFlag, { address, assigned }: NodeIp): Finding[] {
   const isSpecial = (one: string): boolean => isLoopback(one) || UNUSABLE.test(one);
   if (!isSpecial(address) && assigned?.includes(address) !== false) return [];
   const reason = isSpecial(address)

@@ -4,7 +4,7 @@ import { type Remedy, replaceFlag } from '../src/facts/kubelet/edits.ts';
 import { lastFlag } from '../src/facts/kubelet/inputs.ts';
 import { lastingFix } from '../src/facts/node/installer.ts';
 import { certifiedName, type Name, type NodeName, nodeName } from '../src/facts/node/node-name.ts';
-import { forStage, type Node, thisNode } from '../src/facts/node/this-node.ts';
+import { forStage, type ThisNode, thisNode } from '../src/facts/node/this-node.ts';
 import { place } from '../src/model/evidence.ts';
 import { type Finding, fail, pass, warn } from '../src/model/finding.ts';
 import { shellQuote } from '../src/model/text.ts';
@@ -29,7 +29,7 @@ export default defineCheck({
     ]),
 });
 
-function renaming({ kubelet }: Node, { overridden, source }: NodeName, to?: string): Remedy {
+function renaming({ kubelet }: ThisNode, { overridden, source }: NodeName, to?: string): Remedy {
   if (overridden) {
     const lasting = lastingFix(kubelet.layout, source?.path, { kubespray: 'kube_override_hostname' });
     const where = source ? ` in ${place(source)}` : '';
@@ -57,7 +57,7 @@ function validNameLike(name: string): string | undefined {
 }
 
 /** `joinedAs` is the only name that the node's certificate covers. */
-function invalid(node: Node, current: NodeName, joinedAs?: string): Finding | undefined {
+function invalid(node: ThisNode, current: NodeName, joinedAs?: string): Finding | undefined {
   const { name, source } = current;
   const evidence = [source];
   if (name === '') {
@@ -96,7 +96,7 @@ function invalid(node: Node, current: NodeName, joinedAs?: string): Finding | un
   });
 }
 
-function renamed(node: Node, current: NodeName, certified: Name | undefined): Finding | undefined {
+function renamed(node: ThisNode, current: NodeName, certified: Name | undefined): Finding | undefined {
   if (!certified || certified.name === current.name) return undefined;
   const { fix, commands } = renaming(node, current, certified.name);
   return fail({
@@ -109,7 +109,7 @@ function renamed(node: Node, current: NodeName, certified: Name | undefined): Fi
   });
 }
 
-function doubtful(node: Node, current: NodeName): Finding | undefined {
+function doubtful(node: ThisNode, current: NodeName): Finding | undefined {
   const { name, source, atBoot } = current;
   if (!node.clustered) return undefined;
   if (FALLBACK_NAME.test(name)) {

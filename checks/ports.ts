@@ -2,7 +2,7 @@ import { defineCheck, orElse } from '../src/facts/check.ts';
 import { optional } from '../src/facts/fact.ts';
 import type { Remedy } from '../src/facts/kubelet/edits.ts';
 import { addressIsForeign, overlap, type PortReview, portReviews } from '../src/facts/node/ports.ts';
-import { forStage, type Node, thisNode } from '../src/facts/node/this-node.ts';
+import { forStage, type ThisNode, thisNode } from '../src/facts/node/this-node.ts';
 import type { Listener } from '../src/facts/system/listeners.ts';
 import type { Process } from '../src/facts/system/processes.ts';
 import { type Finding, fail, pass, unknown, warn } from '../src/model/finding.ts';
@@ -27,7 +27,7 @@ export default defineCheck({
   },
 });
 
-function foreignAddress({ kubelet }: Node): Finding {
+function foreignAddress({ kubelet }: ThisNode): Finding {
   const { value, source } = kubelet.get<string>('address');
   const remedy = kubelet.howToSet('address', '0.0.0.0');
   return fail({
@@ -41,7 +41,7 @@ function foreignAddress({ kubelet }: Node): Finding {
   });
 }
 
-function sharedPort({ kubelet }: Node, reviews: readonly PortReview[]): Finding[] {
+function sharedPort({ kubelet }: ThisNode, reviews: readonly PortReview[]): Finding[] {
   const [main, readOnly] = ['port', 'readOnlyPort'].map((key) => reviews.find(({ name }) => name === key));
   if (!main || main.port !== readOnly?.port) return [];
   return [

@@ -1,6 +1,6 @@
 import { defineCheck, orElse } from '../src/facts/check.ts';
 import { type PodResolver, podResolver, RESOLVED_LIST } from '../src/facts/node/pod-resolver.ts';
-import { forStage, type Node, thisNode } from '../src/facts/node/this-node.ts';
+import { forStage, type ThisNode, thisNode } from '../src/facts/node/this-node.ts';
 import { isLoopback } from '../src/facts/system/addresses.ts';
 import { type Finding, fail, pass, warn } from '../src/model/finding.ts';
 import { counted, shellQuote } from '../src/model/text.ts';
@@ -23,7 +23,7 @@ export default defineCheck({
   },
 });
 
-function unreadable({ kubelet }: Node, { path, source, problem, awaits, alternative }: PodResolver): Finding {
+function unreadable({ kubelet }: ThisNode, { path, source, problem, awaits, alternative }: PodResolver): Finding {
   // systemd-resolved runs, and writes no stub file because its listener is off.
   const staleLink = alternative === RESOLVED_LIST && problem?.includes('stub-resolv.conf');
   const relink = {
@@ -69,7 +69,7 @@ function blankLines({ path, nameservers }: PodResolver): Finding[] {
   ];
 }
 
-function doubts(node: Node, resolver: PodResolver): Finding[] {
+function doubts(node: ThisNode, resolver: PodResolver): Finding[] {
   const { path, source, nameservers } = resolver;
   const findings = [...loopback(node, resolver), ...longSearch(node, resolver)];
   if (nameservers.length === 0) {
@@ -96,7 +96,7 @@ function doubts(node: Node, resolver: PodResolver): Finding[] {
   return findings;
 }
 
-function loopback({ kubelet }: Node, { path, source, nameservers, alternative }: PodResolver): Finding[] {
+function loopback({ kubelet }: ThisNode, { path, source, nameservers, alternative }: PodResolver): Finding[] {
   const local = nameservers.slice(0, MOST_NAMESERVERS).filter(({ address = '' }) => isLoopback(address));
   // kubeadm itself chooses the list of systemd-resolved when it writes the config.
   if (local.length === 0 || (kubelet.awaited && alternative === RESOLVED_LIST)) return [];
@@ -114,7 +114,7 @@ function loopback({ kubelet }: Node, { path, source, nameservers, alternative }:
   ];
 }
 
-function longSearch({ kubelet }: Node, { path, search }: PodResolver): Finding[] {
+function longSearch({ kubelet }: ThisNode, { path, search }: PodResolver): Finding[] {
   const expanded = kubelet.gate('ExpandedDNSConfig')?.value ?? (!kubelet.version || atLeast(kubelet.version, '1.26'));
   const { domains, characters } = SEARCH_LIMITS[expanded ? 'expanded' : 'old'];
   if (!search || (search.domains.length <= domains && search.domains.join(' ').length <= characters)) return [];

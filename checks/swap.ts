@@ -1,7 +1,7 @@
 import { defineCheck, findingForGap } from '../src/facts/check.ts';
 import { attempt, type Fact, optional } from '../src/facts/fact.ts';
 import { type ActiveSwap, activeSwap, type SwapStarter, swapStarters } from '../src/facts/node/swap.ts';
-import { forStage, type Node, thisNode } from '../src/facts/node/this-node.ts';
+import { forStage, type ThisNode, thisNode } from '../src/facts/node/this-node.ts';
 import { type CgroupLayout, cgroupLayout } from '../src/facts/system/cgroups.ts';
 import { bootSwapoff, earlierSwapoff, ownSwapoff, swapAllowance } from '../src/facts/system/swap-remedies.ts';
 import { type Evidence, place } from '../src/model/evidence.ts';
@@ -45,7 +45,7 @@ export default defineCheck({
   },
 });
 
-function orTolerate({ kubelet }: Node): string {
+function orTolerate({ kubelet }: ThisNode): string {
   return `To keep swap instead: ${kubelet.howToSet('failSwapOn', false).fix}`;
 }
 
@@ -58,7 +58,7 @@ function adviceOf(starters: readonly SwapStarter[]): string {
 }
 
 function swapIsOn(
-  node: Node,
+  node: ThisNode,
   active: ActiveSwap[],
   starters: SwapStarter[],
   { earlier, allowance }: { earlier?: Evidence; allowance?: Evidence },
@@ -86,7 +86,7 @@ function swapIsOn(
   return warn({ ...problem, message });
 }
 
-function swapReturns(node: Node, starters: SwapStarter[]): Finding {
+function swapReturns(node: ThisNode, starters: SwapStarter[]): Finding {
   return warn({
     summary: 'swap will be on after the next boot',
     message: `At the next boot ${namesOf(starters)} will turn swap on. The kubelet will then exit at start, because failSwapOn is true.`,
@@ -96,7 +96,7 @@ function swapReturns(node: Node, starters: SwapStarter[]): Finding {
   });
 }
 
-function limitedSwapOnV1({ kubelet }: Node, cgroups: CgroupLayout | undefined): Finding[] {
+function limitedSwapOnV1({ kubelet }: ThisNode, cgroups: CgroupLayout | undefined): Finding[] {
   if (cgroups?.version !== 1 || !kubelet.version || !atLeast(kubelet.version, '1.30')) return [];
   const behavior = kubelet.get<string>('memorySwap.swapBehavior');
   if (behavior.value !== 'LimitedSwap' || kubelet.gate('NodeSwap')?.value === false) return [];

@@ -5,7 +5,7 @@ import { type KubeletSettings, kubeletSettings, loadableSettings } from '../kube
 import { type Stage, stage } from '../kubelet/stage.ts';
 
 /** The kubelet whose demands the host must meet. */
-export interface Node {
+export interface ThisNode {
   /** Before kubeadm has written the config, the defaults stand in for it. */
   kubelet: KubeletSettings;
   stage: Stage;
@@ -13,7 +13,7 @@ export interface Node {
   clustered: boolean;
 }
 
-export const thisNode: Fact<Node> = async ({ get }) => {
+export const thisNode: Fact<ThisNode> = async ({ get }) => {
   const loadable = await get(loadableSettings);
   const kubelet = loadable.awaited ? loadable : await get(kubeletSettings);
   const current = await get(stage);
@@ -21,7 +21,7 @@ export const thisNode: Fact<Node> = async ({ get }) => {
 };
 
 /** Until a node has joined, its installer may still prepare the host or choose other settings. So nothing fails. */
-export function forStage(node: Node, findings: readonly Finding[]): readonly Finding[] {
+export function forStage(node: ThisNode, findings: readonly Finding[]): readonly Finding[] {
   if (node.stage !== 'not-joined') return findings;
   return findings.map((finding) =>
     finding.status === 'fail'
