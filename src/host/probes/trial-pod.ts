@@ -8,6 +8,7 @@ import type { Probe } from '../host.ts';
 import { type Call, criVersion, grpcClient, Refusal } from './cri/client.ts';
 import { type CgroupDriver, runningSettings } from './cri/runtime-settings.ts';
 import { podCgroup, removeTrialCgroups, rootExists } from './cri/trial-cgroups.ts';
+import { removeTrialLogs } from './cri/trial-logs.ts';
 import { type PodResult, removePods, startPod } from './cri/trial-steps.ts';
 import { newTrialUid } from './cri/trial-uid.ts';
 
@@ -35,7 +36,7 @@ export type TrialAnswer = (PodResult | { outcome: 'timed-out' }) & {
 /** A call that is cancelled half way can leak a shim, so after an interruption it gets this long to finish. */
 const FINISH_MS = 3000;
 const REMOVE_MS = 5000;
-const STARTING_PAUSE_MS = 100;
+const PAUSE_MS = 100;
 /** A kubelet stops sandboxes that it does not know every two seconds, and can hardly hit this many in a row. */
 const TRIES_BESIDE_KUBELET = 3;
 const WORDS_LENGTH = 2000;
@@ -80,15 +81,18 @@ async function runTrial(request: TrialRequest, stop: AbortSignal): Promise<Trial
 
 /** containerd tells systemd that it is ready before it has restored its containers, and refuses calls until then. */
 async function whenStarted(grpc: Call, cancel: AbortSignal): Promise<Call> {
-  const { setTimeout: sleep } = await import('node:timers/promises');
+  const cri = await whileRefused(/not initialized/, () => criVersion(grpc, cancel), cancel);
+  if (!cri) throw new Error('it does not serve CRI');
+  return cri.call;
+}
+
+async function whileRefused<T>(words: RegExp, work: () => Promise<T>, cancel: AbortSignal): Promise<T> {
   for (;;) {
     try {
-      const cri = await criVersion(grpc, cancel);
-      if (!cri) throw new Error('it does not serve CRI');
-      return cri.call;
+      return await work();
     } catch (error) {
-      if (!(error instanceof Refusal && error.message.includes('not initialized'))) throw error;
-      await sleep(STARTING_PAUSE_MS, undefined, { signal: cancel });
+      if (!(error instanceof Refusal && words.test(error.message))) throw error;
+      await (await import('node:timers/promises')).setTimeout(PAUSE_MS, undefined, { signal: cancel });
     }
   }
 }
@@ -122,7 +126,9 @@ async function remove(call: Call, { cgroupRoot, kubeletRuns }: TrialRequest): Pr
   const limit = new AbortController();
   const timer = setTimeout(() => limit.abort(), REMOVE_MS);
   try {
-    await removePods(call, limit.signal);
+    // A call that was cancelled may still be at work on the container, and so may a kubelet.
+    await whileRefused(/in (?:starting|removing) state/, () => removePods(call, limit.signal), limit.signal);
+    removeTrialLogs();
     if (cgroupRoot) await removeTrialCgroups(cgroupRoot, kubeletRuns, limit.signal);
     return undefined;
   } catch (error) {

@@ -1,6 +1,7 @@
 import { type Call, GRPC, hasStatus, Refusal } from './client.ts';
 import { type Fields, mapEntries } from './protobuf.ts';
 import { unlessRefused, verboseInfo } from './runtime-settings.ts';
+import { logDirectory } from './trial-logs.ts';
 import { isOursToRemove } from './trial-uid.ts';
 
 // The field numbers are those of k8s.io/cri-api, and are the same in v1 and v1alpha2.
@@ -14,6 +15,8 @@ const NAMESPACES: Fields = { 1: 2, 2: 1 };
 const RUNTIME_DEFAULT: Fields = {};
 /** The processor shares and the OOM score of a pod that asks for no resources. */
 const BEST_EFFORT: Fields = { 3: 2, 5: 1000 };
+/** Some of the paths that the kubelet masks, and makes read-only. With them runc refuses to share the host's mounts. */
+const CONFINED: Fields = { 3: NAMESPACES, 13: ['/proc/kcore', '/proc/keys'], 14: ['/proc/sys', '/proc/sysrq-trigger'] };
 const SANDBOX_READY = 0;
 
 export interface Pod {
@@ -34,6 +37,7 @@ export async function startPod(call: Call, pod: Pod, stop: AbortSignal, cancel: 
   const labels = { ...SELECTOR, 'io.kubernetes.pod.name': NAME, 'io.kubernetes.pod.uid': pod.uid };
   const sandboxConfig: Fields = {
     1: { 1: NAME, 2: pod.uid, 3: NAMESPACE },
+    3: logDirectory(pod.uid),
     6: mapEntries(labels),
     8: { 1: pod.cgroupParent, 2: { 1: NAMESPACES, 9: RUNTIME_DEFAULT } },
   };
@@ -52,7 +56,8 @@ export async function startPod(call: Call, pod: Pod, stop: AbortSignal, cancel: 
       1: { 1: NAME },
       2: { 1: image, 18: image },
       9: mapEntries({ ...labels, 'io.kubernetes.container.name': NAME }),
-      15: { 1: BEST_EFFORT, 2: { 3: NAMESPACES } },
+      11: `${NAME}.log`,
+      15: { 1: BEST_EFFORT, 2: CONFINED },
     };
     const container = (await step('CreateContainer', { 1: sandbox, 2: config, 3: sandboxConfig })).text(1);
     await step('StartContainer', { 1: container });
