@@ -13,6 +13,8 @@ export function editedText(text: string | undefined, edit: Edit): string | undef
   if (edit.do === 'append') return `${text ?? ''}${appendedLines(edit).join('\n')}\n`;
   if (!text) return undefined;
   if (edit.do === 'strip') return text.replace(STRAYS[edit.what], '');
+  // sed takes one empty line for no text at all.
+  if (edit.do !== 'replace-text' && edit.lines.length === 1 && edit.lines[0] === '') return undefined;
 
   const lines = text.replace(/\n$/, '').split('\n');
   const old = lines[edit.line - 1];

@@ -11,7 +11,12 @@ export function prometheusReport({ verdict, time, host, checks, gate }: Report):
   const problems = checks.flatMap(({ id, findings }) =>
     findings
       .filter(({ status }) => status === 'fail' || status === 'warn')
-      .map(({ status, effect = '', summary }): Sample => [{ check: id, status, effect, summary }, 1]),
+      .map(
+        ({ status, effect = '', summary, cause }): Sample => [
+          { check: id, status, effect, summary, ...(cause && { cause }) },
+          1,
+        ],
+      ),
   );
   return [
     gauge(

@@ -108,6 +108,7 @@ function details(finding: Finding, width?: number): string[] {
     ),
     ...alternatives.flatMap((alternative) => prose('or', alternative)),
     ...prose('permanent', finding.permanent),
+    ...prose('cause', finding.cause),
   ];
 }
 

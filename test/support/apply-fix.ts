@@ -5,14 +5,14 @@ import { posix } from 'node:path';
 import { parse } from 'unbash';
 import { treeHost } from '../../src/host/open.ts';
 
-/** The words of a plain command, and where its output goes. Undefined for anything more involved. */
+/** The words of a plain command, and where its output goes. */
 function plainCommand(text) {
   const { commands, errors } = parse(text);
   if (errors?.length) throw new Error(`no shell can parse: ${text}`);
   const { type, name, args, redirects } = commands[0].command;
-  if (commands.length > 1 || type !== 'Command') return undefined;
-  const words = [name, ...args];
-  if (words.some((word) => /[$`*]/.test(word.text.replace(/'[^']*'/g, '')))) return undefined;
+  const words = [name, ...(args ?? [])];
+  if (commands.length > 1 || type !== 'Command' || words.some(({ text }) => /[$`*]/.test(text.replace(/'[^']*'/g, ''))))
+    throw new Error(`no plain command: ${text}`);
   return { words: words.map(({ value }) => value), redirect: redirects[0] };
 }
 
@@ -37,7 +37,6 @@ const operands = (args) => args.filter((word) => !word.startsWith('-'));
 const PROGRAMS = {
   sed: ({ file }, args) =>
     void execFileSync('sed', ['--sandbox', '-i', ...args.slice(0, -1).filter(isScript), file(args.at(-1))]),
-  echo: (_, args) => `${args.join(' ')}\n`,
   printf: (_, [format, ...args]) =>
     args.map((word) => format.replaceAll('\\n', '\n').replace('%s', () => word)).join(''),
   mkdir({ file }, args) {
@@ -51,9 +50,8 @@ const PROGRAMS = {
     if (options.includes('f')) fs.rmSync(entry(path), { force: true });
     fs.symlinkSync(target, entry(path));
   },
-  mv: ({ entry }, [from, to]) => fs.renameSync(entry(from), entry(to)),
+  mv: ({ entry }, args) => fs.renameSync(...operands(args).map(entry)),
   chmod: ({ file }, [mode, path]) => fs.chmodSync(file(path), mode),
-  truncate: ({ file }, args) => fs.writeFileSync(file(args.at(-1)), ''),
   swapoff: ({ edit }) => edit('/proc/swaps', (text) => `${text.split('\n')[0]}\n`),
   sysctl({ setKernel }, args) {
     for (const assignment of operands(args)) setKernel(...assignment.split('='));
@@ -64,7 +62,7 @@ const PROGRAMS = {
   },
   systemctl(host, args) {
     const [verb, ...units] = operands(args);
-    for (const unit of units) UNIT_VERBS[verb]?.(host, unit);
+    for (const unit of units) UNIT_VERBS[verb]?.(host, unit.includes('.') ? unit : `${unit}.service`);
   },
 };
 
@@ -85,19 +83,21 @@ const UNIT_VERBS = {
 
 /** These start and stop processes, which a tree cannot show. */
 const STARTS_OR_STOPS = /^systemctl (?:.*--now|.*--no-block|start|stop|reboot)/;
-const CHANGES_NO_FILE = /^systemctl (?:daemon-reload|restart)/;
+const CHANGES_NO_FILE = /^systemctl (?:daemon-reload|restart|reset-failed)/;
+
+const isModelled = (text) => Object.hasOwn(PROGRAMS, plainCommand(text).words[0]) && !STARTS_OR_STOPS.test(text);
 
 /** Whether a tree can show all that these commands do. */
 export function isProvable(commands = []) {
-  const isModelled = (text) => Object.hasOwn(PROGRAMS, plainCommand(text)?.words[0]) && !STARTS_OR_STOPS.test(text);
   return commands.every(isModelled) && !commands.every((text) => CHANGES_NO_FILE.test(text));
 }
 
+/** Each once, from top to bottom. Those whose effect a tree cannot show are passed over. */
 export function applyCommands(root, commands) {
   const host = scratchHost(root);
   // Every distribution has these, and the modelled hosts leave them out.
   for (const folder of ['/etc/sysctl.d', UNITS]) fs.mkdirSync(host.file(folder), { recursive: true });
-  for (const { words, redirect } of commands.map(plainCommand)) {
+  for (const { words, redirect } of commands.filter(isModelled).map(plainCommand)) {
     const output = PROGRAMS[words[0]](host, words.slice(1));
     if (redirect)
       fs.writeFileSync(host.file(redirect.target.value), output, { flag: redirect.operator === '>>' ? 'a' : 'w' });

@@ -20,13 +20,28 @@ export function allCases() {
 
 const parsed = new Map();
 
+/** As its file has it, without its bases. */
+export function writtenCase(name) {
+  if (!parsed.has(name)) parsed.set(name, parse(readFileSync(`${CASES}/${name}.yaml`, 'utf8')));
+  return parsed.get(name);
+}
+
+/** The changes of several cases with one base, each on top of the last. Undefined where one does not fit. */
+export function combinedCase(names) {
+  const [first, ...others] = names.map(writtenCase);
+  const spec = others.reduce((base, own) => ({ ...own, base }), first);
+  try {
+    return { ...spec, assume: loadCase(spec).assume };
+  } catch {
+    return undefined;
+  }
+}
+
 /** Takes a case's name or a case as an object, and merges its chain of bases into `files` and `assume`. */
 export function loadCase(spec) {
-  if (typeof spec === 'string' && !parsed.has(spec))
-    parsed.set(spec, parse(readFileSync(`${CASES}/${spec}.yaml`, 'utf8')));
-  const own = parsed.get(spec) ?? spec;
+  const own = typeof spec === 'string' ? writtenCase(spec) : spec;
   const base = own.base
-    ? loadCase(own.base.includes('/') ? own.base : `hosts/${own.base}`)
+    ? loadCase(typeof own.base !== 'string' || own.base.includes('/') ? own.base : `hosts/${own.base}`)
     : { files: new Map(), assume: {} };
   for (const [name, entry] of Object.entries(own.files ?? {})) change(base.files, name, entry);
   const assume = Object.entries({ ...base.assume, ...own.assume }).filter(([, version]) => version !== null);
