@@ -1,7 +1,9 @@
 import { posix } from 'node:path';
 import { defineCheck, findingForGap, orElse } from '../src/facts/check.ts';
 import { type CniPlugin, type PodNetwork, podNetwork } from '../src/facts/runtime/cni.ts';
+import { wordFault } from '../src/faults/programs/fault.ts';
 import { type Finding, pass, warn } from '../src/model/finding.ts';
+import { judged } from '../src/model/problem.ts';
 import { listed, shellQuote } from '../src/model/text.ts';
 
 // Nothing here fails: pods on the host's network start all the same, and add-ons install their files from such pods.
@@ -100,13 +102,14 @@ function missingPlugins({ plugins, folders }: PodNetwork): Finding[] {
 function brokenPlugin({ program: { name, path, fault, gap }, source }: CniPlugin): Finding[] {
   if (gap) return [findingForGap(gap)];
   if (!fault || fault.kind === 'missing') return [];
+  const { cause, reason, fix } = wordFault({ name, path }, fault);
   return [
-    warn({
+    judged({
+      cause,
       summary: `the CNI plugin ${name} cannot run`,
-      message: `${NO_NETWORK}: ${path} ${fault.problem}.`,
+      message: `${NO_NETWORK}: ${path} ${reason}.`,
       evidence: [source, fault.evidence],
-      fix: fault.fix ?? `Install ${path} again.`,
-      commands: fault.commands,
+      fix: fix ?? `Install ${path} again.`,
     }),
   ];
 }

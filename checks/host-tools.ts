@@ -1,11 +1,14 @@
 import { defineCheck, findingForGap, orElse } from '../src/facts/check.ts';
 import type { FactContext } from '../src/facts/fact.ts';
-import { forStage, type ThisNode, thisNode } from '../src/facts/node/this-node.ts';
+import { type ThisNode, thisNode } from '../src/facts/node/this-node.ts';
 import { hostTools, type Tool } from '../src/facts/node/tools.ts';
 import type { Program } from '../src/facts/programs/finder.ts';
 import { readOsRelease } from '../src/facts/system/os-release.ts';
+import { forStage } from '../src/faults/node/stage.ts';
+import { wordFault } from '../src/faults/programs/fault.ts';
 import { type Evidence, place } from '../src/model/evidence.ts';
-import { type Finding, fail, pass, warn } from '../src/model/finding.ts';
+import { pass } from '../src/model/finding.ts';
+import type { Problem } from '../src/model/problem.ts';
 import { listed } from '../src/model/text.ts';
 
 const needs = { node: thisNode, tools: hostTools, os: ({ host }: FactContext) => readOsRelease(host) };
@@ -33,33 +36,37 @@ export default defineCheck({
   },
 });
 
-function unexpandedPath({ kubelet, clustered }: ThisNode, source: Evidence, lost: readonly Tool[]): Finding {
+function unexpandedPath({ kubelet, clustered }: ThisNode, source: Evidence, lost: readonly Tool[]): Problem {
   const vital = clustered && lost.find((tool) => tool.vital);
   const { name, loss } = vital || (lost[0] as Tool);
-  const problem = {
-    summary: "the kubelet's PATH holds a variable, which systemd does not expand",
+  return {
+    cause: 'path-not-expanded',
+    stops: vital ? 'pods' : undefined,
     message: `The kubelet does not find ${listed(lost.map((tool) => tool.name))}, because its PATH is literally ${kubelet.launch.path.value.join(':')}. Without ${name}, ${loss}.`,
     evidence: [source],
-    fix: `Write out every folder of the PATH in ${place(source)}, /usr/sbin and /usr/bin included. Then run systemctl daemon-reload, and restart the kubelet.`,
+    fix: `Write out every directory of the PATH in ${place(source)}, /usr/sbin and /usr/bin included. Then run systemctl daemon-reload, and restart the kubelet.`,
   };
-  return vital ? fail({ ...problem, effect: 'pods' }) : warn(problem);
 }
 
 function judgeTool(
   { kubelet, clustered }: ThisNode,
   tool: Tool & { program: Program },
   packageName: string,
-): Finding[] {
+): Problem[] {
   const { name, loss, vital, program } = tool;
   if (!program.fault) return [];
   const { source } = kubelet.launch.path;
-  const orPath = source ? ` If it is installed, add its folder to the PATH in ${place(source)}.` : '';
-  const problem = {
-    summary: program.fault.kind === 'missing' ? `${name} is not on the kubelet's PATH` : `${name} cannot run`,
-    message: `${program.path ?? name} ${program.fault.problem}. Without it, ${loss}.`,
-    evidence: [source, program.path ? { path: program.path } : undefined],
-    fix: program.fault.fix ?? `Install the package ${packageName}.${orPath}`,
-    commands: program.fault.commands,
-  };
-  return [vital && clustered ? fail({ ...problem, effect: 'pods' }) : warn(problem)];
+  const { cause, reason, fix } = wordFault(program, program.fault);
+  const isMissing = program.fault.kind === 'missing';
+  const alternatives = source && [`If it is installed, add its directory to the PATH in ${place(source)}.`];
+  return [
+    {
+      cause: fix ? cause : 'tool-missing',
+      stops: vital && clustered ? 'pods' : undefined,
+      summary: isMissing ? `${name} is not on the kubelet's PATH` : `${name} cannot run`,
+      message: `${program.path ?? name} ${reason}. Without it, ${loss}.`,
+      evidence: [source, program.path ? { path: program.path } : undefined],
+      fix: fix ?? { text: `Install the package ${packageName}.`, alternatives },
+    },
+  ];
 }

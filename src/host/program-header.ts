@@ -21,14 +21,21 @@ const ARCHITECTURES: Readonly<Record<number, string>> = {
   258: 'loongarch64',
 };
 
+/** Snapshots store these words. */
+export const TEXTS = {
+  page: 'an HTML or XML page',
+  markedScript: 'a script with a byte order mark before its #! line',
+  plain: 'text without a #! line',
+};
+
 /** Matched against the first bytes, read as Latin-1. */
 const OTHER_FORMATS: readonly [RegExp, string][] = [
-  [/^\s*</, 'an HTML or XML page'],
-  [/^\xef\xbb\xbf#!/, 'a script with a byte order mark before its #! line'],
+  [/^\s*</, TEXTS.page],
+  [/^\xef\xbb\xbf#!/, TEXTS.markedScript],
   [/^.\x8b|^\xfd7zXZ|^PK|^\(\xb5\/\xfd|^.{257}ustar/s, 'an archive'],
   [/^MZ/, 'a Windows program'],
   [/^\xcf\xfa\xed\xfe|^\xca\xfe\xba\xbe/, 'a macOS program'],
-  [/^[\s -~]*$/, 'text without a #! line'],
+  [/^[\s -~]*$/, TEXTS.plain],
 ];
 const PT_INTERP = 3;
 /** Enough for the whole of a usual ELF header, with its table and the name of its loader. */

@@ -150,9 +150,9 @@ t.test('the fix fits what else the host holds', async (t) => {
   const starting = (path) => ({
     '/etc/systemd/system/kubelet.service.d/20-site.conf': `[Service]\nExecStart=\nExecStart=${path}\n`,
   });
-  t.match(await fixOf(starting('/usr/sbin')), { fix: /^In \S+20-site.conf:3, name the program and not its folder/ });
+  t.match(await fixOf(starting('/usr/sbin')), { fix: /^In \S+20-site.conf:3, name the program and not its directory/ });
   t.match(await fixOf({ '/usr/local/sbin/runc': { text: '', mode: '0755' } }), {
-    fix: /Or remove it, so that \/usr\/sbin\/runc/,
+    alternatives: [/Remove it, so that \/usr\/sbin\/runc/],
   });
   const readOnly = { '/proc/mounts': { append: '/dev/vda4 /usr xfs ro 0 0\n' } };
   t.match(await fixOf({ ...starting('/usr/libexec/kubelet'), ...readOnly }), {

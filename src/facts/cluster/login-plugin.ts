@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { wordFault } from '../../faults/programs/fault.ts';
 import type { FactContext } from '../fact.ts';
 import { requireNoWriter } from '../kubelet/inputs.ts';
 import type { KubeletSettings } from '../kubelet/settings.ts';
@@ -41,8 +42,8 @@ export async function pluginFault(
   for (const place of program.path ? [program.path] : program.searched.map((folder) => posix.join(folder, name)))
     await requireNoWriter(context, kubelet.launch, place);
   return unusable(
-    `${path} logs in through ${program.path ?? name}, which ${program.fault.problem}`,
-    program.fault.fix ?? `Install ${name}, or correct the command under exec in ${path}.`,
+    `${path} logs in through ${program.path ?? name}, which ${wordFault(program, program.fault).reason}`,
+    wordFault(program, program.fault).fix?.text ?? `Install ${name}, or correct the command under exec in ${path}.`,
     false,
   );
 }

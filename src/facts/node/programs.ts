@@ -6,7 +6,6 @@ import { kubeletLaunch } from '../kubelet/launch.ts';
 import { remountsFirst, writesFirst } from '../launch/preparations.ts';
 import { startupOf } from '../launch/startup.ts';
 import { requirePivot } from '../okd/require-pivot.ts';
-import { type Advice, adviceFor } from '../programs/advice.ts';
 import type { ProgramFault } from '../programs/faults.ts';
 import { type Program, programFinder } from '../programs/finder.ts';
 import type { NeededProgram } from '../programs/needed.ts';
@@ -16,7 +15,7 @@ import { nodeServices } from './services.ts';
 
 export interface ProgramReview extends NeededProgram {
   /** Absent for a program that can run. */
-  trouble?: Advice & { fault: ProgramFault };
+  fault?: ProgramFault;
 }
 
 /** Every program that the node needs, or for each part of it the reason why that is not known. */
@@ -48,7 +47,7 @@ function unitPrograms(name: string): Fact<NeededProgram[]> {
   return async ({ get }) => {
     const startup = await get(startupOf(name));
     const isMended = ({ path = '', fault }: Program): boolean =>
-      Boolean(writesFirst(startup, path) ?? (fault?.mountPoint && remountsFirst(startup, fault.mountPoint))) ||
+      Boolean(writesFirst(startup, path) ?? (fault?.kind === 'noexec' && remountsFirst(startup, fault.point))) ||
       startup.preparations.some(({ program, args }) => program === 'chmod' && args.includes(path));
     return startup.programs
       .filter(({ program }) => !program.fault || !isMended(program))
@@ -88,5 +87,5 @@ async function review(context: FactContext, needed: NeededProgram): Promise<Prog
   const { program } = needed;
   if (program.gap) throw program.gap;
   const fault = program.fault ?? (needed.answersVersion ? await libraryFault(context, program) : undefined);
-  return { ...needed, trouble: fault && { fault, ...(await adviceFor(context, needed, fault)) } };
+  return { ...needed, fault };
 }

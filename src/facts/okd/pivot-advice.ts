@@ -1,3 +1,4 @@
+import { wordFault } from '../../faults/programs/fault.ts';
 import { CAUSES } from '../../model/causes/index.ts';
 import { imageErrorIn } from '../../model/image-errors.ts';
 import { clipped } from '../../model/text.ts';
@@ -80,10 +81,11 @@ export function adviceFor(pivot: Pivot, pullSecret: string): Advice {
       commands: retry,
     };
   }
-  if (pivot.brokenScript) {
+  if (pivot.brokenScript?.fault) {
+    const broken = `${pivot.brokenScript.path} ${wordFault(pivot.brokenScript, pivot.brokenScript.fault).reason}`;
     return {
-      summary: `the pivot cannot start: ${pivot.brokenScript}`,
-      explanation: `${unit} would bring it, but ${pivot.brokenScript}.`,
+      summary: `the pivot cannot start: ${broken}`,
+      explanation: `${unit} would bring it, but ${broken}.`,
       fix: `Restore that script from bootstrap.ign, with mode 0755, and restart ${unit}. Or reprovision the host.`,
     };
   }

@@ -3,7 +3,7 @@ import { unitError } from '../../host/probes/unit-errors.ts';
 import { CannotLook } from '../../model/errors.ts';
 import type { Evidence } from '../../model/evidence.ts';
 import { type Fact, type FactContext, optional } from '../fact.ts';
-import { programFinder } from '../programs/finder.ts';
+import { type Program, programFinder } from '../programs/finder.ts';
 import { serviceNamed } from '../systemd/service.ts';
 import { unitNamed } from '../systemd/unit.ts';
 import { type Arrival, arrival } from './brought-by-pivot.ts';
@@ -24,8 +24,8 @@ interface Verdict {
   obstacle?: Obstacle;
   /** The step that failed, runs, or is next. */
   step?: Step;
-  /** A clause on why the program of `step` cannot run. */
-  brokenScript?: string;
+  /** The program of `step`, if it cannot run. */
+  brokenScript?: Program;
   evidence?: (Evidence | undefined)[];
 }
 
@@ -111,7 +111,7 @@ async function nextStep({ get }: FactContext, step: Step | undefined): Promise<V
   const start = step && (await get(serviceNamed(step.unit))).start[0];
   const script = start && (await get(programFinder)).find(start.program.value);
   if (!script?.path || !script.fault) return { state: 'pending', step };
-  return { state: 'failed', step, brokenScript: `${script.path} ${script.fault.problem}`, evidence: [start?.source] };
+  return { state: 'failed', step, brokenScript: script, evidence: [start?.source] };
 }
 
 /** Every run since the stamp has skipped the pivot and reported success. The reason lies in an earlier run. */

@@ -7,7 +7,7 @@ import { parseEnvFile } from '../syntax/env-file.ts';
 import { optionalLines } from '../system/kernel-files.ts';
 import { environmentOf } from '../systemd/environment.ts';
 import { serviceNamed } from '../systemd/service.ts';
-import { hostArchitecture, inDownloads } from './faults.ts';
+import { hostArchitecture, inDownloads, otherContent } from './faults.ts';
 import { programFinder } from './finder.ts';
 
 const UNITS = ['kubelet.service', 'containerd.service', 'crio.service', 'docker.service'];
@@ -76,7 +76,7 @@ export const copiesOf = factFamily(async ({ get }, name): Promise<string[]> => {
   return [...copies.values()];
 });
 
-/** Files that were saved under the name of a release's download, such as runc.amd64. */
+/** Programs that were saved under the name of a release's download, such as runc.amd64. */
 export const downloadsOf = factFamily(async ({ host, get }, name): Promise<string[]> => {
   const architecture = await get(optional(() => hostArchitecture(host)));
   if (!architecture) return [];
@@ -85,5 +85,9 @@ export const downloadsOf = factFamily(async ({ host, get }, name): Promise<strin
     [`.${suffix}`, `-${suffix}`, `-linux-${suffix}`].map((ending) => `${folder}/${name}${ending}`),
   );
   const entries = await Promise.all(paths.map((path) => get(optional(() => host.stat(path)))));
-  return [...new Set(entries.flatMap((entry) => (entry?.type === 'file' ? [entry.realPath] : [])))];
+  return [
+    ...new Set(
+      entries.flatMap((entry) => (entry?.type === 'file' && !otherContent(host, entry) ? [entry.realPath] : [])),
+    ),
+  ];
 });

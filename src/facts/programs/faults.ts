@@ -1,21 +1,24 @@
-import { posix } from 'node:path';
 import { type Entry, exists, type Host, ifCaptured } from '../../host/host.ts';
-import { type ProgramHeader, programHeader } from '../../host/program-header.ts';
+import { type ProgramHeader, programHeader, TEXTS } from '../../host/program-header.ts';
 import type { Evidence } from '../../model/evidence.ts';
-import { shellQuote } from '../../model/text.ts';
+import { isGap } from '../fact.ts';
 import type { MountTable } from '../system/mounts.ts';
 
-/** Why a program cannot run. `problem` completes "PATH ...". */
-export interface ProgramFault {
-  /** `missing` means nothing of that name lies where it is sought; the caller knows the fix. */
-  kind: 'missing' | 'dangling' | 'folder' | 'mode' | 'content' | 'interpreter' | 'noexec' | 'library';
-  problem: string;
-  fix?: string;
-  commands?: string[];
-  evidence?: Evidence;
-  /** Of the mount that forbids it to run. */
-  mountPoint?: string;
-}
+/** Why a program cannot run. `host` is the host's architecture. */
+export type ProgramFault = { evidence?: Evidence } & (
+  | { kind: 'missing' | 'dangling'; reason: string }
+  | { kind: 'not-a-file'; type: string }
+  | { kind: 'mode'; mode: number /** Set where it is no program either. */; looksLike?: string }
+  | { kind: 'noexec'; point: string }
+  | { kind: 'empty'; host?: string }
+  | { kind: 'format'; looksLike: string; isText: boolean; mayBeScript: boolean; host?: string }
+  | { kind: 'truncated'; size: number; leastSize: number; host?: string }
+  | { kind: 'architecture'; builtFor: string; host: string }
+  | { kind: 'loader'; loader: string }
+  | { kind: 'library'; error: string }
+  | { kind: 'crlf' }
+  | { kind: 'interpreter'; name: string; fault: ProgramFault }
+);
 
 export interface Machine {
   host: Host;
@@ -31,66 +34,40 @@ export function inDownloads(architecture: string): string {
   return architecture.replace('x86_64', 'amd64').replace('aarch64', 'arm64');
 }
 
-export function accessFault({ mounts }: Machine, path: string, entry: Entry): ProgramFault | undefined {
-  if (entry.type === 'directory') {
-    const fix = `If the program belongs at ${path} itself, move that folder away and install it there.`;
-    return { kind: 'folder', problem: 'is a folder, not a program', fix };
-  }
-  if (entry.type !== 'file') {
-    const fix = `Install the program at ${path}, in its place.`;
-    return { kind: 'mode', problem: `is a ${entry.type}, not a program`, fix };
-  }
-  if ((entry.mode & 0o111) === 0) {
-    const command = `chmod 755 ${shellQuote(entry.realPath)}`;
-    return {
-      kind: 'mode',
-      problem: `is not executable (mode ${entry.mode.toString(8)})`,
-      fix: 'Make it executable.',
-      commands: [command],
-    };
-  }
+export function accessFault({ host, mounts }: Machine, entry: Entry): ProgramFault | undefined {
+  if (entry.type !== 'file') return { kind: 'not-a-file', type: entry.type };
+  if ((entry.mode & 0o111) === 0) return { kind: 'mode', mode: entry.mode, looksLike: otherContent(host, entry) };
   const mount = mounts?.holding(entry.realPath);
-  if (!mount?.options.includes('noexec')) return undefined;
-  return {
-    kind: 'noexec',
-    problem: `lies on ${mount.point}, which is mounted noexec`,
-    fix: `Remount ${mount.point} with exec, and take noexec out of its line in /etc/fstab or its mount unit. Or install the program on another file system.`,
-    commands: [`mount -o remount,exec ${shellQuote(mount.point)}`],
-    evidence: mount.source,
-    mountPoint: mount.point,
-  };
+  return mount?.options.includes('noexec') ? { kind: 'noexec', point: mount.point, evidence: mount.source } : undefined;
 }
 
-export function contentFault(
-  { host, architecture }: Machine,
-  path: string,
-  entry: Entry,
-  header: ProgramHeader,
-): ProgramFault | undefined {
-  const damaged = (problem: string): ProgramFault => ({
-    kind: 'content',
-    problem,
-    fix: `Download or install ${path} again${architecture ? `, for linux/${inDownloads(architecture)}` : ''}, and compare its checksum with the published one.`,
-  });
-  if (entry.size === 0) return damaged('is empty');
+/** What a file holds, if it can be read and is no program. */
+export function otherContent(host: Host, { realPath, size }: Entry): string | undefined {
+  if (size === 0) return 'an empty file';
+  try {
+    const header = host.digest(programHeader, realPath);
+    return header.format === 'other' ? header.looksLike : undefined;
+  } catch (error) {
+    if (isGap(error)) return undefined;
+    throw error;
+  }
+}
+
+export function contentFault(machine: Machine, { size }: Entry, header: ProgramHeader): ProgramFault | undefined {
+  const host = machine.architecture;
+  const has = (path: string): boolean | undefined => ifCaptured(() => exists(machine.host, path));
+  if (size === 0) return { kind: 'empty', host };
   if (header.format === 'script') return undefined;
   if (header.format === 'other') {
-    if (header.looksLike.includes('#!')) {
-      const fix = `If ${path} is a script, make #!/bin/sh or the like its very first bytes. If it is a failed download, download it again.`;
-      return { kind: 'content', problem: `is ${header.looksLike}, not a program`, fix };
-    }
-    return damaged(`is ${header.looksLike}, not a program`);
+    const { looksLike } = header;
+    const mayBeScript = looksLike === TEXTS.plain || looksLike === TEXTS.markedScript;
+    return { kind: 'format', looksLike, mayBeScript, isText: mayBeScript || looksLike === TEXTS.page, host };
   }
-  if (entry.size < header.leastSize)
-    return damaged(`is truncated: it has ${entry.size} of at least ${header.leastSize} bytes`);
-  if (architecture && header.architecture !== architecture && header.architecture !== ALSO_RUNS[architecture]) {
-    const emulated = ifCaptured(() => exists(host, `/proc/sys/fs/binfmt_misc/qemu-${header.architecture}`));
-    return emulated ? undefined : damaged(`is built for ${header.architecture}, and this host is ${architecture}`);
-  }
-  const { loader } = header;
-  if (loader === undefined || ifCaptured(() => exists(host, loader)) !== false) return undefined;
-  const fix = `Install a build of ${posix.basename(path)} for this distribution, or a static one.`;
-  return { kind: 'interpreter', problem: `needs the loader ${loader}, which does not exist`, fix };
+  const { leastSize, architecture: builtFor, loader } = header;
+  if (size < leastSize) return { kind: 'truncated', size, leastSize, host };
+  if (host && builtFor !== host && builtFor !== ALSO_RUNS[host])
+    return has(`/proc/sys/fs/binfmt_misc/qemu-${builtFor}`) ? undefined : { kind: 'architecture', builtFor, host };
+  return loader !== undefined && has(loader) === false ? { kind: 'loader', loader } : undefined;
 }
 
 export function hostArchitecture(host: Host): string | undefined {

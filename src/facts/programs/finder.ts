@@ -3,7 +3,6 @@ import { ifCaptured } from '../../host/host.ts';
 import { programHeader } from '../../host/program-header.ts';
 import { SYSTEM_PATH } from '../../host/system-path.ts';
 import { NotCaptured } from '../../model/errors.ts';
-import { editCommand } from '../edit-command.ts';
 import { attempt, type Fact, type Gap, isGap, optional } from '../fact.ts';
 import { mounts } from '../system/mounts.ts';
 import { accessFault, contentFault, hostArchitecture, type Machine, type ProgramFault } from './faults.ts';
@@ -30,7 +29,13 @@ export interface ProgramFinder {
 }
 
 /** A search goes on past a file with one of these faults. */
-const PASSED_OVER: readonly (ProgramFault['kind'] | undefined)[] = ['missing', 'dangling', 'folder', 'mode', 'noexec'];
+const PASSED_OVER: readonly (ProgramFault['kind'] | undefined)[] = [
+  'missing',
+  'dangling',
+  'not-a-file',
+  'mode',
+  'noexec',
+];
 
 export const programFinder: Fact<ProgramFinder> = async ({ host, get }) => {
   const architecture = (await get(attempt(() => hostArchitecture(host)))).value;
@@ -51,7 +56,7 @@ export const programFinder: Fact<ProgramFinder> = async ({ host, get }) => {
       }
       const program = unusable ?? {
         ...sought,
-        fault: { kind: 'missing', problem: `is in none of ${folders.join(':')}` },
+        fault: { kind: 'missing', reason: `is in none of ${folders.join(':')}` },
       };
       // A bundle without /usr/bin holds no programs, wherever they are installed.
       if (program.realPath === undefined && (ifCaptured(() => host.list('/usr/bin')) ?? []).length === 0) {
@@ -67,13 +72,13 @@ export const programFinder: Fact<ProgramFinder> = async ({ host, get }) => {
   function inspect(path: string, folders: readonly string[], depth: number): Partial<Program> {
     const entry = host.stat(path);
     if (entry.type === 'missing') {
-      return { fault: { kind: host.readLink(path) === undefined ? 'missing' : 'dangling', problem: entry.problem } };
+      return { fault: { kind: host.readLink(path) === undefined ? 'missing' : 'dangling', reason: entry.problem } };
     }
     const { realPath } = entry;
-    const denied = accessFault(machine, path, entry);
+    const denied = accessFault(machine, entry);
     if (denied) return { realPath, fault: denied };
     const header = host.digest(programHeader, path);
-    const fault = contentFault(machine, path, entry, header);
+    const fault = contentFault(machine, entry, header);
     if (header.format !== 'script') return { realPath, fault, format: header.format === 'elf' ? 'elf' : undefined };
     return { realPath, format: 'script', ...inspectInterpreter(path, header.interpreterLine, folders, depth) };
   }
@@ -82,22 +87,16 @@ export const programFinder: Fact<ProgramFinder> = async ({ host, get }) => {
     const [first = '', ...rest] = line.split(/[ \t]+/).filter(Boolean);
     const viaEnv = posix.basename(first) === 'env' ? rest.find((word) => !/^-|=/.test(word)) : undefined;
     const evidence = { path, line: 1, text: `#!${line}` };
-    if (line.endsWith('\r') && (viaEnv ?? first).endsWith('\r')) {
-      const problem = 'has Windows (CRLF) line ends, so the interpreter that its first line names does not exist';
-      const commands = [editCommand(path, 's/\\r$//')];
-      return { fault: { kind: 'interpreter', problem, fix: 'Convert it to Unix line ends.', commands, evidence } };
-    }
+    if (line.endsWith('\r') && (viaEnv ?? first).endsWith('\r')) return { fault: { kind: 'crlf', evidence } };
     // The kernel follows scripts that interpret scripts four levels deep.
     const needed =
       depth < 4
         ? [posix.resolve('/', first), ...(viaEnv ? [viaEnv] : [])].map((name) => find(name, folders, depth + 1))
         : [];
     const broken = needed.find(({ fault }) => fault);
-    const problem = `needs the interpreter ${broken?.name}, which ${broken?.fault?.problem}`;
-    const fix = `Install ${broken?.name}, or correct the first line of ${path}.`;
     return {
       interpreter: posix.basename(viaEnv ?? first),
-      fault: broken && { kind: 'interpreter', problem, fix, evidence },
+      fault: broken?.fault && { kind: 'interpreter', name: broken.name, fault: broken.fault, evidence },
     };
   }
 

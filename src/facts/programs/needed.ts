@@ -1,5 +1,6 @@
 import type { Evidence } from '../../model/evidence.ts';
 import type { Effect } from '../../model/finding.ts';
+import type { Fix } from '../../model/fix.ts';
 import type { Program } from './finder.ts';
 
 /** A program that `binaries` judges. */
@@ -14,5 +15,5 @@ export interface NeededProgram {
   /** It answers `--version` and does nothing else, so a live check may run it to see that it loads. */
   answersVersion?: boolean;
   /** Replaces the general advice for a program that is missing. */
-  fixIfMissing?: string;
+  fixIfMissing?: Fix | string;
 }

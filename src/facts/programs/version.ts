@@ -42,7 +42,5 @@ export async function versionOf(
 /** Only running a program shows that a shared library is missing or too old. */
 export async function libraryFault(context: FactContext, program: Program): Promise<ProgramFault | undefined> {
   const error = LOADER_ERROR.exec((await askVersion(context, program)) ?? '')?.[0];
-  if (error === undefined) return undefined;
-  const fix = `Install the library that it names, or a build of ${program.name} that is static or made for this distribution.`;
-  return { kind: 'library', problem: `cannot load its libraries: ${error}`, fix };
+  return error === undefined ? undefined : { kind: 'library', error };
 }

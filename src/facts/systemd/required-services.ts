@@ -1,3 +1,4 @@
+import { wordFault } from '../../faults/programs/fault.ts';
 import { type FactContext, optional } from '../fact.ts';
 import { writesFirst } from '../launch/preparations.ts';
 import { type Startup, startupOf } from '../launch/startup.ts';
@@ -55,9 +56,9 @@ async function programRefusal(context: FactContext, startup: Startup): Promise<R
       (await earlierWriter(context, startup.service.unit.name, path));
     if (isMended) continue;
     return {
-      reason: `fails, as its program ${path} ${fault.problem}`,
+      reason: `fails, as its program ${path} ${wordFault(program, fault).reason}`,
       evidence: [source],
-      fix: fault.fix ?? `Restore ${path}.`,
+      fix: wordFault(program, fault).fix?.text ?? `Restore ${path}.`,
     };
   }
   return undefined;

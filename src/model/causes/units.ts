@@ -29,12 +29,17 @@ export const UNIT_CAUSES = {
   'program-not-executable': {
     check: 'binaries',
     summary: 'a program that the node needs may not be run',
-    fix: 'Give it mode 0755, move it off any noexec mount, and under SELinux run restorecon on it.',
+    fix: 'If the file is the program that is meant, make it executable, move it off any noexec mount, and under SELinux run restorecon on it.',
   },
   'apparmor-parser-missing': {
     check: 'host-tools',
     summary: 'AppArmor is on, and the runtime cannot load its profile',
     fix: 'Install the apparmor package, which has apparmor_parser, and restart the runtime.',
+  },
+  'path-not-expanded': {
+    check: 'host-tools',
+    summary: "the kubelet's PATH holds a variable, which systemd does not expand",
+    fix: "Write out every directory of the PATH in the kubelet's unit, /usr/sbin and /usr/bin included.",
   },
   'tool-missing': {
     check: 'host-tools',
