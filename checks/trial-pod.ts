@@ -1,9 +1,10 @@
-import { defineCheck } from '../src/facts/check.ts';
+import { defineCheck, type Outcome } from '../src/facts/check.ts';
 import { type Trial, trial } from '../src/facts/trial/trial.ts';
 import { CAUSES, type CauseId } from '../src/model/causes/index.ts';
-import { type Finding, fail, pass, unknown, warn } from '../src/model/finding.ts';
-import type { Observation, ObservedFinding, Prediction } from '../src/model/observation.ts';
-import { shellQuote } from '../src/model/text.ts';
+import { pass, unknown } from '../src/model/finding.ts';
+import { RELOAD, restart } from '../src/model/fix.ts';
+import type { Observation, Observed, Prediction } from '../src/model/observation.ts';
+import type { Problem } from '../src/model/problem.ts';
 
 type Refused = Extract<Trial['answer'], { outcome: 'refused' }>;
 
@@ -20,7 +21,7 @@ export default defineCheck({
   judge: ({ trial }) => [judgeAnswer(trial), ...leftBehind(trial)],
 });
 
-function judgeAnswer(trial: Trial): ObservedFinding {
+function judgeAnswer(trial: Trial): Observed<Outcome> {
   const { answer, title, unit, timeoutMs } = trial;
   switch (answer.outcome) {
     case 'ran':
@@ -42,25 +43,24 @@ function judgeAnswer(trial: Trial): ObservedFinding {
   }
 }
 
-function refused(trial: Trial, { call, words }: Refused): ObservedFinding {
+function refused(trial: Trial, { call, words }: Refused): Observed<Problem> {
   const { title, unit, socket, onSameFiles } = trial;
   const isPull = PULL.test(words);
   const line = { path: socket, text: `${call} failed: ${words}` };
   const subject = call === 'RunPodSandbox' ? 'a sandbox' : 'a container';
-  const finding = fail({
-    effect: 'pods',
+  const problem: Problem = {
+    stops: 'pods',
     basis: 'seen',
     cause: isPull ? 'pause-image-pull-fails' : 'sandbox-fails',
     summary: `${title} refuses to start ${subject}`,
     message: `No pod will start. Asked for ${subject}, ${title} answers: ${words}`,
     evidence: [line],
-    fix: `Remove the cause at the end of that error. journalctl -u ${unit} may say more.`,
-    ...(onSameFiles === false && {
-      fix: `Restart ${title}, whose files have changed since it started.`,
-      commands: ['systemctl daemon-reload', `systemctl restart ${shellQuote(unit)}`],
-    }),
+    fix:
+      onSameFiles === false
+        ? { text: `Restart ${title}, whose files have changed since it started.`, steps: [RELOAD, restart(unit)] }
+        : `Remove the cause at the end of that error. journalctl -u ${unit} may say more.`,
     ...(isPull && { transient: true, neverHolds: 'a pull that fails may succeed later' }),
-  });
+  };
   const explainedBy = (one: Prediction, cause?: CauseId): boolean => {
     if (one.finding.effect !== 'pods') return false;
     if (cause === undefined && isPull) return one.check === 'registries' || one.check === 'runtime-config';
@@ -69,7 +69,7 @@ function refused(trial: Trial, { call, words }: Refused): ObservedFinding {
     if (EVERY_POD_NEEDS.includes(check)) return isNeededByEveryPod(trial, one);
     return one.check === check && [...SOME_PODS_NEED, 'cgroup-driver'].includes(check);
   };
-  return { ...finding, observations: [{ kind: 'refusal', line, explainedBy }, ...driverWitness(trial)] };
+  return { ...problem, observations: [{ kind: 'refusal', line, explainedBy }, ...driverWitness(trial)] };
 }
 
 function isNeededByEveryPod({ hasExtraPrograms }: Trial, { check, finding }: Prediction): boolean {
@@ -93,14 +93,9 @@ function success({ onSameFiles }: Trial, says: string, contradicts: (one: Predic
   return onSameFiles === undefined ? [] : [{ kind: 'success', says, onSameFiles, contradicts }];
 }
 
-function leftBehind({ answer, title }: Trial): Finding[] {
+/** After a time-out the runtime is already known not to answer. */
+function leftBehind({ answer, title }: Trial): Problem[] {
   if (answer.notRemoved === undefined || answer.outcome === 'timed-out' || answer.outcome === 'not-made') return [];
-  return [
-    warn({
-      basis: 'seen',
-      summary: 'the trial pod could not be removed',
-      message: `Asked to remove the trial pod, ${title} failed: ${answer.notRemoved}`,
-      fix: 'The next trial removes it, and so does the kubelet.',
-    }),
-  ];
+  const message = `Asked to remove the trial pod, ${title} failed: ${answer.notRemoved}`;
+  return [{ cause: 'trial-pod-not-removed', basis: 'seen', message }];
 }

@@ -1,17 +1,18 @@
 import type { Meaning } from '../diagnose/meaning.ts';
 import type { Evidence } from '../model/evidence.ts';
 import { type Finding, skip } from '../model/finding.ts';
-import type { Observation, ObservedFinding, Prediction } from '../model/observation.ts';
+import type { Observation, Observed, Prediction } from '../model/observation.ts';
+import type { Judged } from '../model/problem.ts';
 
-interface Judged {
+interface Checked {
   check: { id: string; plugin?: boolean };
-  findings: readonly ObservedFinding[];
+  findings: readonly Observed<Judged>[];
 }
 
 type Of<Kind> = Extract<Observation, { kind: Kind }>;
 
 /** Lays what the real programs did over what the model predicts, so that one cause stays one finding. */
-export async function reconcile<T extends Judged>(judged: readonly T[]): Promise<T[]> {
+export async function reconcile<T extends Checked>(judged: readonly T[]): Promise<T[]> {
   const entries = judged.map(({ check, findings }) =>
     findings.map(({ observations = [], ...finding }) => ({ check: check.id, finding, observations })),
   );
@@ -52,9 +53,11 @@ async function explain(seen: Finding, refusal: Of<'refusal'>, predictions: reado
   return skip(`${seen.summary}: ${first.finding.summary} (see ${first.check})`);
 }
 
-/** A fix that the finding brings is for this very host, and so outranks the general one. */
-function named(seen: Finding, { cause, summary, fix }: Meaning): Finding {
-  return { ...seen, cause, summary, fix: seen.commands ? `${seen.fix} If that does not help: ${fix}` : fix };
+/** Steps that the finding brings are for this very host, and so come before the cause's general fix. */
+function named(seen: Judged, { cause, summary, fix }: Meaning): Judged {
+  const { unplanned } = seen;
+  if (!unplanned?.steps) return { ...seen, cause, summary, fix, unplanned: { text: fix } };
+  return { ...seen, cause, summary, unplanned: { ...unplanned, alternatives: [fix] } };
 }
 
 function confirmed(predicted: Finding, line: Evidence): Finding {

@@ -48,13 +48,16 @@ export async function runChecks({ checks, settings, openHost, signal, log }: Run
   });
   const who = inTime(context.get(identity)).catch(() => ({ name: 'unknown', layout: 'unknown', stage: 'unknown' }));
   try {
-    const results = (await reconcile(await Promise.all(pending))).map(({ check, findings, ms }) => {
+    const checked = await Promise.all(pending);
+    const results = (await reconcile(checked)).map(({ check, findings, ms }) => {
       const result = resultOf(check, findings, settings);
       log.debug({ check: check.id, status: result.status, ms }, result.summary);
       return result;
     });
-    const check = (draft: Host): Promise<CheckResult[]> => checkDraft(selected, factContext(draft, settings));
-    const plan = await planFixes(context, { host, before: results, check });
+    const check = (draft: Host): Promise<CheckResult[]> =>
+      checkDraft(selected, factContext(draft, { ...settings, trial: false }));
+    const failures = checked.flatMap(({ findings }) => findings.filter(({ status }) => status === 'fail'));
+    const plan = await planFixes(context, { host, before: results, failures, check });
     return buildReport(await who, plan.checks, host.now(), plan.closingCommands);
   } finally {
     deadline.cancel();

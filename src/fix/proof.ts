@@ -13,6 +13,8 @@ const MOST_TRIED_ALONE = 12;
 export interface Bench {
   host: WatchedHost;
   before: readonly CheckResult[];
+  /** All that the checks found to fail, also what was then lowered to a warning. A draft will show them again. */
+  failures: readonly Finding[];
   /** Runs the built-in checks on a draft. */
   check(draft: Host): Promise<CheckResult[]>;
 }
@@ -41,7 +43,10 @@ export async function prove<T extends { steps: readonly Step[] }>(
 }
 
 /** Undefined if the steps do harm. */
-async function outcomeOf({ host, before, check }: Bench, steps: readonly Step[]): Promise<Finding[] | undefined> {
+async function outcomeOf(
+  { host, before, failures, check }: Bench,
+  steps: readonly Step[],
+): Promise<Finding[] | undefined> {
   if (hasClash(steps)) return undefined;
   if (steps.every((step) => step.do === 'run')) return [];
   // Where the files cannot be seen, as in an older snapshot, each fix stands on its own reasoning.
@@ -49,7 +54,7 @@ async function outcomeOf({ host, before, check }: Bench, steps: readonly Step[])
   if (!drafted) return [];
   if (!drafted.draft) return undefined;
 
-  const known = new Set(before.flatMap(({ findings }) => findings.filter(fails).map(({ cause }) => cause)));
+  const known = new Set(failures.map(({ cause }) => cause));
   const written = steps.flatMap(linesWritten);
   const uncovered: Finding[] = [];
   for (const { id, findings } of await check(drafted.draft)) {

@@ -25,6 +25,4 @@ export type Observation =
   | { kind: 'success'; says: string; onSameFiles: boolean; contradicts(one: Prediction): boolean };
 
 /** What a check returns when it has asked a real program. The observations go no further than the engine. */
-export interface ObservedFinding extends Finding {
-  observations?: readonly Observation[];
-}
+export type Observed<Outcome> = Outcome & { observations?: readonly Observation[] };

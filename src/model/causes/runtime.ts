@@ -281,4 +281,9 @@ export const RUNTIME_CAUSES = {
     summary: 'runc or crun is too old for this runtime or host',
     fix: 'Upgrade it, and see that no older copy comes first on the PATH of the runtime.',
   },
+  'trial-pod-not-removed': {
+    check: 'trial-pod',
+    summary: 'the trial pod could not be removed',
+    fix: 'Run another trial, or start the kubelet: either removes it.',
+  },
 } as const satisfies Record<string, Cause>;
