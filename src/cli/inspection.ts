@@ -1,7 +1,7 @@
 import { unknownName } from '../config/values.ts';
 import type { Run } from '../engine/run.ts';
 import { type Patience, runUntilSettled } from '../engine/wait.ts';
-import { decideGate } from '../gate/decide.ts';
+import { decideGate, optedInBy } from '../gate/decide.ts';
 import { liveHost, treeHost } from '../host/open.ts';
 import type { Answers } from '../host/remembering.ts';
 import { UsageError } from '../model/errors.ts';
@@ -50,5 +50,5 @@ export async function inspect(run: Run, patience: Patience = { waitMs: 0 }): Pro
   const report = await runUntilSettled(run, patience);
   if (run.settings.installConfig !== undefined)
     return { ...report, host: { name: report.host.name, layout: 'okd', stage: 'planned' } };
-  return { ...report, gate: decideGate(report, run.settings.pluginsMayHold) };
+  return { ...report, gate: decideGate(report, optedInBy(run.settings)) };
 }

@@ -73,7 +73,7 @@ async function forecast(target: Target, { root, mode: asked }: InstallOptions, s
   try {
     const prepared = await prepareRun({ root, config: target.local(CONFIG_FILE, true) }, signal);
     const { mode } = prepared.settings;
-    const report = gateReport(await inspect(prepared), mode, 'start', false);
+    const report = gateReport(await inspect(prepared), prepared.settings, 'start');
     const lines = forecastLines(report, await hindrances(target, prepared));
     if (!asked || asked === mode) return lines;
     return [`--mode was not applied: ${CONFIG_FILE} is your own. Set "mode: ${asked}" in it.`, ...lines];

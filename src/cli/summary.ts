@@ -6,6 +6,7 @@ import { parseReport, REPORT_BYTES } from '../fleet/stored-report.ts';
 import { type HostResult, isChecked } from '../fleet/summary.ts';
 import { decideGate } from '../gate/decide.ts';
 import { UsageError } from '../model/errors.ts';
+import type { GateDecision, Report } from '../model/report.ts';
 import { printable } from '../model/text.ts';
 import { addExamples } from './command.ts';
 import { readInputText } from './input.ts';
@@ -43,11 +44,19 @@ function reportFiles(path: string): string[] {
 function load(path: string): HostResult {
   try {
     const report = parseReport(readInputText(path, REPORT_BYTES));
-    return { host: path, report: { ...report, gate: report.gate ?? decideGate(report, []) } };
+    return { host: path, report: { ...report, gate: gateOf(report) } };
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
     return { host: path, reason: error.message.replace(`${path} `, 'it ') };
   }
+}
+
+/** A report without `holdsAt` may not have looked ahead to the next boot. The plugins that it names were opted in. */
+function gateOf(report: Report): GateDecision {
+  const { gate } = report;
+  if (gate?.holdsAt) return gate;
+  const decided = decideGate(report, gate?.holdingChecks ?? []);
+  return gate?.wouldHold && !decided.wouldHold ? gate : decided;
 }
 
 /** Hosts go by their names. Where a name is not enough, the report's file follows it. */

@@ -22,6 +22,15 @@ const names = (what: string): v.GenericSchema<unknown, string[]> =>
     v.transform((value) => (typeof value === 'string' ? value.split(',') : (value ?? []))),
     v.array(word(what), `must be a list, each item ${what}`),
   );
+/** YAML 1.2 has only true and false, and people also write 1.1's words, or quote them. */
+const flag = v.nullish(
+  v.pipe(
+    v.unknown(),
+    v.transform((value) => String(value).toLowerCase()),
+    v.picklist(['true', 'yes', 'on', 'false', 'no', 'off'], 'must be true or false'),
+    v.transform((text) => ['true', 'yes', 'on'].includes(text)),
+  ),
+);
 const duration = v.nullish(converted(parseDuration, DURATION_FORMS));
 
 const timeouts = { check: duration, run: duration, dns: duration };
@@ -34,6 +43,8 @@ const keys = {
   skip: v.optional(names('a check id')),
   warn_only: v.optional(names('a check id')),
   plugins_may_hold: v.optional(names('a check id')),
+  trial_in_report_mode: flag,
+  trial_may_hold: flag,
   extra_programs: v.optional(names('a program name or path')),
   extra_dns_names: v.optional(names('a DNS name')),
   timeouts: v.nullish(v.object(timeouts, 'must be a map of check, run and dns')),
@@ -77,6 +88,8 @@ export function parseConfig(path: string, text: string): Config {
     skip: output.skip ?? [],
     warnOnly: output.warn_only ?? [],
     pluginsMayHold: output.plugins_may_hold ?? [],
+    trialInReportMode: output.trial_in_report_mode ?? false,
+    trialMayHold: output.trial_may_hold ?? false,
     extraPrograms: output.extra_programs ?? [],
     extraDnsNames: output.extra_dns_names ?? [],
     timeouts: {

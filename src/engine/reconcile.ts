@@ -69,7 +69,6 @@ function contradicted(predicted: Finding, { says, onSameFiles }: Of<'success'>):
     return {
       ...predicted,
       message: `${predicted.message} ${says}, with the settings that it started with: this strikes at its next restart.`,
-      neverHolds: predicted.neverHolds ?? 'what is running now still works',
     };
   }
   const { cause, evidence, summary, message } = predicted;

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { UsageError } from '../model/errors.ts';
 import { EFFECTS, STATUSES } from '../model/finding.ts';
-import { REPORT_FORMAT_VERSION, type Report } from '../model/report.ts';
+import { HOLD_TIMES, REPORT_FORMAT_VERSION, type Report } from '../model/report.ts';
 import { listed } from '../model/text.ts';
 
 export const REPORT_BYTES = 16 * 1024 * 1024;
@@ -17,6 +17,7 @@ const record = <T extends v.ObjectEntries>(entries: T): v.LooseObjectSchema<T, v
 
 const finding = record({
   status: oneOf(STATUSES),
+  cause: v.optional(text),
   summary: v.optional(text),
   message: text,
   effect: v.optional(oneOf(EFFECTS)),
@@ -49,7 +50,7 @@ const schema = record({
   checks: list(
     record({ id: text, status: oneOf(STATUSES), summary: text, findings: list(finding), plugin: v.optional(flag) }),
   ),
-  gate: v.optional(record({ wouldHold: flag, holdingChecks: list(text) })),
+  gate: v.optional(record({ wouldHold: flag, holdingChecks: list(text), holdsAt: v.optional(oneOf(HOLD_TIMES)) })),
 });
 
 /** Reads what `--format json` wrote. Throws UsageError, which never quotes the text: it may be any file at all. */

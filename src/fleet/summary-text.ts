@@ -71,12 +71,15 @@ function closing(
     ...field('pass', named('pass').join(', ')),
   ];
   if (hosts.length === 0) return lines;
-  if (wouldHold.length === 0) return [...lines, 'In enforce mode the gate would hold none of the hosts checked.'];
+  if (wouldHold.length === 0)
+    return [...lines, 'In enforce mode the gate would hold none of the hosts checked, now or at their next boot.'];
   return [
     ...lines,
     `In enforce mode the gate would hold ${counted(wouldHold.length, 'host')}:`,
-    ...groupedBy(wouldHold, ({ checks }) => checks.join()).map((group) =>
-      printable(`  for ${listed(group[0].checks)}: ${group.map(({ host }) => host).join(', ')}`),
+    ...groupedBy(wouldHold, ({ checks, holdsAt }) => [holdsAt, ...checks].join()).map((group) =>
+      printable(
+        `  for ${listed(group[0].checks)}${group[0].holdsAt === 'next-boot' ? ', at the next boot' : ''}: ${group.map(({ host }) => host).join(', ')}`,
+      ),
     ),
   ];
 }

@@ -1,5 +1,5 @@
 import { type Finding, worstFirst } from '../model/finding.ts';
-import { EXIT, type HostIdentity, type Report } from '../model/report.ts';
+import { checkResult, EXIT, type HoldTime, type HostIdentity, type Report } from '../model/report.ts';
 import { type Duplicate, findDuplicates } from './duplicates.ts';
 import { groupedBy } from './grouped.ts';
 
@@ -20,7 +20,7 @@ export interface UncheckedHost {
 
 export type HostResult = CheckedHost | UncheckedHost;
 
-export interface Cause extends Pick<Finding, 'status' | 'summary'> {
+export interface Cause extends Pick<Finding, 'status' | 'summary' | 'cause'> {
   check: string;
   hosts: string[];
   /** The first host's finding. Paths and fixes may differ on the others. */
@@ -34,7 +34,7 @@ export interface Summary {
   unchecked: UncheckedHost[];
   causes: Cause[];
   duplicates: Duplicate[];
-  wouldHold: { host: string; checks: string[] }[];
+  wouldHold: { host: string; checks: string[]; holdsAt: HoldTime }[];
 }
 
 export function isChecked(result: HostResult): result is CheckedHost {
@@ -72,7 +72,7 @@ export function summarise(results: readonly HostResult[]): Summary {
     causes,
     duplicates,
     wouldHold: checked.flatMap(({ host, report: { gate } }) =>
-      gate?.wouldHold ? [{ host, checks: gate.holdingChecks }] : [],
+      gate?.wouldHold ? [{ host, checks: gate.holdingChecks, holdsAt: gate.holdsAt ?? 'next-start' }] : [],
     ),
   };
 }
@@ -91,13 +91,28 @@ function findCauses(hosts: readonly CheckedHost[]): Cause[] {
         .map((finding) => ({ host, check: id, finding })),
     ),
   );
-  return groupedBy(problems, ({ check, finding }) => JSON.stringify([check, finding.status, finding.summary]))
+  // A stored report may name no cause. It then shares that of a finding in the same words.
+  const wordsOf = ({ check, finding }: (typeof problems)[number]): string => JSON.stringify([check, finding.summary]);
+  const named = new Map(
+    problems.filter(({ finding }) => finding.cause).map((one) => [wordsOf(one), one.finding.cause]),
+  );
+  const causeOf = (one: (typeof problems)[number]): string | undefined => one.finding.cause ?? named.get(wordsOf(one));
+  return groupedBy(problems, (one) => JSON.stringify([one.check, one.finding.status, causeOf(one) ?? wordsOf(one)]))
     .map((group): Cause => {
       const [{ check, finding }] = group;
       const { status, summary, effect, message, evidence, observed, expected, fix, commands } = finding;
       const places = evidence.map(({ path, line, text }) => ({ path, line, text }));
-      const example = { status, summary, effect, message, evidence: places, observed, expected, fix, commands };
-      return { check, status, summary, hosts: [...new Set(group.map(({ host }) => host))], example };
+      return {
+        check,
+        status,
+        cause: causeOf(group[0]),
+        summary: checkResult(
+          check,
+          group.map((one) => one.finding),
+        ).summary,
+        hosts: [...new Set(group.map(({ host }) => host))],
+        example: { status, summary, effect, message, evidence: places, observed, expected, fix, commands },
+      };
     })
     .sort((a, b) => worstFirst(a, b) || b.hosts.length - a.hosts.length);
 }

@@ -1,70 +1,76 @@
-import type { GateReport } from './outcome.ts';
-import type { Memory } from './state.ts';
+import type { Report } from '../model/report.ts';
+import { isConfirmed, suspectsOf, TRIAL_CHECK } from './decide.ts';
+import type { Start } from './start.ts';
 
 /** How long the first run of a boot waits for names to resolve. */
 const DNS_GRACE_MS = 5000;
-const DNS_PAUSE_MS = 1000;
-/** A kubelet that retries faster than this would flood the journal, or use up its start limit. */
+/** kubeadm's unit starts the kubelet beside the runtime, which then cannot take a trial pod at once. */
+const RUNTIME_GRACE_MS = 8000;
+const PAUSE_MS = 1000;
+/** A held kubelet that retries faster than this would flood the journal. */
 const LEAST_RETRY_MS = 3000;
-const SLOW_RUN_MS = 1000;
-const STALE_MS = 60_000;
 
-export interface Examiner {
-  /** Runs these checks, or all of them. */
-  examine(only?: readonly string[]): Promise<GateReport>;
+export interface Clock {
   /** Milliseconds since boot. */
   now(): number;
+  /** Ends early once `signal` has aborted. */
   sleep(ms: number): Promise<void>;
   /** Time is up, or the gate is being stopped. */
   signal: AbortSignal;
 }
 
-export interface Examination {
-  report: GateReport;
-  /** Absent if only the checks that held the kubelet ran, and all still hold it. */
-  fullRun?: Memory['fullRun'];
+export interface Examiner extends Clock {
+  examine(): Promise<Report>;
+  /** The first look of this boot, before a start or before OKD's pull. */
+  atBoot: boolean;
+  /** A trial pod is made, and its refusal could hold the kubelet. */
+  needsTrial: boolean;
+  /** The start before the one that is waiting. */
+  previous?: Start;
 }
 
-/** Runs the checks as often as this occasion calls for, given what the last run left. */
-export async function examineNode(examiner: Examiner, last: Memory | undefined): Promise<Examination> {
-  const { now, sleep, signal } = examiner;
-  const graceEnd = now() + DNS_GRACE_MS;
-  let examination = await (last ? retry(examiner, last) : examineFully(examiner));
-  const { occasion } = examination.report.gate;
-  const atBoot = occasion !== 'recheck' && (last === undefined || (last.occasion === 'early' && occasion === 'start'));
-  while (atBoot && awaitsDns(examination.report) && now() + DNS_PAUSE_MS <= graceEnd) {
-    await sleep(DNS_PAUSE_MS);
-    const again = await examineFully(examiner);
+/** Runs the checks, and again while something that the verdict needs may be about to come. */
+export async function examineNode(examiner: Examiner): Promise<Report> {
+  const { examine, now, sleep, signal, atBoot, needsTrial, previous } = examiner;
+  if (previous?.action === 'held') {
+    const due = Math.min(previous.at + LEAST_RETRY_MS, previous.heldUntil ?? Number.POSITIVE_INFINITY);
+    if (due > now()) await sleep(due - now());
+  }
+  const began = now();
+  const within = (graceMs: number): boolean => now() + PAUSE_MS <= began + graceMs;
+  let report = await examine();
+  while (
+    (atBoot && awaitsDns(report) && within(DNS_GRACE_MS)) ||
+    (needsTrial && awaitsRuntime(report) && within(RUNTIME_GRACE_MS))
+  ) {
+    await sleep(PAUSE_MS);
+    const again = await examine();
     if (signal.aborted) break;
-    examination = again;
+    report = again;
   }
-  return examination;
+  return report;
 }
 
-async function retry(examiner: Examiner, last: Memory): Promise<Examination> {
-  const first = await lookAgain(examiner, last);
-  const earlyMs = last.endedAt + LEAST_RETRY_MS - examiner.now();
-  if (!first.report.gate.held || last.holdingChecks.length === 0 || earlyMs <= 0) return first;
-  await examiner.sleep(Math.min(earlyMs, LEAST_RETRY_MS));
-  return lookAgain(examiner, last);
-}
-
-/** Waiting for a silent network at every retry would put off the release, so a slow node is asked less. */
-async function lookAgain(examiner: Examiner, { holdingChecks, fullRun }: Memory): Promise<Examination> {
-  if (holdingChecks.length > 0 && fullRun.tookMs > SLOW_RUN_MS && examiner.now() - fullRun.endedAt < STALE_MS) {
-    const report = await examiner.examine(holdingChecks);
-    if (report.gate.held && report.gate.holdingChecks.length === holdingChecks.length) return { report };
-  }
-  return examineFully(examiner);
-}
-
-async function examineFully({ examine, now }: Examiner): Promise<Examination> {
-  const started = now();
-  const report = await examine();
-  return { report, fullRun: { endedAt: now(), tookMs: now() - started } };
-}
-
-function awaitsDns({ checks }: GateReport): boolean {
+function awaitsDns({ checks }: Report): boolean {
   const findings = checks.find(({ id }) => id === 'api-dns')?.findings ?? [];
   return findings.some(({ status, transient }) => status === 'fail' && transient !== false);
+}
+
+function awaitsRuntime(report: Report): boolean {
+  const trial = report.checks.find(({ id }) => id === TRIAL_CHECK)?.status;
+  const suspects = suspectsOf(report, []);
+  const onlyOfPods = suspects.length > 0 && suspects.every(({ effect }) => effect === 'pods');
+  return onlyOfPods && !suspects.some(isConfirmed) && trial !== 'pass' && trial !== 'fail';
+}
+
+/** Where a hurried run could not tell, a problem that the last run found on the network stands. */
+export function withEarlierProblems(report: Report, earlier: Report | undefined): Report['checks'] {
+  return report.checks.map((check) => {
+    const before = earlier?.checks.find(({ id }) => id === check.id);
+    const stands =
+      check.status === 'unknown' &&
+      (before?.status === 'fail' || before?.status === 'warn') &&
+      before.findings.every(({ effect }) => effect === undefined || effect === 'cluster');
+    return stands ? before : check;
+  });
 }

@@ -14,22 +14,27 @@ export interface Hindrances {
   reset?: Evidence;
 }
 
-/** What the gate will do at the kubelet's next start. */
+/** What the gate will do at the kubelet's next start, and at the next boot. */
 export function forecastLines(report: GateReport, { off, noKubelet, reset }: Hindrances): string[] {
   const lines = failuresOf(report).map(findingLine);
   if (off) lines.push(`The gate is off for as long as ${OFF_SWITCH} exists.`);
   if (noKubelet) lines.push('This host has no kubelet.service, and the gate runs only before that unit.');
   if (reset) {
     lines.push(
-      `The gate cannot hold this kubelet: the empty ExecStartPre= at ${printable(place(reset))} removes its hold. Give that file a name that sorts before 90-, or remove the line.`,
+      `The gate cannot hold this kubelet: the empty ExecStartPre= at ${printable(place(reset))} removes its hold. Give that file a name that sorts before zz-, or remove the line.`,
     );
   }
   return [...lines, outlook(report, off || reset !== undefined)];
 }
 
-function outlook({ gate: { mode, held, wouldHold } }: GateReport, hindered: boolean): string {
-  if (!wouldHold)
-    return `The mode is ${mode}. This node would not be held${mode === 'report' ? ' in enforce mode' : ''}.`;
-  const opening = held ? 'The mode is enforce:' : 'The mode is report, so nothing is held. In enforce mode';
-  return `${opening} this node would${hindered ? ' otherwise' : ''} be held at the kubelet's next start.`;
+function outlook({ gate: { mode, wouldHold, holdsAt } }: GateReport, hindered: boolean): string {
+  if (!wouldHold) {
+    const where = mode === 'report' ? ' in enforce mode' : '';
+    return `The mode is ${mode}. This node would not be held${where}, now or at its next boot.`;
+  }
+  const opening =
+    mode === 'enforce' ? 'The mode is enforce:' : 'The mode is report, so nothing is held. In enforce mode';
+  const when =
+    holdsAt === 'next-boot' ? 'its next boot, when no pod is running' : "the kubelet's next start or the next boot";
+  return `${opening} this node would${hindered ? ' otherwise' : ''} be held at ${when}, if the kubelet or the runtime confirms the fault.`;
 }

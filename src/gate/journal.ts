@@ -1,6 +1,7 @@
 import type { Status } from '../model/finding.ts';
-import { findingLine, headline } from './messages.ts';
-import { findingsOf, type GateReport } from './outcome.ts';
+import { findingsOf, keyOf } from './decide.ts';
+import { findingLine, headline, nothingChecked } from './messages.ts';
+import type { GateReport } from './outcome.ts';
 
 export type Level = 'error' | 'warn' | 'notice';
 
@@ -11,8 +12,9 @@ const LEVELS: Partial<Record<Status, Level>> = { fail: 'error', warn: 'warn', un
 /** A host with more has them in its report. */
 const MOST_ENTRIES = 40;
 
+export const HEADLINE_KEY = 'headline ';
+
 export interface Entry {
-  /** The same for as long as the cause is, even if figures in the text change. */
   key: string;
   level: Level;
   text: string;
@@ -21,20 +23,18 @@ export interface Entry {
 /** All that there is to say about a report, worst first, and then what the gate does. */
 export function entriesOf(report: GateReport): Entry[] {
   const entries = findingsOf(report).flatMap((finding): Entry[] => {
-    const { status, id, summary, evidence } = finding;
-    const level = LEVELS[status];
-    return level
-      ? [{ key: [status, id, summary, evidence[0]?.path].join(' '), level, text: findingLine(finding) }]
-      : [];
+    const level = LEVELS[finding.status];
+    return level ? [{ key: keyOf(finding), level, text: findingLine(finding) }] : [];
   });
   entries.sort((a, b) => PRIORITIES[a.level] - PRIORITIES[b.level]);
   const text = headline(report);
-  return [...entries.slice(0, MOST_ENTRIES), { key: text, level: levelOf(report), text }];
+  return [...entries.slice(0, MOST_ENTRIES), { key: HEADLINE_KEY + text, level: levelOf(report), text }];
 }
 
-export function levelOf({ verdict, gate }: GateReport): Level {
-  if (gate.held) return 'error';
-  return verdict === 'fail' ? 'warn' : 'notice';
+export function levelOf(report: GateReport): Level {
+  const { verdict, gate } = report;
+  if (gate.held && verdict === 'fail') return 'error';
+  return verdict === 'fail' || gate.disproved || nothingChecked(report) ? 'warn' : 'notice';
 }
 
 /** A held kubelet retries for as long as the fault lasts, so what the last run logged is left out. */

@@ -1,24 +1,43 @@
 import { place } from '../model/evidence.ts';
-import { clipped, printable, shellQuote } from '../model/text.ts';
-import { failuresOf, type GateReport, type NamedFinding } from './outcome.ts';
+import { clipped, counted, listed, printable, shellQuote } from '../model/text.ts';
+import type { NamedFinding } from './decide.ts';
+import { SEND_SNAPSHOT } from './disproof.ts';
+import { failuresOf, type GateReport } from './outcome.ts';
 
 const MOST_FAILURES_AT_LOGIN = 5;
 const MOST_CHARACTERS = 1000;
 
 /** What the gate does about this report. */
-export function headline({ verdict, gate }: GateReport): string {
-  if (verdict !== 'fail') return gate.occasion === 'early' ? 'the early checks found no fault' : 'no check fails';
-  if (gate.held) return 'the kubelet is held, and starts by itself once this is fixed';
-  if (gate.occasion === 'early') return 'a check failed before the release image was pulled';
-  if (gate.occasion === 'recheck') {
-    if (!gate.wouldHold) return 'a check fails on this node';
-    return gate.mode === 'enforce'
-      ? 'a check fails, and would hold the kubelet at its next start'
-      : 'a check fails, and enforce mode would hold the kubelet at its next start';
+export function headline(report: GateReport): string {
+  const { held, wouldHold, holdsAt, mode, occasion, action, disproved } = report.gate;
+  if (disproved) {
+    const unless = report.verdict === 'fail' ? ", unless it waits for the runtime's next start" : '';
+    return `the kubelet has stayed up, so the prediction of ${listed(disproved)} was wrong${unless}; ${SEND_SNAPSHOT}`;
   }
-  return gate.wouldHold
-    ? 'the kubelet starts, but enforce mode would hold it'
-    : 'a check failed, and the kubelet starts all the same';
+  if (report.verdict !== 'fail') return withoutFailure(report);
+  if (held) return 'the kubelet is held, and starts by itself once this is fixed';
+  if (occasion === 'early') return 'a check failed before the release image was pulled';
+  const starts = occasion === 'start' && action !== 'not-asked';
+  if (!wouldHold) return starts ? 'a check failed, and the kubelet starts all the same' : 'a check fails on this node';
+  const gate = mode === 'enforce' ? 'the gate' : 'enforce mode';
+  if (!starts)
+    return `a check fails, and ${gate} would hold the kubelet at ${holdsAt === 'next-boot' ? 'the next boot' : 'its next start'}`;
+  if (action === 'trying') return 'the kubelet is let try, and the gate will hold it if it fails';
+  if (action === 'unconfirmed') return 'the kubelet starts, as the runtime has not confirmed this';
+  return holdsAt === 'next-boot'
+    ? `the kubelet starts, but ${gate} would hold it at the next boot`
+    : `the kubelet starts, but ${gate} would hold it`;
+}
+
+function withoutFailure(report: GateReport): string {
+  if (nothingChecked(report)) return 'no check came to a result, so the node is unchecked';
+  const unknowns = report.checks.filter(({ status }) => status === 'unknown').length;
+  if (unknowns > 0) return `${counted(unknowns, 'check')} could not tell, and the others found no failure`;
+  return report.gate.occasion === 'early' ? 'the early checks found no fault' : 'no check fails';
+}
+
+export function nothingChecked({ verdict, checks }: GateReport): boolean {
+  return verdict === 'unknown' && checks.every(({ status }) => status === 'unknown' || status === 'skip');
 }
 
 function title({ status, id, summary }: NamedFinding): string {
@@ -39,7 +58,7 @@ export function findingLine(finding: NamedFinding): string {
 /** For the kubelet's own journal. One line, since `systemctl status` shows ten and systemd fills most of them. */
 export function noticeText(report: GateReport): string | undefined {
   const [first, ...others] = failuresOf(report);
-  if (!first) return undefined;
+  if (!first) return nothingChecked(report) ? `kubelet-preflight, ${report.time}: ${headline(report)}.` : undefined;
   const where = first.evidence[0] ? ` (${printable(clipped(place(first.evidence[0]), MOST_CHARACTERS))})` : '';
   const more = others.length > 0 ? `, and ${others.length} more` : '';
   return `kubelet-preflight, ${report.time}: ${title(first)}${where}${more}; ${headline(report)}. For the fix, run kubelet-preflight.`;
@@ -53,7 +72,7 @@ function ownCommand(): string {
 /** Every user can read this, so it names the causes and quotes no file. */
 export function loginText(report: GateReport): string | undefined {
   const titles = [...new Set(failuresOf(report).map(title))];
-  if (titles.length === 0) return undefined;
+  if (titles.length === 0 && !nothingChecked(report)) return undefined;
   const hidden = titles.length - MOST_FAILURES_AT_LOGIN;
   return [
     `kubelet-preflight, ${report.time}: ${headline(report)}.`,

@@ -28,11 +28,16 @@ export interface HostIdentity {
   wrapperUnfollowed?: true;
 }
 
+export const HOLD_TIMES = ['next-start', 'next-boot'] as const;
+export type HoldTime = (typeof HOLD_TIMES)[number];
+
 export interface GateDecision {
-  /** Whether `enforce` mode holds the kubelet on this report. */
+  /** Whether `enforce` mode holds the kubelet on this report, now or at the next boot, once a real program agrees. */
   wouldHold: boolean;
   /** The ids of the checks that hold it. */
   holdingChecks: string[];
+  /** With `wouldHold`. A node is never held while a pod runs on it, which a boot ends. */
+  holdsAt?: HoldTime;
 }
 
 export interface Report {

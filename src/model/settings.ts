@@ -19,6 +19,10 @@ export interface Settings {
   /** Checks whose failures are lowered to warnings. */
   warnOnly: readonly string[];
   pluginsMayHold: readonly string[];
+  /** The gate also tries a pod in `report` mode. */
+  trialInReportMode: boolean;
+  /** A refused trial pod holds the kubelet, even if nothing predicted it. */
+  trialMayHold: boolean;
   extraPrograms: readonly string[];
   extraDnsNames: readonly string[];
   assume: Partial<Record<VersionedProgram, Version>>;
@@ -33,6 +37,8 @@ export const DEFAULT_SETTINGS: Settings = {
   skip: [],
   warnOnly: [],
   pluginsMayHold: [],
+  trialInReportMode: false,
+  trialMayHold: false,
   extraPrograms: [],
   extraDnsNames: [],
   assume: {},

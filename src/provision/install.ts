@@ -7,6 +7,8 @@ import {
   CONFIG_FILE,
   configText,
   FALLBACK_BINARY_PATH,
+  FORMER_DROP_IN,
+  GATE_DROP_IN,
   GATE_UNIT,
   installation,
   PACKAGED_UNIT_FOLDER,
@@ -51,8 +53,11 @@ export function install(target: Target, binary: Buffer, mode: Mode | undefined):
       wanted.push(binaryPath);
       for (const item of unitItems(installation(binaryPath))) {
         const { path } = item;
-        wanted.push(path);
-        if (target.linkTarget(path) === '/dev/null') result.masked.push(path);
+        const mask = [path, path.replace(GATE_DROP_IN, FORMER_DROP_IN)].find(
+          (one) => target.linkTarget(one) === '/dev/null',
+        );
+        wanted.push(mask ?? path);
+        if (mask) result.masked.push(mask);
         else if ('target' in item) step('linked', path, () => target.link(path, item.target));
         else step('wrote', path, () => target.write(path, item.contents, 0o644));
       }

@@ -12,7 +12,9 @@ export const PACKAGED_UNIT_FOLDER = '/usr/lib/systemd/system';
 export const CONFIG_FILE = DEFAULT_CONFIG_FILE;
 
 export const GATE_UNIT = 'kubelet-preflight.service';
-export const GATE_DROP_IN = '90-kubelet-preflight.conf';
+export const GATE_DROP_IN = 'zz-kubelet-preflight.conf';
+/** Its name in older installations. */
+export const FORMER_DROP_IN = '90-kubelet-preflight.conf';
 const EARLY_UNIT = 'kubelet-preflight-early.service';
 export const RETRY_UNIT = 'kubelet-preflight-retry.service';
 export const TIMER_UNIT = 'kubelet-preflight-recheck.timer';

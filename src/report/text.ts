@@ -155,7 +155,7 @@ function closing({ verdict, host, checks, gate }: Report, paint: (status: Status
   if (verdict === 'fail' && gate && host.stage !== 'no-kubelet') {
     lines.push(
       gate.wouldHold
-        ? `In enforce mode the gate holds the kubelet, for ${printable(listed(gate.holdingChecks))}.`
+        ? `In enforce mode the gate holds the kubelet${gate.holdsAt === 'next-boot' ? ' at the next boot' : ''}, for ${printable(listed(gate.holdingChecks))}.`
         : 'The gate lets the kubelet start, also in enforce mode.',
     );
   }

@@ -22,12 +22,12 @@ function node(config) {
   };
 }
 
-t.test('enforce mode holds a broken node, and clears everything once it is fixed', async (t) => {
+t.test('it reports a broken node, and clears everything once it is fixed', async (t) => {
   const { gate, read, path } = node('mode: enforce\n');
   t.match(await gate(broken), { exitCode: 0, stderr: /"level":"error".*fail.kubelet-flags/ });
-  t.ok(read('hold'));
-  t.match(read('notice'), /^<3>kubelet-preflight, 2.*network-plugin.*is held/);
-  t.match(read('motd'), 'the kubelet is held');
+  t.equal(read('held'), undefined, 'no kubelet has failed');
+  t.match(read('notice'), /^<4>kubelet-preflight, 2.*network-plugin.*the gate would hold/);
+  t.match(read('motd'), 'would hold the kubelet at its next start');
   t.same(
     ['', 'report.json', 'motd'].map((name) => statSync(path(name)).mode & 0o777),
     [0o700, 0o600, 0o644],
@@ -37,7 +37,7 @@ t.test('enforce mode holds a broken node, and clears everything once it is fixed
   t.match(read('notice'), /^<5>/);
 
   t.match((await gate(healthy)).stderr, 'no check fails');
-  t.same(['hold', 'notice', 'motd'].map(read), [undefined, undefined, undefined]);
+  t.same(['held', 'notice', 'motd'].map(read), [undefined, undefined, undefined]);
   t.match(JSON.parse(read('report.json')).gate, { held: false, wouldHold: false });
 });
 
@@ -51,8 +51,8 @@ t.test('the login message names the program by a path that sudo finds', async (t
 t.test('report mode is the default, and says what enforce would do', async (t) => {
   const { gate, read } = node('');
   await gate(broken);
-  t.equal(read('hold'), undefined);
-  t.match(read('notice'), /^<4>.*enforce mode would hold it/);
+  t.equal(read('held'), undefined);
+  t.match(read('notice'), /^<4>.*enforce mode would hold the kubelet/);
   t.match(JSON.parse(read('report.json')).gate, { mode: 'report', wouldHold: true, held: false });
 });
 
@@ -62,7 +62,7 @@ t.test('a recheck and the early run never hold', async (t) => {
   t.match(read('motd'), 'would hold the kubelet at its next start');
   await gate('okd/incident-no-nameserver', '--early');
   t.match(read('motd'), /before the release image was pulled.*\n {2}fail.api-dns/);
-  t.same(['hold', 'notice'].map(read), [undefined, undefined]);
+  t.same(['held', 'notice'].map(read), [undefined, undefined]);
 });
 
 t.test('the early run does not mind that the pivot has yet to bring the kubelet', async (t) => {
@@ -71,12 +71,12 @@ t.test('the early run does not mind that the pivot has yet to bring the kubelet'
   t.not(JSON.parse(read('report.json')).verdict, 'fail');
 });
 
-t.test('a broken config lifts the hold, and says why', async (t) => {
+t.test('a broken config removes the report, and says why', async (t) => {
   const { gate, read, configFile } = node('mode: enforce\n');
   await gate(broken);
   writeFileSync(configFile, 'mode: enforse\n');
   t.equal((await gate(broken)).exitCode, 2);
-  t.same(['hold', 'report.json'].map(read), [undefined, undefined]);
+  t.same(['held', 'report.json'].map(read), [undefined, undefined]);
   t.match(read('notice'), /^<4>.*not held: .*config.yaml:1: mode must be report or enforce/);
 });
 
@@ -100,7 +100,7 @@ t.test('a wrapper that cannot be followed turns a hold into a report', async (t)
   };
   const { gate, read } = node('mode: enforce\nextra_programs: [absent]\n');
   await gate(healthy);
-  t.ok(read('hold'));
+  t.ok(JSON.parse(read('report.json')).gate.wouldHold);
   await gate(wrapped);
   t.match(JSON.parse(read('report.json')), { verdict: 'fail', gate: { wouldHold: false } });
 });

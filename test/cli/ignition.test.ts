@@ -53,7 +53,7 @@ t.test('--source names the URL and the hash, ships the units, and warns of a dea
   t.equal(unitNamed(config, 'kubelet-preflight.service').contents, shipped('kubelet-preflight.service'));
   t.same(unitNamed(config, 'kubelet.service'), {
     name: 'kubelet.service',
-    dropins: [{ name: '90-kubelet-preflight.conf', contents: shipped('kubelet.service.d/90-kubelet-preflight.conf') }],
+    dropins: [{ name: 'zz-kubelet-preflight.conf', contents: shipped('kubelet.service.d/zz-kubelet-preflight.conf') }],
   });
   t.notOk(unitNamed(config, DOWNLOAD));
   t.same(parse(`${bytesAt(config, CONFIG)}`), { mode: 'report' });
@@ -90,7 +90,7 @@ t.test('--merge keeps the version and the content, joins kubelet.service, and ca
   const kubelets = config.systemd.units.filter(({ name }) => name === 'kubelet.service');
   t.same(
     kubelets.map(({ dropins }) => dropins.map(({ name }) => name)),
-    [['10-a.conf', '90-kubelet-preflight.conf']],
+    [['10-a.conf', 'zz-kubelet-preflight.conf']],
   );
   saved('again.ign', stdout);
   t.equal((await ignition(...SOURCE, '--mode', 'enforce', '--merge', 'again.ign')).stdout, stdout);

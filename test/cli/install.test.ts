@@ -77,8 +77,8 @@ t.test('it says what keeps the gate from holding', async (t) => {
     for (const [path, content] of Object.entries(files)) put(root + path, content);
     return (await install(root, '--mode', 'enforce')).stdout;
   };
-  t.match(await said(dropIn('override.conf')), /cannot hold .*override\.conf:2 .*\n.*would otherwise be held/);
-  t.match(await said(dropIn('20-earlier.conf')), /^(?!.*cannot hold).*would be held/s);
+  t.match(await said(dropIn('zzz-override.conf')), /cannot hold .*override\.conf:2 .*\n.*would otherwise be held/);
+  t.match(await said(dropIn('override.conf')), /^(?!.*cannot hold).*would be held/s);
   t.match(await said({ '/etc/kubelet-preflight/off': '' }), /The gate is off .*\n.*would otherwise be held/);
   t.match(await said({}, 'hosts/linux'), 'has no kubelet.service');
 });
@@ -133,7 +133,7 @@ t.test('an installation that was cut short is not wired to the kubelet, and can 
   const { root } = await writeCase({ base: HEALTHY, files: { [`${UNIT}/in-the-way`]: '' } });
   const before = listing(root);
   t.match(await install(root), { exitCode: 2, stderr: 'run this again' });
-  t.notOk(existsSync(`${root}/etc/systemd/system/kubelet.service.d/90-kubelet-preflight.conf`));
+  t.notOk(existsSync(`${root}/etc/systemd/system/kubelet.service.d/zz-kubelet-preflight.conf`));
   await uninstall(root);
   t.same(listing(root), before);
 });

@@ -72,7 +72,7 @@ t.test('each host that cannot be checked is a row with its reason, and the rest 
     { host: 'garbled', reason: 'its answer is not a report: its JSON is cut short or damaged' },
     { host: 'endless', reason: 'it sent more than 16 MiB' },
   ]);
-  t.same(summary.wouldHold, [{ host: 'node', checks: ['binaries'] }]);
+  t.same(summary.wouldHold, [{ host: 'node', checks: ['binaries'], holdsAt: 'next-start' }]);
   t.same(readdirSync(join(home, 'kept')), ['node.json']);
   t.match(calls, 'BatchMode=yes');
 });

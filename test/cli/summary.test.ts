@@ -43,9 +43,27 @@ unknown[swap] 1 host: needs root
 
 FAIL 4 hosts: 3 fail, 1 pass
   pass:     d
-In enforce mode the gate would hold 1 host:
-  for containerd-opt-path: b`,
+In enforce mode the gate would hold 2 hosts:
+  for containerd-opt-path: b
+  for containerd-opt-path, at the next boot: c`,
   );
+});
+
+t.test('one cause is one entry, whatever its words, and reports without an id join it', async (t) => {
+  const host = (name, summary, cause) =>
+    reportOf({ name }, { swap: { ...fail({ summary, message: 'm', fix: 'f', effect: 'kubelet' }), cause } });
+  const { causes } = await asJson({
+    a: host('a', 'swap is on'),
+    b: host('b', 'swap is on', 'swap-on'),
+    c: host('c', 'zram is on', 'swap-on'),
+    d: host('d', 'something else'),
+  });
+  t.match(causes, [{ cause: 'swap-on', summary: 'swap is on; zram is on', hosts: ['a', 'b', 'c'] }, { hosts: ['d'] }]);
+});
+
+t.test('a report that did not look ahead is judged for the next boot too', async (t) => {
+  const stored = { ...broken({ name: 'a', podsRunning: true }), gate: { wouldHold: false, holdingChecks: [] } };
+  t.match((await asJson({ a: stored })).wouldHold, [{ host: 'a', holdsAt: 'next-boot' }]);
 });
 
 t.test('duplicate names, machine ids and product UUIDs are found, in any case', async (t) => {

@@ -56,6 +56,7 @@ t.test('a program is a check named after its file', async (t) => {
   t.same((await pluginResults(folder, [...healthy.args, '--config', config])).gate, {
     wouldHold: true,
     holdingChecks: ['bad'],
+    holdsAt: 'next-start',
   });
 });
 

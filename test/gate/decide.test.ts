@@ -1,32 +1,35 @@
 import t from 'tap';
 import { decideGate } from '../../src/gate/decide.ts';
-import { unknown, warn } from '../../src/model/finding.ts';
+import { pass, unknown, warn } from '../../src/model/finding.ts';
 import { checkResult } from '../../src/model/report.ts';
-import { failing, gated, reportOf } from './reports.ts';
+import { failing, reportOf } from './reports.ts';
 
 const plugin = { ...failing('a', 'kubelet'), plugin: true };
 
-for (const [title, holds, check, host, optedIn = []] of [
-  ['a failure of the kubelet', true, failing('a', 'kubelet')],
-  ['a failure of the kubelet, with pods running', true, failing('a', 'kubelet'), { podsRunning: true }],
-  ['a failure of the pods on an empty node', true, failing('a', 'pods'), { podsRunning: false }],
-  ['a failure of the pods on a serving node', false, failing('a', 'pods'), { podsRunning: true }],
-  ['a failure of the pods on a node that could not be seen', false, failing('a', 'pods'), { layout: 'unknown' }],
+for (const [title, holdsAt, check, host, optedIn = []] of [
+  ['a failure of the kubelet', 'next-start', failing('a', 'kubelet')],
+  ['a failure of the kubelet, with pods running', 'next-boot', failing('a', 'kubelet'), { podsRunning: true }],
+  ['a failure of the pods on an empty node', 'next-start', failing('a', 'pods'), { podsRunning: false }],
+  ['a failure of the pods on a serving node', 'next-boot', failing('a', 'pods'), { podsRunning: true }],
+  ['a failure of the pods on a node that could not be seen', 'next-boot', failing('a', 'pods'), { layout: 'unknown' }],
   ['a failure of the cluster', false, failing('a', 'cluster')],
   ['a failure that the kubelet itself cures', false, failing('a', 'pods', { neverHolds: 'it frees space' })],
   ['a failure behind an unfollowed wrapper', false, failing('a', 'kubelet'), { wrapperUnfollowed: true }],
   ['a warning', false, checkResult('a', [warn({ summary: 's', message: 'm', fix: 'f', effect: 'kubelet' })])],
   ['an unknown', false, checkResult('a', [unknown('no permission')])],
+  ['a failure of the pods that was only seen', false, failing('a', 'pods', { basis: 'seen' })],
   ['a plugin', false, plugin, {}, ['b']],
-  ['a plugin that is opted in', true, plugin, {}, ['a']],
+  ['a plugin that is opted in', 'next-start', plugin, {}, ['a']],
 ]) {
-  t.test(`${title} ${holds ? 'holds' : 'does not hold'}`, async (t) => {
-    t.strictSame(decideGate(reportOf([check], host), optedIn), { wouldHold: holds, holdingChecks: holds ? ['a'] : [] });
+  t.test(`${title} ${holdsAt ? `would hold at the ${holdsAt}` : 'would not hold'}`, async (t) => {
+    t.strictSame(
+      decideGate(reportOf([check], host), optedIn),
+      holdsAt ? { wouldHold: true, holdingChecks: ['a'], holdsAt } : { wouldHold: false, holdingChecks: [] },
+    );
   });
 }
 
-t.test('only a start in enforce mode holds; a recheck goes on reporting a hold', async (t) => {
-  const held = (...how) => gated([failing('a', 'kubelet')], ...how).gate.held;
-  t.same([held('enforce', 'start'), held('enforce', 'recheck', true)], [true, true]);
-  t.same([held('report', 'start'), held('enforce', 'recheck'), held('enforce', 'early', true)], [false, false, false]);
+t.test('a fault that the running runtime has yet to read would hold at the next boot', async (t) => {
+  const report = reportOf([failing('a', 'pods'), checkResult('trial-pod', [pass('it ran')])]);
+  t.equal(decideGate(report, []).holdsAt, 'next-boot');
 });

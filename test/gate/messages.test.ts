@@ -1,9 +1,10 @@
 import t from 'tap';
+import { findingsOf, keyOf } from '../../src/gate/decide.ts';
 import { entriesOf, unsaid } from '../../src/gate/journal.ts';
-import { loginText, noticeText } from '../../src/gate/messages.ts';
-import { pass, warn } from '../../src/model/finding.ts';
+import { headline, loginText, noticeText } from '../../src/gate/messages.ts';
+import { pass, unknown, warn } from '../../src/model/finding.ts';
 import { checkResult } from '../../src/model/report.ts';
-import { failing, gated } from './reports.ts';
+import { failing, gated, reportOf } from './reports.ts';
 
 const evidence = [{ path: '/etc/fstab', line: 3, text: '/dev/sda2 none swap' }];
 const swap = failing('swap', 'kubelet', { evidence });
@@ -23,7 +24,12 @@ t.test('without a failure there is no notice and no login message', async (t) =>
 });
 
 t.test('the login message is short, and quotes no file', async (t) => {
-  const text = loginText(gated([swap, ...Array.from({ length: 30 }, (_, n) => failing(`c${n}`, 'cluster'))], 'report'));
+  const text = loginText(
+    gated([swap, ...Array.from({ length: 30 }, (_, n) => failing(`c${n}`, 'cluster'))], {
+      mode: 'report',
+      action: 'passed',
+    }),
+  );
   t.match(text, /^kubelet-preflight, 1970.*enforce mode would hold it\.\n {2}fail.swap.*\n(.*\n){4} {2}and 26 more\n/);
   t.notMatch(text, 'sda2');
 });
@@ -52,4 +58,30 @@ t.test('the journal gets each cause once, at its priority', async (t) => {
   t.same(news([disk('1 GiB'), swap]), [], 'a changed figure is no news');
   t.same(news([swap, failing('ports', 'kubelet')]), ['error fail[ports]']);
   t.same(news([disk('1 GiB')]), ['notice no check fails']);
+});
+
+t.test('checks that came to no result are never called sound', async (t) => {
+  const cutOff = checkResult('swap', [unknown('the run was interrupted')]);
+  const report = gated([cutOff], { action: 'passed' });
+  for (const text of [headline(report), noticeText(report), loginText(report)]) t.match(text, 'the node is unchecked');
+  t.equal(
+    headline(gated([cutOff, disk('1 GiB')], { action: 'passed' })),
+    '1 check could not tell, and the others found no failure',
+  );
+});
+
+t.test('only a hold is called one, and a serving node hears of its next boot', async (t) => {
+  for (const action of ['passed', 'pods-running', 'trying', 'unconfirmed', 'not-asked'])
+    t.notMatch(headline(gated([swap], { action })), 'held', action);
+  t.match(headline(gated([swap], { action: 'pods-running', host: { podsRunning: true } })), 'at the next boot');
+});
+
+t.test('a kubelet that stays up withdraws the prediction, unless that may be of the runtime', async (t) => {
+  const stayedUp = (check) =>
+    gated([check], { action: 'trying', stayedUp: true, predictedExits: findingsOf(reportOf([check])).map(keyOf) });
+  const wrong = /prediction.* was wrong.*kubelet-preflight snapshot/;
+  t.match(stayedUp(swap), { verdict: 'warn', gate: { wouldHold: false, disproved: ['swap'] } });
+  t.match(headline(stayedUp(swap)), wrong);
+  t.match(stayedUp(failing('units', 'kubelet')), { verdict: 'fail', checks: [{ findings: [{ message: wrong }] }] });
+  t.equal(stayedUp({ ...swap, plugin: true }).gate.disproved, undefined);
 });

@@ -1,7 +1,9 @@
-import { decideGate } from '../../src/gate/decide.ts';
 import { gateReport } from '../../src/gate/outcome.ts';
 import { fail } from '../../src/model/finding.ts';
 import { buildReport, checkResult } from '../../src/model/report.ts';
+import { DEFAULT_SETTINGS } from '../../src/model/settings.ts';
+
+export const ENFORCE = { ...DEFAULT_SETTINGS, mode: 'enforce' };
 
 export function failing(id, effect, details = {}) {
   return checkResult(id, [
@@ -10,10 +12,22 @@ export function failing(id, effect, details = {}) {
 }
 
 export function reportOf(checks, host = {}) {
-  return buildReport({ name: 'node1', layout: 'kubeadm', stage: 'joined', ...host }, checks, new Date(0));
+  const cold = { name: 'node1', layout: 'kubeadm', stage: 'joined', podsRunning: false };
+  return buildReport({ ...cold, ...host }, checks, new Date(0));
 }
 
-export function gated(checks, mode = 'enforce', occasion = 'start', heldAlready = false) {
-  const report = reportOf(checks);
-  return gateReport({ ...report, gate: decideGate(report, []) }, mode, occasion, heldAlready);
+export function gated(checks, { mode = 'enforce', occasion = 'start', action = 'held', host, ...start } = {}) {
+  return gateReport(reportOf(checks, host), { ...ENFORCE, mode }, occasion, { action, predictedExits: [], ...start });
+}
+
+/** No real time passes. */
+export function fakeClock(from = 0) {
+  let time = from;
+  return {
+    signal: new AbortController().signal,
+    now: () => time,
+    sleep: async (ms) => {
+      time += ms;
+    },
+  };
 }

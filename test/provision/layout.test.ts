@@ -1,7 +1,9 @@
 import t from 'tap';
 import { BINARY_PATH, installation, unitItems } from '../../src/provision/layout.ts';
 
-const checking = installation().units.filter(({ contents }) => contents.includes(`ExecStart=${BINARY_PATH} gate`));
+const checking = installation().units.filter(({ contents }) =>
+  new RegExp(`ExecStart=${BINARY_PATH} gate(?! --watch)`).test(contents),
+);
 
 t.test('every unit that checks has the same off switches, SELinux query and sandbox', async (t) => {
   const shared = checking.map(({ contents }) => [
@@ -19,10 +21,10 @@ t.test('no unit sets or implies NoNewPrivileges=, under which SELinux keeps the 
 
 t.test("the drop-in leaves the kubelet's restart settings alone, and does not depend on the gate", async (t) => {
   const keys = installation().dropIns.flatMap(({ contents }) => contents.match(/^\w+(?==)/gm));
-  t.same([...new Set(keys)], ['Wants', 'After', 'ExecStartPre']);
+  t.same([...new Set(keys)], ['Wants', 'ExecStartPre', 'ExecStopPost']);
 });
 
 t.test('another path for the binary reaches every unit', async (t) => {
   const commands = JSON.stringify(unitItems(installation('/opt/bin/x'))).match(/ExecStart=\S+ gate/g);
-  t.same(commands, Array(3).fill('ExecStart=/opt/bin/x gate'));
+  t.same(commands, Array(4).fill('ExecStart=/opt/bin/x gate'));
 });

@@ -31,6 +31,10 @@ const anyPodRuns: Digest<undefined, boolean> = {
     }),
 };
 
+/** Undefined where it cannot be seen. */
+export const podsRunning: Fact<boolean | undefined> = async ({ host, get }) =>
+  host.live ? get(optional(() => host.digest(anyPodRuns, undefined))) : undefined;
+
 const wrapperUnfollowed: Fact<true | undefined> = async ({ get }) =>
   get(launchOf('kubelet.service')).then(
     () => undefined,
@@ -38,13 +42,13 @@ const wrapperUnfollowed: Fact<true | undefined> = async ({ get }) =>
       error instanceof CannotLook && (await get(optional(startupOf('kubelet.service'))))?.ending ? true : undefined,
   );
 
-export const identity: Fact<HostIdentity> = async ({ host, get }) => ({
+export const identity: Fact<HostIdentity> = async ({ get }) => ({
   name: (await get(hostName)) ?? 'unknown',
   layout: (await get(optional(layout))) ?? 'unknown',
   stage: (await get(optional(stage))) ?? 'unknown',
   machineId: await get(firstLine('/etc/machine-id')),
   productUuid: await get(firstLine('/sys/class/dmi/id/product_uuid')),
-  podsRunning: host.live ? await get(optional(() => host.digest(anyPodRuns, undefined))) : undefined,
+  podsRunning: await get(podsRunning),
   kubelet: await get(optional(kubeletActivity)),
   wrapperUnfollowed: await get(wrapperUnfollowed),
 });

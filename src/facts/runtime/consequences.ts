@@ -18,7 +18,6 @@ export const judgeFault: Fact<(fault: Fault) => Finding> = async ({ host, settin
     return {
       ...finding,
       message: `${finding.message} The runtime still answers, with the settings that it started with: this strikes at its next restart.`,
-      neverHolds: 'the runtime that is running now still serves the kubelet',
     };
   };
 };

@@ -22,7 +22,7 @@ const SEARCH_PATH = [
 const SITE_FOLDER = '/etc/systemd/system';
 const VENDOR_FOLDER = '/usr/lib/systemd/system';
 /** The gate's own drop-in changes nothing about how the kubelet runs, so the facts are the same with and without it. */
-const OWN_DROP_IN = '/kubelet.service.d/90-kubelet-preflight.conf';
+const OWN_DROP_IN = /\/kubelet\.service\.d\/(?:90|zz)-kubelet-preflight\.conf$/;
 
 export interface Unit {
   name: string;
@@ -57,7 +57,7 @@ export const unitNamed = factFamily(async ({ host, get }, name): Promise<Unit> =
     ...[...stemsOf(name), ...((await get(aliases)).get(name) ?? [])].flatMap((stem) => within(`${stem}.d`)),
     ...within(`${name.split('.').at(-1)}.d`),
   ]);
-  const files = [...(fragment ? [fragment.path] : []), ...dropIns.filter((path) => !path.endsWith(OWN_DROP_IN))].map(
+  const files = [...(fragment ? [fragment.path] : []), ...dropIns.filter((path) => !OWN_DROP_IN.test(path))].map(
     (path) => ({
       path,
       ...parseUnitFile(path, host.read(path).text ?? ''),

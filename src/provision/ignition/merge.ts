@@ -1,5 +1,5 @@
 import { UsageError } from '../../model/errors.ts';
-import { UNIT_FOLDER } from '../layout.ts';
+import { FORMER_DROP_IN, UNIT_FOLDER } from '../layout.ts';
 import { type Additions, DOWNLOAD_SETTINGS, DOWNLOAD_UNIT } from './additions.ts';
 import type { IgnitionConfig, IgnitionUnit } from './document.ts';
 
@@ -33,7 +33,8 @@ function pathsOf({ name, contents, dropins }: IgnitionUnit): string[] {
 
 /** The owner's choice to enable or mask a unit stands, and so do their drop-ins. */
 function joinedUnit(theirs: IgnitionUnit, ours: IgnitionUnit): IgnitionUnit {
-  const dropins = ours.dropins ? joined(theirs.dropins ?? [], ours.dropins, ({ name }) => name) : theirs.dropins;
+  const kept = (theirs.dropins ?? []).filter(({ name }) => name !== FORMER_DROP_IN);
+  const dropins = ours.dropins ? joined(kept, ours.dropins, ({ name }) => name) : theirs.dropins;
   return { ...theirs, ...ours, enabled: theirs.enabled ?? ours.enabled, dropins };
 }
 

@@ -138,7 +138,7 @@ t.test('a parent config can include the output, as one from Butane does', async 
   await execa`cmp ${builtAgent()} ${guest.root}${AGENT}`;
   t.equal(
     (await execa`ls ${guest.root}/etc/systemd/system/kubelet.service.d`).stdout,
-    '10-theirs.conf\n90-kubelet-preflight.conf',
+    '10-theirs.conf\nzz-kubelet-preflight.conf',
   );
 });
 

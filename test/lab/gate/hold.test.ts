@@ -2,6 +2,7 @@ import t from 'tap';
 import { AGENT } from '../harness/index.ts';
 import {
   BAD_FLAG,
+  BREAK_RUNC,
   CONFIG,
   gatedNode,
   gateReport,
@@ -12,28 +13,28 @@ import {
   MEND_FLAG,
   MOTD,
   property,
+  reportSays,
   STATE,
   secondsToRetry,
   statusShows,
-  wasStarted,
 } from './node.ts';
 
 t.jobs = 3;
 
 const LOGIN = 'ssh -q -tt -i /opt/lab/key -o StrictHostKeyChecking=no root@127.0.0.1 <<< exit';
 
-t.test('enforce mode holds a broken node at boot, shows why, and lets go once it is fixed', async (t) => {
+t.test('enforce mode holds a kubelet that has failed at boot, shows why, and lets go once it is fixed', async (t) => {
   const guest = await gatedNode(t, 'enforce');
   await guest.run(`${BAD_FLAG}; systemctl enable kubelet`);
   await guest.reboot();
   await guest.until(IS_HELD);
-  t.notOk(await wasStarted(guest), 'the kubelet never ran');
+  t.match(await guest.run('journalctl --boot --unit kubelet'), /fail.kubelet-flags[\s\S]*unknown flag[\s\S]*is held/);
   t.equal(await guest.run('systemctl is-active multi-user.target ssh'), 'active\nactive', 'the boot did not wait');
 
   const time = String.raw`kubelet-preflight, \d{4}-\d\d-\d\dT[\d:]{8}Z: `;
   await guest.until(statusShows(`${time}fail.kubelet-flags.*/etc/default/kubelet:1.* is held`));
-  t.match(await guest.run(LOGIN), new RegExp(`${time}the kubelet is held.*\\s+fail.kubelet-flags.*network-plugin`));
-  t.match((await gateReport(guest)).gate, { mode: 'enforce', held: true, holdingChecks: ['kubelet-flags'] });
+  await guest.until(`${LOGIN} | grep -Pzo '${time}the kubelet is held.*\\s+fail.kubelet-flags.*network-plugin'`);
+  await guest.until(reportSays('.gate | .held and .holdingChecks == ["kubelet-flags"]'));
   t.notOk(await guest.succeeds(`runuser -u nobody cat ${STATE}/report.json`), 'only root reads the report');
 
   await guest.until('[ "$(journalctl --boot _SYSTEMD_UNIT=kubelet.service | grep -c "is held")" -ge 3 ]');
@@ -71,20 +72,9 @@ t.test('report mode runs before every start, and only says what enforce would do
   await guest.until(statusShows('fail.kubelet-flags.*enforce mode would hold it'));
 });
 
-t.test('a fault of the pods holds an empty node, and never one that serves', async (t) => {
-  const guest = await gatedNode(t, 'enforce');
-  await guest.run('chmod a-x /usr/sbin/runc');
-  t.notOk(await letsStart(guest));
-  await guest.run('chmod a+x /usr/sbin/runc');
-  t.ok(await letsStart(guest));
-  await guest.waitForPod();
-  await guest.run('chmod a-x /usr/sbin/runc');
-  t.ok(await letsStart(guest));
-  t.match(await gateReport(guest), { verdict: 'fail', host: { podsRunning: true }, gate: { wouldHold: false } });
-});
-
 t.test('failures that never hold', async (t) => {
   const guest = await gatedNode(t, 'enforce');
+  await guest.run('rm /etc/kubernetes/manifests/app.yaml');
   const startsDespite = async (id, what) => {
     t.ok(await letsStart(guest), what);
     t.equal((await gateReport(guest)).checks.find((check) => check.id === id)?.status, 'fail', `${id} did fail`);
@@ -115,7 +105,7 @@ t.test('failures that never hold', async (t) => {
   t.match((await gateReport(guest)).checks.find(({ id }) => id === 'disk').status, /fail|warn/);
 });
 
-t.test('what kubeadm has yet to write does not hold the kubelet; another fault there does', async (t) => {
+t.test('what kubeadm has yet to write does not hold the kubelet; a fault of the pods there does', async (t) => {
   const guest = await gatedNode(t, 'enforce');
   await guest.write(
     '/etc/systemd/system/kubelet.service.d/10-kubeadm.conf',
@@ -129,7 +119,7 @@ ExecStart=/usr/local/bin/kubelet --bootstrap-kubeconfig=/etc/kubernetes/bootstra
   await guest.run('rm /var/lib/kubelet/config.yaml; systemctl daemon-reload');
   t.ok(await letsStart(guest));
   t.equal((await gateReport(guest)).host.stage, 'not-joined');
-  await guest.run(BAD_FLAG);
+  await guest.run(BREAK_RUNC);
   t.notOk(await letsStart(guest));
 });
 

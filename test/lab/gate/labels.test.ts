@@ -20,7 +20,7 @@ t.test("in a tree, the real setfiles labels the new files by the tree's own poli
   t.notMatch(stdout, 'not restored');
   const label = async (path) => (await execa`getfattr --only-values --name security.selinux ${root}${path}`).stdout;
   t.match(await label('/var/usrlocal/bin/kubelet-preflight'), ':bin_t:');
-  t.match(await label('/etc/systemd/system/kubelet.service.d/90-kubelet-preflight.conf'), ':systemd_unit_file_t:');
+  t.match(await label('/etc/systemd/system/kubelet.service.d/zz-kubelet-preflight.conf'), ':systemd_unit_file_t:');
 });
 
 t.test('on a host with SELinux, restorecon is given every new file and folder', async (t) => {

@@ -2,13 +2,19 @@
 import { AGENT, createContainer } from '../harness/index.ts';
 
 export const CONFIG = '/etc/kubelet-preflight/config.yaml';
+export const DROP_INS = '/etc/systemd/system/kubelet.service.d';
 export const STATE = '/run/kubelet-preflight';
 export const MOTD = '/run/motd.d/90_kubelet-preflight.motd';
 
 /** The kubelet exits at once. */
 export const BAD_FLAG = 'echo KUBELET_EXTRA_ARGS=--network-plugin=cni > /etc/default/kubelet';
 export const MEND_FLAG = 'rm /etc/default/kubelet';
+/** No pod starts, which the trial pod shows, so the very first start is held. */
+export const BREAK_RUNC = 'chmod a-x /usr/sbin/runc';
+export const MEND_RUNC = 'chmod a+x /usr/sbin/runc';
 
+export const KUBELET_SERVES = 'curl --silent --fail --max-time 2 127.0.0.1:10248/healthz';
+export const reportSays = (filter) => `jq --exit-status '${filter}' ${STATE}/report.json`;
 export const KUBELET_RUNS = '[ "$(systemctl show --property=MainPID --value kubelet)" != 0 ]';
 export const IS_HELD = `test -e ${STATE}/held && systemctl show --property=SubState kubelet | grep -E 'failed|auto-restart'`;
 

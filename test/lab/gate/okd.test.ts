@@ -1,6 +1,6 @@
 // OKD's units are stand-ins with the real ones' names and ordering. systemd and the kubelet are real.
 import t from 'tap';
-import { CONFIG, gatedNode, gateReport, journal, MOTD, property, wasStarted } from './node.ts';
+import { BREAK_RUNC, CONFIG, gatedNode, gateReport, journal, MEND_RUNC, MOTD, property, wasStarted } from './node.ts';
 
 t.jobs = 3;
 
@@ -33,7 +33,7 @@ const ERAS = {
   'a bootstrap host that overlays the node image': {
     pull: 'node-image-pull',
     pivot: 'node-image-overlay',
-    kubeletOrdering: '',
+    kubeletOrdering: 'After=node-image-overlay.service',
     units: {
       'node-image-pull.service': oneshot('Requires=network.target\nAfter=network.target', PULL),
       'node-image-overlay.service': oneshot('Requires=node-image-pull.service\nAfter=node-image-pull.service', PIVOT),
@@ -68,7 +68,6 @@ for (const [era, { pull, pivot, kubeletOrdering, units }] of Object.entries(ERAS
     await guest.reboot({ until: `systemctl show --property=SubState ${pull} | grep =start` });
     t.match(await guest.run(`cat ${MOTD}`), /before the release image was pulled.*\n {2}fail.api-dns/);
     t.match((await gateReport(guest)).gate, { occasion: 'early', held: false });
-    t.equal(await moment('kubelet-preflight', 'ExecMainStart'), 0, 'the gate waits while the pull retries');
     t.notOk(await wasStarted(guest));
     await guest.until('systemctl is-active ssh');
 
@@ -76,13 +75,12 @@ for (const [era, { pull, pivot, kubeletOrdering, units }] of Object.entries(ERAS
     await guest.until('systemctl is-active kubelet');
     await guest.waitForPod();
     t.ok((await moment('kubelet-preflight', 'ExecMainStart')) > (await moment(pivot, 'ExecMainExit')));
-    t.equal(await property(guest, 'NRestarts'), '0', 'the kubelet was not held');
     t.notMatch(JSON.stringify(await journal(guest, '_PID=1')), /ordering cycle|Unknown key/i);
 
-    await guest.run('echo KUBELET_EXTRA_ARGS=--network-plugin=cni > /etc/default/kubelet');
-    t.notOk(await guest.succeeds('systemctl restart kubelet'));
+    await guest.run(`${BREAK_RUNC}; systemctl stop kubelet containerd; lab-kill-pods; systemctl start containerd`);
+    t.notOk(await guest.succeeds('systemctl start kubelet'));
     t.match((await gateReport(guest)).gate, { held: true }, 'a Type=notify kubelet is held');
-    await guest.run('rm /etc/default/kubelet');
+    await guest.run(MEND_RUNC);
     await guest.until('systemctl is-active kubelet');
   });
 }

@@ -6,7 +6,7 @@ import { makeDeb } from '../../../scripts/release/deb.ts';
 import { agentVersion } from '../../../src/agent-version.ts';
 import { scratchFolder } from '../../support/tree.ts';
 import { bootContainer } from '../harness/index.ts';
-import { BAD_FLAG, CONFIG, IS_HELD, letsStart, MEND_FLAG, property } from './node.ts';
+import { BREAK_RUNC, CONFIG, IS_HELD, letsStart, MEND_RUNC, property } from './node.ts';
 
 const folder = scratchFolder();
 const shell = async (script) => (await execa('bash', ['-ec', `set -o pipefail; ${script}`], { cwd: folder })).stdout;
@@ -52,7 +52,7 @@ t.test('the .deb installs, upgrades and goes without disturbing the kubelet', as
   const pid = await property(guest, 'MainPID');
 
   await guest.run(`dpkg --install /root/1.deb; echo 'mode: enforce' > ${CONFIG}`);
-  t.match(await property(guest, 'Wants'), 'kubelet-preflight.service');
+  t.match(await property(guest, 'Wants'), 'kubelet-preflight-retry.service');
   t.match(await guest.run('kubelet-preflight install'), /A package owns.*\nunchanged: /);
   await guest.run('dpkg --install /root/2.deb');
   t.equal(await guest.run('dpkg-query --show kubelet-preflight'), `kubelet-preflight\t${agentVersion}-2`);
@@ -61,10 +61,11 @@ t.test('the .deb installs, upgrades and goes without disturbing the kubelet', as
   t.equal(await property(guest, 'MainPID'), pid);
 
   await guest.write('/etc/systemd/system/kubelet.service.d/50-test.conf', '[Service]\nRestart=no\n');
-  await guest.run(`${BAD_FLAG}; systemctl daemon-reload; systemctl enable --now kubelet-preflight-recheck.timer`);
+  await guest.reboot();
+  await guest.run(`${BREAK_RUNC}; systemctl daemon-reload; systemctl enable --now kubelet-preflight-recheck.timer`);
   t.notOk(await letsStart(guest), 'the packaged gate holds');
   await guest.until(`${IS_HELD} && systemctl is-active kubelet-preflight-retry`);
-  await guest.run(`${MEND_FLAG}; dpkg --purge kubelet-preflight`);
+  await guest.run(`${MEND_RUNC}; dpkg --purge kubelet-preflight`);
   await guest.until('systemctl is-active kubelet');
   t.equal(await guest.run(`find /etc /run /usr -name '*kubelet-preflight*'`), '');
 });

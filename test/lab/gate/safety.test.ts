@@ -1,7 +1,7 @@
 import t from 'tap';
 import { AGENT } from '../harness/index.ts';
 import {
-  BAD_FLAG,
+  BREAK_RUNC,
   CONFIG,
   gatedNode,
   gateReport,
@@ -9,7 +9,7 @@ import {
   journal,
   KUBELET_RUNS,
   letsStart,
-  MEND_FLAG,
+  MEND_RUNC,
   MOTD,
   property,
   STATE,
@@ -23,13 +23,17 @@ const OVERRIDE = '/etc/systemd/system/kubelet.service.d/50-test.conf';
 
 t.test('a broken agent lets a held kubelet start, and says so', async (t) => {
   const guest = await gatedNode(t, 'enforce');
-  await guest.run(BAD_FLAG);
+  await guest.run(BREAK_RUNC);
   t.notOk(await letsStart(guest));
   const script = (body) => `rm -f ${AGENT}; printf '#!/bin/sh\\n${body}\\n' > ${AGENT}; chmod +x ${AGENT}`;
   for (const [what, damage, words] of [
     ['a broken config', `echo 'skip: [' >> ${CONFIG}`, /not held: .*config.yaml:\d+: not valid YAML/],
     ['a missing agent', `rm ${AGENT}`, /no verdict \(exit-code 203\)/],
-    ['a crash after deciding to hold', script(`touch ${STATE}/hold; kill -SEGV $$`), /no verdict \(\S+ SEGV\)/],
+    [
+      'a crash after deciding to hold',
+      script(`systemctl show -P InvocationID kubelet > ${STATE}/held; kill -SEGV $$`),
+      /no verdict \(\S+ SEGV\)/,
+    ],
     ['a hang', script('trap "" TERM; sleep 999'), /no verdict \(timeout/],
   ]) {
     await guest.run(damage);
@@ -53,15 +57,15 @@ t.test('nothing done to the gate disturbs a running kubelet, and the timer never
     '/etc/systemd/system/kubelet-preflight-recheck.timer.d/soon.conf',
     '[Timer]\nOnActiveSec=1\nRandomizedDelaySec=0\nAccuracySec=1\n',
   );
-  await guest.run(`${BAD_FLAG}; systemctl daemon-reload; systemctl enable --now kubelet-preflight-recheck.timer`);
-  await guest.until(`grep 'would hold the kubelet at its next start' ${MOTD}`);
+  await guest.run(`${BREAK_RUNC}; systemctl daemon-reload; systemctl enable --now kubelet-preflight-recheck.timer`);
+  await guest.until(`grep 'would hold the kubelet at the next boot' ${MOTD}`);
   t.match((await gateReport(guest)).gate, { occasion: 'recheck', wouldHold: true, held: false });
-  t.notOk(await guest.succeeds(`test -e ${STATE}/hold`));
+  t.notOk(await guest.succeeds(`test -e ${STATE}/held`));
 
   await guest.run('systemctl restart kubelet-preflight; systemctl stop kubelet-preflight');
   const upgrade = await guest.run('echo >> /root/kubelet-preflight; /root/kubelet-preflight install');
   t.match(upgrade, /^wrote \/usr\/local\/bin\/kubelet-preflight\nchanged: [\s\S]*this node would be held/);
-  await guest.run(`${MEND_FLAG}; systemctl start kubelet-preflight-recheck; ! test -e ${MOTD}`);
+  await guest.run(`${MEND_RUNC}; systemctl start kubelet-preflight-recheck; ! test -e ${MOTD}`);
   await guest.run(`${AGENT} uninstall`);
   t.equal(await property(guest, 'MainPID'), pid);
   t.equal(await guest.run(`find /etc /run /usr/local -name '*kubelet-preflight*' -not -path '*.timer.d'`), '');
@@ -75,10 +79,10 @@ for (const [what, settings] of [
   t.test(`a held kubelet that ${what} is released in time too`, async (t) => {
     const guest = await gatedNode(t, 'enforce');
     await guest.write(OVERRIDE, settings);
-    await guest.run(`${BAD_FLAG}; systemctl daemon-reload`);
+    await guest.run(`${BREAK_RUNC}; systemctl daemon-reload`);
     t.notOk(await letsStart(guest));
     await guest.until('[ "$(journalctl _SYSTEMD_UNIT=kubelet.service | grep -c "is held")" -ge 2 ]');
-    t.ok((await secondsToRetry(guest, MEND_FLAG)) < 15);
+    t.ok((await secondsToRetry(guest, MEND_RUNC)) < 15);
     await guest.waitForPod();
   });
 }
@@ -86,25 +90,25 @@ for (const [what, settings] of [
 t.test('a held kubelet that is stopped stays stopped; uninstall lets go of one that waits', async (t) => {
   const guest = await gatedNode(t, 'enforce');
   await guest.write(OVERRIDE, '[Service]\nRestart=no\n');
-  await guest.run(`${BAD_FLAG}; systemctl daemon-reload`);
+  await guest.run(`${BREAK_RUNC}; systemctl daemon-reload`);
   t.notOk(await letsStart(guest));
   await guest.until('systemctl is-active kubelet-preflight-retry');
-  await guest.run(`systemctl stop kubelet; ${MEND_FLAG}; sleep 14`);
+  await guest.run(`systemctl stop kubelet; ${MEND_RUNC}; sleep 14`);
   t.notOk(await wasStarted(guest));
 
-  await guest.run(BAD_FLAG);
+  await guest.run(BREAK_RUNC);
   t.notOk(await letsStart(guest));
   await guest.until('systemctl is-active kubelet-preflight-retry');
-  await guest.run(`${MEND_FLAG}; ${AGENT} uninstall`);
+  await guest.run(`${MEND_RUNC}; ${AGENT} uninstall`);
   await guest.waitForPod();
 });
 
 t.test('one command, or one kernel argument, turns the gate off', async (t) => {
   const guest = await gatedNode(t, 'enforce');
-  await guest.run(`echo 'extra_programs: [absent]' >> ${CONFIG}; systemctl enable kubelet`);
+  await guest.run(`${BREAK_RUNC}; systemctl enable kubelet`);
   t.notOk(await letsStart(guest));
   await guest.run('touch /etc/kubelet-preflight/off');
-  await guest.waitForPod();
+  await guest.until(KUBELET_RUNS);
   t.notOk(await guest.succeeds(`test -e ${MOTD}`));
 
   await guest.run('rm /etc/kubelet-preflight/off');
@@ -115,14 +119,12 @@ t.test('one command, or one kernel argument, turns the gate off', async (t) => {
   t.notOk(await wasStarted(guest), 'without the argument it holds again');
 });
 
-t.test('a fault that an earlier unit mends while the kubelet waits for it does not hold', async (t) => {
+t.test("an agent that hangs does not use up a kubelet's short start timeout", async (t) => {
   const guest = await gatedNode(t, 'enforce');
-  await guest.write('/root/mend', `until [ -e ${STATE}/hold ]; do sleep 0.2; done; sleep 5; rm /etc/default/k*t`);
-  await guest.write('/etc/systemd/system/mend.service', '[Service]\nType=oneshot\nExecStart=/bin/sh /root/mend\n');
-  await guest.write(OVERRIDE, '[Unit]\nWants=mend.service\nAfter=mend.service\n');
-  await guest.run(`${BAD_FLAG}; systemctl daemon-reload`);
+  await guest.write(OVERRIDE, '[Service]\nTimeoutStartSec=15\n');
+  await guest.write(AGENT, '#!/bin/sh\nexec sleep 999\n', 0o755);
+  await guest.run('systemctl daemon-reload');
   t.ok(await letsStart(guest));
-  t.notOk(await guest.succeeds(`test -e ${MOTD}`));
 });
 
 t.test('at boot a name gets a few seconds to resolve, and no more', async (t) => {
@@ -140,7 +142,7 @@ t.test('at boot a name gets a few seconds to resolve, and no more', async (t) =>
   await guest.write(
     '/etc/systemd/system/late-dns.service',
     `[Unit]
-Before=kubelet-preflight.service
+Before=kubelet.service
 After=lab-container.service
 [Service]
 Type=forking
@@ -166,7 +168,7 @@ WantedBy=multi-user.target
 
 t.test('where /usr is read-only, the binary goes to /opt/bin', async (t) => {
   const guest = await gatedNode(t, 'enforce');
-  await guest.run(`${AGENT} uninstall; mount --bind -o ro /usr /usr; ${BAD_FLAG}`);
+  await guest.run(`${AGENT} uninstall; mount --bind -o ro /usr /usr; ${BREAK_RUNC}`);
   t.match(await guest.run('/root/kubelet-preflight install --mode enforce'), 'wrote /opt/bin/kubelet-preflight');
   t.notOk(await letsStart(guest));
   t.match(await guest.run('/opt/bin/kubelet-preflight install'), /^unchanged: /);
@@ -175,7 +177,7 @@ t.test('where /usr is read-only, the binary goes to /opt/bin', async (t) => {
 
 t.test("a verdict on a tree never reaches this machine's kubelet", async (t) => {
   const guest = await gatedNode(t, 'enforce');
-  await guest.run(BAD_FLAG);
+  await guest.run(BREAK_RUNC);
   t.match(await guest.attempt(`${AGENT} gate --root /`), { exitCode: 2, stderr: '--root needs --run-dir' });
   await guest.run(`${AGENT} gate --root / --run-dir /tmp/try; test -s /tmp/try/kubelet-preflight/report.json`);
   t.notOk(await guest.succeeds(`test -e ${STATE}`));

@@ -23,13 +23,13 @@ t.test('follows a real containerd', async (t) => {
   const beforeRestart = await judged();
   t.match(beforeRestart, {
     health: { status: 'pass' },
-    config: { status: 'fail', findings: [{ neverHolds: String }] },
+    config: { status: 'fail', findings: [{ message: 'at its next restart' }] },
   });
 
   await restart();
   const { health, config } = await judged();
   t.match(health, { status: 'skip', summary: /see runtime-config/ });
-  t.equal(config.findings[0].neverHolds, undefined);
+  t.notMatch(config.findings[0].message, 'at its next restart');
 
   const { commands } = config.findings[0];
   await guest.run(commands.slice(0, -1).join('\n'));
