@@ -24,7 +24,7 @@ export interface Trial {
 }
 
 /** Seconds to wait for a pod when nothing reports an error, and seconds for which it must then last. */
-const CONTAINER_TIMES = { patience: 60, watch: 3 };
+export const CONTAINER_TIMES = { patience: 60, watch: 3 };
 const VM_TIMES = { patience: 180, watch: 30 };
 
 const guestScript = (name: string): string => readFileSync(join(import.meta.dirname, 'guest', name), 'utf8');
@@ -61,7 +61,7 @@ async function tidy(vm: Vm, kubelet: KubeletVersion): Promise<void> {
   await vm.run("echo 'syncFrequency: 3s' >> /var/lib/kubelet/config.yaml");
 }
 
-async function inNewContainer<T>(options: ContainerOptions, use: (guest: Container) => Promise<T>): Promise<T> {
+export async function inNewContainer<T>(options: ContainerOptions, use: (guest: Container) => Promise<T>): Promise<T> {
   const guest = await Container.create(options);
   try {
     await guest.installAgent();
@@ -77,7 +77,7 @@ async function runTrial(
   guest: Guest,
   change: Change,
   kubelet: KubeletVersion,
-  { patience, watch }: typeof VM_TIMES,
+  times: typeof VM_TIMES,
   withKubeadm: boolean,
 ): Promise<Trial> {
   await apply(guest, change);
@@ -85,18 +85,23 @@ async function runTrial(
   await startRuntime(guest);
   const gate = await askAgent(guest);
   const kubeadm = withKubeadm ? await askKubeadm(guest) : undefined;
-  await guest.write('/run/observe', guestScript('observe.sh'));
-  const outcome = await guest.run(`bash /run/observe ${patience} ${watch}`, { seconds: 5 * patience });
-  const truth = { runs: outcome === 'runs', reason: outcome };
+  const truth = await observe(guest, times);
   return { change, kubelet, truth, cold, gate, after: await askAgent(guest), kubeadm };
 }
 
-async function apply(guest: Guest, { script }: Change): Promise<void> {
+/** Starts the kubelet, and says what becomes of the pod. */
+export async function observe(guest: Guest, { patience, watch }: typeof VM_TIMES): Promise<Verdict> {
+  await guest.write('/run/observe', guestScript('observe.sh'));
+  const outcome = await guest.run(`bash /run/observe ${patience} ${watch}`, { seconds: 5 * patience });
+  return { runs: outcome === 'runs', reason: outcome };
+}
+
+export async function apply(guest: Guest, { script }: Change): Promise<void> {
   await guest.run([guestScript('vocabulary.sh'), script, 'systemctl daemon-reload'].join('\n'));
 }
 
 /** Whether it starts is part of the outcome. */
-async function startRuntime(guest: Guest): Promise<void> {
+export async function startRuntime(guest: Guest): Promise<void> {
   await guest.attempt('systemctl start containerd');
 }
 
