@@ -30,19 +30,19 @@ t.test('hosts are grouped by cause, worst and widest first, with those that enfo
   t.equal(
     stdout,
     `fail[containerd-opt-path] 2 hosts: runc is not on containerd's PATH
-  hosts:    b, c
-  at:       (on b) /etc/containerd/config.toml:3: runtime_type = "io.containerd.runc.v2"
-  fix:      (on b) Point the opt plugin at /opendata.
+  hosts:     b, c
+  at:        (on b) /etc/containerd/config.toml:3: runtime_type = "io.containerd.runc.v2"
+  fix:       (on b) Point the opt plugin at /opendata.
 
 fail[api-dns] 1 host: no name server
-  hosts:    a
-  fix:      Add one.
+  hosts:     a
+  fix:       Add one.
 
 unknown[swap] 1 host: needs root
-  hosts:    a
+  hosts:     a
 
 FAIL 4 hosts: 3 fail, 1 pass
-  pass:     d
+  pass:      d
 In enforce mode the gate would hold 2 hosts:
   for containerd-opt-path: b
   for containerd-opt-path, at the next boot: c`,
