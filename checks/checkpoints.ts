@@ -1,18 +1,21 @@
 import { defineCheck, orElse } from '../src/facts/check.ts';
 import { type Checkpoint, checkpoints } from '../src/facts/kubelet/checkpoints.ts';
-import { settingText } from '../src/facts/kubelet/findings.ts';
 import { type Machine, machineResources } from '../src/facts/kubelet/machine.ts';
 import { reservedByNode, reservedCpus } from '../src/facts/kubelet/reserved.ts';
 import { type KubeletSettings, kubeletSettings } from '../src/facts/kubelet/settings.ts';
 import { certainIn, SINCE } from '../src/facts/kubelet/tables/releases.ts';
 import { cpuSetText, parseBool, parseCpuSet } from '../src/facts/syntax/go-values.ts';
+import { settingText } from '../src/faults/kubelet/wording.ts';
 import type { Evidence } from '../src/model/evidence.ts';
-import { fail, pass } from '../src/model/finding.ts';
+import { pass } from '../src/model/finding.ts';
+import { move, restart } from '../src/model/fix.ts';
 import { sizeText } from '../src/model/limits.ts';
-import { listed, shellQuote } from '../src/model/text.ts';
+import type { Problem } from '../src/model/problem.ts';
+import { listed } from '../src/model/text.ts';
 
 interface Conflict {
-  summary: string;
+  /** None for a file that is damaged. */
+  summary?: string;
   /** Completes "PATH ...". */
   problem: string;
   source?: Evidence;
@@ -31,36 +34,40 @@ export default defineCheck({
   needs: { kubelet: kubeletSettings, saved: checkpoints, machine: machineResources },
   judge({ kubelet, saved, machine }) {
     const kept = saved.filter(({ clearedBy }) => !clearedBy);
-    const findings = kept.flatMap((checkpoint) => {
+    const outcomes = kept.flatMap((checkpoint): Problem | [] => {
       const conflict = conflictOf(checkpoint, kubelet, machine);
       if (!conflict) return [];
       const { path, name } = checkpoint;
-      return fail({
-        effect: 'kubelet',
-        summary: `${name} ${conflict.summary}`,
+      return {
+        cause: conflict.summary ? 'checkpoint-stale' : 'checkpoint-corrupt',
+        stops: 'kubelet',
+        summary: `${name} ${conflict.summary ?? 'is damaged'}`,
         message: `The kubelet will exit at start, because its checkpoint ${path} ${conflict.problem}.`,
         evidence: [{ path }, conflict.source],
-        fix: `Drain the node if it runs pods, remove ${path}, and restart the kubelet, which writes the file anew.`,
-        commands: [`rm -r ${shellQuote(path)}`, 'systemctl restart kubelet'],
-      });
+        fix: {
+          text: `Move ${path} aside, and restart the kubelet, which writes the file anew.`,
+          steps: [move(path, `${path}.old`), restart('kubelet')],
+          disrupts: 'The kubelet forgets what it gave to the pods that run now, so drain the node first if it has any.',
+        },
+      };
     });
     const observed =
       kept.length > 0
         ? `the kubelet can load ${listed(kept.map(({ name }) => name))}`
         : 'the kubelet starts with no checkpoint';
-    return orElse(findings, pass(observed, { evidence: saved.map(({ clearedBy }) => clearedBy) }));
+    return orElse(outcomes, pass(observed, { evidence: saved.map(({ clearedBy }) => clearedBy) }));
   },
 });
 
 function conflictOf(checkpoint: Checkpoint, kubelet: KubeletSettings, machine: Machine): Conflict | undefined {
   const { name, damage, policy, checksumHolds } = checkpoint;
-  if (damage) return { summary: 'is damaged', problem: damage };
+  if (damage) return { problem: damage };
   const manager = POLICIES[name];
   const configured = manager && kubelet.get(manager.key);
   // A policy that does not exist is for `reservations` to report.
   if (!configured || !manager.valid.includes(configured.value)) return undefined;
-  const isKnownFormat = certainIn({ removed: SINCE.newCheckpointFormats }, kubelet.version?.minor);
-  if (policy === undefined) return isKnownFormat ? { summary: 'is damaged', problem: 'names no policy' } : undefined;
+  const isKnownFormat = certainIn({ before: SINCE.newCheckpointFormats }, kubelet.version);
+  if (policy === undefined) return isKnownFormat ? { problem: 'names no policy' } : undefined;
   if (policy !== configured.value) {
     const problem = `was written under the policy ${policy}, and ${settingText(configured)}`;
     return { summary: 'has another policy', problem, source: configured.source };
@@ -68,7 +75,7 @@ function conflictOf(checkpoint: Checkpoint, kubelet: KubeletSettings, machine: M
   const conflict =
     policy === 'static' || policy === 'Static' ? manager.staticConflict(checkpoint, kubelet, machine) : undefined;
   if (conflict || checksumHolds !== false || !isKnownFormat) return conflict;
-  return { summary: 'is damaged', problem: 'does not match its own checksum, as after an edit by hand' };
+  return { problem: 'does not match its own checksum, as after an edit by hand' };
 }
 
 function cpuConflict(

@@ -1,28 +1,31 @@
-import { defineCheck, orElse } from '../src/facts/check.ts';
+import { defineCheck, type Outcome, orElse } from '../src/facts/check.ts';
+import { ifKnown } from '../src/facts/fact.ts';
 import {
   API_VERSION,
   type ConfigFile,
   KIND,
-  type LoadFault,
+  type LoadError,
   type WrongType,
 } from '../src/facts/kubelet/config-file.ts';
-import {
-  caution,
-  firstFew,
-  kubeletName,
-  refusal,
-  versionNeeded,
-  violationFinding,
-} from '../src/facts/kubelet/findings.ts';
-import { ignoredKey } from '../src/facts/kubelet/ignored-keys.ts';
-import { CONFIG_RULES } from '../src/facts/kubelet/rules/config-rules.ts';
-import { ifKnown, violations } from '../src/facts/kubelet/rules/rule.ts';
 import { type KubeletSettings, loadableSettings } from '../src/facts/kubelet/settings.ts';
 import { FIELDS } from '../src/facts/kubelet/tables/fields.ts';
-import { certainIn, existsIn, SINCE } from '../src/facts/kubelet/tables/releases.ts';
+import { certainIn, SINCE } from '../src/facts/kubelet/tables/releases.ts';
+import { andRestart, INERT, inUnitDropIn, isEditable } from '../src/faults/kubelet/edits.ts';
+import { ignoredKey } from '../src/faults/kubelet/ignored-keys.ts';
+import { CONFIG_RULES } from '../src/faults/kubelet/rules/config-rules.ts';
+import { violations } from '../src/faults/kubelet/rules/rule.ts';
+import {
+  atItsLine,
+  firstFew,
+  kubeletName,
+  ofViolation,
+  refusal,
+  versionNeeded,
+} from '../src/faults/kubelet/wording.ts';
 import { place } from '../src/model/evidence.ts';
-import { type Finding, pass, warn } from '../src/model/finding.ts';
-import { clipped, counted, shellQuote } from '../src/model/text.ts';
+import { pass } from '../src/model/finding.ts';
+import { type Fix, makeDirectory, move, replaceText } from '../src/model/fix.ts';
+import { clipped, counted } from '../src/model/text.ts';
 
 export default defineCheck({
   id: 'kubelet-config',
@@ -30,9 +33,9 @@ export default defineCheck({
   needs: { kubelet: loadableSettings },
   judge({ kubelet }) {
     const loads = kubelet.files.every((file) => !file.fault);
-    const findings = [
-      ...firstFew(kubelet.files.flatMap((file) => (file.fault ? [loadFault(kubelet, file, file.fault)] : []))),
-      ...firstFew(lastingWrongTypes(kubelet.files)).map((one) => wrongType(kubelet, one)),
+    const outcomes = [
+      ...firstFew(kubelet.files.flatMap((file) => (file.fault ? [unloadable(kubelet, file, file.fault)] : []))),
+      ...firstFew(unmendedWrongTypes(kubelet.files)).map((one) => wrongType(kubelet, one)),
       ...firstFew(kubelet.files.flatMap(({ dropIn, duplicates }) => duplicates.map((one) => ({ ...one, dropIn })))).map(
         (one) => duplicate(kubelet, one),
       ),
@@ -43,10 +46,12 @@ export default defineCheck({
         ),
       ).map(unreadDropIn),
       ...ifKnown(() => alphaConfigDir(kubelet)),
-      ...(loads ? firstFew(violations(CONFIG_RULES, kubelet)).map((one) => violationFinding(kubelet, one)) : []),
+      ...(loads
+        ? firstFew(violations(CONFIG_RULES, kubelet)).map((one) => ofViolation(kubelet, one, 'kubelet-setting-invalid'))
+        : []),
     ];
     return orElse(
-      findings,
+      outcomes,
       pass(observed(kubelet), { evidence: kubelet.files.slice(0, 1).map(({ path }) => ({ path })) }),
     );
   },
@@ -59,56 +64,55 @@ function observed({ awaited, files }: KubeletSettings): string {
   return rest.length > 0 ? `${first.path} and ${counted(rest.length, 'drop-in')} are valid` : `${first.path} is valid`;
 }
 
-const RESTORE: Readonly<Record<string, string>> = {
-  // kubeadm first makes a backup of the file, and gives up if there is none.
-  kubeadm:
-    'Copy it from another node. Or touch it and run "kubeadm upgrade node phase kubelet-config", which fetches it from the cluster',
-  kubespray: "Restore it by running kubespray's cluster.yml for this node",
-  okd: 'Restore it from another node of the same pool',
-};
-
-function loadFault(
+function unloadable(
   kubelet: KubeletSettings,
   { path, dropIn }: ConfigFile,
-  { kind, problem, source }: LoadFault,
-): Finding {
+  { kind, problem, source }: LoadError,
+): Outcome {
   const flag = kubelet.flag(dropIn ? 'config-dir' : 'config');
-  const restore = dropIn
-    ? 'Repair or remove it.'
-    : `${RESTORE[kubelet.layout] ?? 'Restore it'}. If it lies elsewhere, point --config there.`;
-  const fixes: Record<LoadFault['kind'], string> = {
-    missing: restore,
-    unreadable: restore,
-    empty: restore,
-    'no-folder': `Create ${path}, or remove --config-dir.`,
-    encoding: `Save ${path} as UTF-8. The first byte that is not lies on line ${source.line}.`,
-    syntax: problem.includes('NUL')
-      ? `If ${path} is in UTF-16, save it as UTF-8. Otherwise a crash has probably damaged it. ${restore}`
-      : `Correct the syntax at or just before ${place(source)}.`,
-    header: `Start the first document of ${path} with the lines "apiVersion: ${API_VERSION}" and "kind: ${KIND}".`,
+  const restore: Fix = dropIn
+    ? { text: 'Repair or remove it.' }
+    : {
+        text: kubelet.recovery?.config ?? 'Restore it.',
+        alternatives: ['If it lies elsewhere, point --config there.'],
+      };
+  const ways: Record<LoadError['kind'], [summary: string, Fix]> = {
+    missing: ['is missing', restore],
+    unreadable: ['cannot be read', restore],
+    empty: ['is empty', restore],
+    'no-directory': [
+      'folder is missing',
+      { text: `Create ${path}.`, steps: andRestart(makeDirectory(path)), alternatives: ['Remove --config-dir.'] },
+    ],
+    encoding: [
+      'cannot be parsed',
+      { text: `Save ${path} as UTF-8. The first byte that is not lies on line ${source.line}.` },
+    ],
+    'zero-bytes': [
+      'cannot be parsed',
+      {
+        ...restore,
+        text: `If ${path} is in UTF-16, save it as UTF-8. Otherwise a crash has probably damaged it. ${restore.text}`,
+      },
+    ],
+    syntax: ['cannot be parsed', { text: `Correct the syntax at or just before ${place(source)}.` }],
+    header: [
+      'has the wrong header',
+      { text: `Start the first document of ${path} with the lines "apiVersion: ${API_VERSION}" and "kind: ${KIND}".` },
+    ],
   };
+  const [summary, fix] = ways[kind];
   return refusal(kubelet, {
-    summary: `the kubelet's config ${SUMMARIES[kind]}`,
-    because: `its ${kind === 'no-folder' ? 'drop-in folder' : dropIn ? 'drop-in' : 'config'} ${path} ${problem}`,
+    cause: kind === 'missing' || kind === 'no-directory' ? 'kubelet-config-missing' : 'kubelet-config-syntax',
+    summary: `the kubelet's config ${summary}`,
+    because: `its ${kind === 'no-directory' ? 'drop-in directory' : dropIn ? 'drop-in' : 'config'} ${path} ${problem}`,
     evidence: kind === 'missing' ? [flag?.source, source] : [source, flag?.source],
-    fix: fixes[kind],
-    damaged: true,
-    commands: kind === 'no-folder' ? [`mkdir -p ${shellQuote(path)}`] : undefined,
+    fix: { ...fix, file: path, restores: true },
   });
 }
 
-const SUMMARIES: Readonly<Record<LoadFault['kind'], string>> = {
-  missing: 'is missing',
-  'no-folder': 'folder is missing',
-  unreadable: 'cannot be read',
-  empty: 'is empty',
-  encoding: 'cannot be parsed',
-  syntax: 'cannot be parsed',
-  header: 'has the wrong header',
-};
-
 /** Drop-ins are typed only once they are merged, so a later one can mend an earlier one. */
-function lastingWrongTypes(files: readonly ConfigFile[]): WrongType[] {
+function unmendedWrongTypes(files: readonly ConfigFile[]): WrongType[] {
   const lastSetIn = new Map(files.flatMap((file, at) => [...file.fields.keys()].map((key) => [key, at] as const)));
   return files.flatMap((file, at) =>
     file.wrongTypes.filter(({ field }) => !file.dropIn || (lastSetIn.get(field) ?? -1) < at),
@@ -133,67 +137,89 @@ function shapeOf({ value, text }: WrongType['item'], isSecret: boolean): string 
   return typeof value === 'string' ? `the text ${JSON.stringify(clipped(value, 80))}` : `the ${typeof value} ${text}`;
 }
 
-function wrongType(kubelet: KubeletSettings, { field, key, type, item }: WrongType): Finding {
+function wrongType(kubelet: KubeletSettings, { field, key, type, item }: WrongType): Outcome {
   const { value, text } = item;
   // The values of this field are often credentials.
   const isSecret = field === 'staticPodURLHeader';
   const source = isSecret ? { ...item.source, text: undefined } : item.source;
-  if (!certainIn(FIELDS.get(field) ?? {}, kubelet.version?.minor))
-    return versionNeeded(`whether ${key} is read`, source);
+  if (!certainIn(FIELDS.get(field) ?? {}, kubelet.version)) return versionNeeded(`whether ${key} is read`, source);
   const expected =
     TYPE_NAMES.find(([pattern]) => pattern.test(type))?.[1] ?? `a whole number (${type}), without quotes`;
   const found = shapeOf(item, isSecret);
-  const advice =
-    type === 'string' && typeof value !== 'object' && !isSecret
-      ? `put the value in quotes: "${text}"`
-      : `make ${key} ${expected}, or remove it`;
+  const needsQuotes = type === 'string' && typeof value !== 'object' && !isSecret;
+  const fitsBare =
+    typeof value === 'string' &&
+    (type === 'bool' ? /^(?:true|false)$/ : /^[1-9]\d{0,8}$/).test(value) &&
+    /^(?:bool|u?int)/.test(type);
+  const [was, becomes] = needsQuotes ? [`: ${text}`, `: "${text}"`] : [`: "${value}"`, `: ${value}`];
+  const isMechanical =
+    (needsQuotes ? INERT.test(was) : fitsBare) &&
+    isEditable(kubelet, source) &&
+    source.text?.replace(/^[\w./"-]+/, '') === was;
   return refusal(kubelet, {
+    cause: 'kubelet-config-syntax',
     summary: `${field} has the wrong type`,
     because: `${key} in ${source.path} is ${found}, and must be ${expected}`,
     evidence: [source],
     observed: found,
     expected,
-    fix: `In ${place(source)}, ${advice}.`,
+    fix: {
+      text: `In ${place(source)}, ${needsQuotes ? `put the value in quotes: "${text}"` : `make ${key} ${expected}`}.`,
+      steps: andRestart(isMechanical ? replaceText(source, was, becomes) : undefined),
+      alternatives: needsQuotes ? [] : ['Remove it.'],
+    },
   });
 }
 
 function duplicate(
   kubelet: KubeletSettings,
   { key, source, hidden, dropIn }: ConfigFile['duplicates'][number] & { dropIn: boolean },
-): Finding {
+): Outcome {
   const evidence = [hidden, source].map((one) =>
     key.startsWith('staticPodURLHeader') ? { ...one, text: undefined } : one,
   );
   const problem = {
+    cause: 'kubelet-config-key-repeated',
     summary: `${key} is set twice`,
     evidence,
     fix: `Merge the two settings of ${key} in ${source.path} into one.`,
-  };
+  } as const;
   if (dropIn) return refusal(kubelet, { ...problem, because: `its drop-in ${source.path} sets ${key} twice` });
   const message = `${source.path} sets ${key} twice. The kubelet uses line ${source.line}, and ignores line ${hidden.line}.`;
-  return caution(kubelet, { ...problem, message });
+  return atItsLine({ ...problem, message });
 }
 
-function unreadDropIn(path: string): Finding {
-  return warn({
-    summary: 'a drop-in of the kubelet is not read',
-    message: `The kubelet does not read ${path}: in its drop-in folder only names that end in .conf count.`,
+function unreadDropIn(path: string): Outcome {
+  const read = path.replace(/\.\w+$/, '.conf');
+  return {
+    cause: 'kubelet-drop-in-unread',
+    message: `The kubelet does not read ${path}: in its drop-in directory only names that end in .conf count.`,
     evidence: [{ path }],
-    fix: `If it is meant to apply, rename it to ${path.replace(/\.\w+$/, '.conf')}. Otherwise move it out of that folder.`,
-  });
+    fix: {
+      text: `If it is meant to apply, rename it to ${read}.`,
+      steps: andRestart(move(path, read)),
+      onlyIf: `it is meant to apply, and there is no ${read} to keep`,
+      alternatives: ['Move it out of that directory.'],
+    },
+  };
 }
 
-function alphaConfigDir(kubelet: KubeletSettings): Finding[] {
+function alphaConfigDir(kubelet: KubeletSettings): Outcome[] {
   const variable = 'KUBELET_CONFIG_DROPIN_DIR_ALPHA';
   const flag = kubelet.flag('config-dir');
-  const isAlpha = kubelet.version && existsIn({ removed: SINCE.configDirIsBeta }, kubelet.version.minor);
+  const isAlpha = certainIn({ before: SINCE.configDirIsBeta }, kubelet.version);
   if (!flag?.value || !isAlpha || kubelet.launch.environment.has(variable)) return [];
   return [
     refusal(kubelet, {
+      cause: 'kubelet-setting-invalid',
       summary: '--config-dir is not switched on',
       because: `${kubeletName(kubelet)} takes --config-dir only when ${variable} is in its environment`,
       evidence: [flag.source],
-      fix: `Add Environment=${variable}=on to kubelet.service in a drop-in, or remove --config-dir.`,
+      fix: {
+        text: `Add Environment=${variable}=on to kubelet.service in a drop-in.`,
+        ...inUnitDropIn('30-config-dir.conf', `Environment=${variable}=on`),
+        alternatives: ['Remove --config-dir.'],
+      },
     }),
   ];
 }

@@ -1,21 +1,24 @@
-import { defineCheck, orElse } from '../src/facts/check.ts';
-import { caution, firstFew, kubeletName, refusal, valueText } from '../src/facts/kubelet/findings.ts';
+import { defineCheck, type Outcome, orElse } from '../src/facts/check.ts';
 import { type KubeletCommand, kubeletCommand } from '../src/facts/kubelet/inputs.ts';
+import type { Flag } from '../src/facts/kubelet/syntax/command-line.ts';
 import { isLabelValue, isQualifiedName, NAME_RULE } from '../src/facts/kubelet/syntax/names.ts';
 import { OPENSHIFT_ROLES, OWN_LABEL_NAMESPACES, OWN_LABELS } from '../src/facts/kubelet/tables/choices.ts';
 import { certainIn, possibleIn, SINCE } from '../src/facts/kubelet/tables/releases.ts';
 import { isOpaque } from '../src/facts/syntax/argument.ts';
-import { type Evidence, place } from '../src/model/evidence.ts';
-import { type Finding, pass } from '../src/model/finding.ts';
-import { counted, shellQuote } from '../src/model/text.ts';
+import { removeEntries } from '../src/faults/kubelet/edits.ts';
+import { atItsLine, firstFew, kubeletName, refusal, valueText } from '../src/faults/kubelet/wording.ts';
+import { shellLine } from '../src/fix/shell.ts';
+import { place } from '../src/model/evidence.ts';
+import { pass } from '../src/model/finding.ts';
+import { counted } from '../src/model/text.ts';
 
 interface Label {
   key: string;
   value: string;
-  source: Evidence;
+  flag: Flag;
 }
 
-const variable = 'node_labels';
+const setting = { key: 'flag.node-labels' } as const;
 const ROLE = 'node-role.kubernetes.io/';
 
 export default defineCheck({
@@ -24,14 +27,16 @@ export default defineCheck({
   needs: { kubelet: kubeletCommand },
   judge({ kubelet }) {
     const labels = labelsOf(kubelet);
-    const findings = [
-      ...firstFew(labels.filter(({ key }) => isForbidden(kubelet, key))).map((label) => forbidden(kubelet, label)),
-      ...firstFew(labels.filter((label) => !isForbidden(kubelet, label.key) && !isWellFormed(label))).map((label) =>
+    const barred = labels.filter(({ key }) => isForbidden(kubelet, key));
+    const barredKeys = new Set(barred.map(({ key }) => key));
+    const outcomes = [
+      ...firstFew(barred).map((label) => forbidden(kubelet, label, barredKeys)),
+      ...firstFew(labels.filter((label) => !barredKeys.has(label.key) && !isWellFormed(label))).map((label) =>
         malformed(kubelet, label),
       ),
     ];
     return orElse(
-      findings,
+      outcomes,
       pass(labels.length > 0 ? `the kubelet may set its ${counted(labels.length, 'label')}` : 'no node label is set'),
     );
   },
@@ -40,9 +45,9 @@ export default defineCheck({
 /** The flag adds up when it is repeated, and the last value of a key counts. */
 function labelsOf({ flags }: KubeletCommand): Label[] {
   const labels = new Map<string, Label>();
-  for (const { name, value: pairs, source } of flags) {
-    if (name !== 'node-labels' || !(pairs instanceof Map)) continue;
-    for (const [key, value] of pairs) if (!isOpaque(key)) labels.set(key, { key, value, source });
+  for (const flag of flags) {
+    if (flag.name !== 'node-labels' || !(flag.value instanceof Map)) continue;
+    for (const [key, value] of flag.value) if (!isOpaque(key)) labels.set(key, { key, value, flag });
   }
   return [...labels.values()];
 }
@@ -53,41 +58,52 @@ function isForbidden({ openshift, version }: KubeletCommand, key: string): boole
   if (!['kubernetes.io', 'k8s.io'].some(isUnder) || OWN_LABEL_NAMESPACES.some(isUnder)) return false;
   if (openshift && OPENSHIFT_ROLES.some((role) => key === ROLE + role)) return false;
   const own = OWN_LABELS.get(key);
-  return !own || !possibleIn(own, version?.minor);
+  return !own || !possibleIn(own, version);
 }
 
 function isWellFormed({ key, value }: Label): boolean {
   return isQualifiedName(key) && (isOpaque(value) || isLabelValue(value));
 }
 
-function forbidden(kubelet: KubeletCommand, { key, value, source }: Label): Finding {
+function forbidden(kubelet: KubeletCommand, { key, value, flag }: Label, all: ReadonlySet<string>): Outcome {
+  const { source } = flag;
+  const command = shellLine('kubectl', 'label', 'node', 'NODE', `${key}=${isOpaque(value) ? 'VALUE' : value}`);
   const problem = {
+    cause: 'node-label-forbidden',
     summary: `forbidden node label ${valueText(key)}`,
     evidence: [source],
-    fix: `Remove ${key} from --node-labels in ${place(source)}, then restart the kubelet. Set the label from outside with "kubectl label node NODE ${shellQuote(`${key}=${isOpaque(value) ? 'VALUE' : value}`)}", or use a key under node.kubernetes.io/.`,
-  };
+    fix: {
+      text: `Remove ${key} from --node-labels in ${place(source)}, then restart the kubelet. Set the label from outside with "${command}".`,
+      steps: removeEntries(flag, all),
+      alternatives: ['Use a key under node.kubernetes.io/.'],
+      setting,
+    },
+  } as const;
   const because = `--node-labels sets ${key}, and a kubelet may not give itself that label under kubernetes.io or k8s.io`;
-  if (!kubelet.predatesTables && possibleIn({ since: SINCE.refusesLabelNamespaces }, kubelet.version?.minor))
-    return refusal(kubelet, { ...problem, because, variable });
-  return caution(kubelet, {
+  if (!kubelet.predatesTables && possibleIn({ since: SINCE.refusesLabelNamespaces }, kubelet.version))
+    return refusal(kubelet, { ...problem, because });
+  return atItsLine({
     ...problem,
-    message: `${because}. Kubelets from 1.${SINCE.refusesLabelNamespaces} exit over it.`,
-    variable,
+    message: `${because}. Kubelets from ${SINCE.refusesLabelNamespaces} exit over it.`,
   });
 }
 
-function malformed(kubelet: KubeletCommand, { key, value, source }: Label): Finding {
+function malformed(kubelet: KubeletCommand, { key, value, flag: { source } }: Label): Outcome {
   const part = isQualifiedName(key)
     ? `the value ${valueText(value)} of the label ${key}`
     : `the label key ${valueText(key)}`;
   const because = `${part} in --node-labels is not valid`;
   const problem = {
+    cause: 'node-label-invalid',
     summary: `invalid node label ${valueText(key)}`,
     evidence: [source],
-    fix: `Correct it in ${place(source)}. A value, and a key after its optional domain and slash, is ${NAME_RULE}. Labels are separated by commas.`,
-  };
-  if (certainIn({ since: SINCE.refusesLabelSyntax }, kubelet.version?.minor))
-    return refusal(kubelet, { ...problem, because, variable, byRelease: true });
-  const message = `The API server will refuse to register this node anew, because ${because}. Kubelets from 1.${SINCE.refusesLabelSyntax} exit over it, and this is ${kubelet.version ? kubeletName(kubelet) : 'of an unknown version'}.`;
-  return caution(kubelet, { ...problem, message, variable });
+    fix: {
+      text: `Correct it in ${place(source)}. A value, and a key after its optional domain and slash, is ${NAME_RULE}. Labels are separated by commas.`,
+      setting,
+    },
+  } as const;
+  if (certainIn({ since: SINCE.refusesLabelSyntax }, kubelet.version))
+    return refusal(kubelet, { ...problem, because, release: 'kubelet' });
+  const message = `The API server will refuse to register this node anew, because ${because}. Kubelets from ${SINCE.refusesLabelSyntax} exit over it, and this is ${kubelet.version ? kubeletName(kubelet) : 'of an unknown version'}.`;
+  return atItsLine({ ...problem, message });
 }

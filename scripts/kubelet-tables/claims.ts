@@ -3,15 +3,15 @@ import { CIPHER_SUITES } from '../../src/facts/kubelet/tables/choices.ts';
 import { FIELDS } from '../../src/facts/kubelet/tables/fields.ts';
 import { FLAGS, type FlagType } from '../../src/facts/kubelet/tables/flags.ts';
 import { GATES } from '../../src/facts/kubelet/tables/gates.ts';
-import { existsIn, type Lifetime } from '../../src/facts/kubelet/tables/releases.ts';
+import { type Version, type VersionRange, within } from '../../src/model/version.ts';
 import type { RealKubelet } from './real-kubelet.ts';
 
 /** Something that the tables say of one release, and whether its kubelet bears it out. */
 export type Claim = [statement: string, holds: boolean];
 export type Claims = AsyncGenerator<Claim>;
 
-function rowsIn<T extends Lifetime>(rows: ReadonlyMap<string, T>, minor: number): [string, T][] {
-  return [...rows].filter(([, row]) => existsIn(row, minor));
+function rowsIn<T extends VersionRange>(rows: ReadonlyMap<string, T>, version: Version): [string, T][] {
+  return [...rows].filter(([, row]) => within(version, row));
 }
 
 const FLAG_SAMPLES: Readonly<Record<FlagType, string | undefined>> = {
@@ -42,13 +42,13 @@ const NARROWER_FLAGS: Readonly<Record<string, string>> = {
   stderrthreshold: '1',
 };
 
-export async function* flagClaims({ minor, run }: RealKubelet): Claims {
+export async function* flagClaims({ version, run }: RealKubelet): Claims {
   const real = new Set([...(await run('--v=2')).output.matchAll(/FLAG: --([\w-]+)=/g)].map(([, name = '']) => name));
   for (const name of real) yield [`--${name} is listed`, FLAGS.has(name)];
   for (const [name, spec] of FLAGS)
-    yield [`--${name} ${existsIn(spec, minor) ? 'exists' : 'is absent'}`, real.has(name) === existsIn(spec, minor)];
+    yield [`--${name} ${within(version, spec) ? 'exists' : 'is absent'}`, real.has(name) === within(version, spec)];
 
-  const flags = rowsIn(FLAGS, minor).filter(([name]) => name !== 'help');
+  const flags = rowsIn(FLAGS, version).filter(([name]) => name !== 'help');
   const words = flags.flatMap(([name, { type }]) =>
     [`--${name}`, NARROWER_FLAGS[name] ?? FLAG_SAMPLES[type] ?? []].flat(),
   );
@@ -65,26 +65,27 @@ export async function* flagClaims({ minor, run }: RealKubelet): Claims {
   }
 }
 
-export async function* gateClaims({ minor, run }: RealKubelet): Claims {
+export async function* gateClaims({ version, run }: RealKubelet): Claims {
   const set = async (pairs: string[]): Promise<string> => (await run(`--feature-gates=${pairs.join(',')}`)).output;
   const { output: help } = await run('--help');
   for (const [, name = '', value] of help.matchAll(/(\w+)=true\|false \(\w+ - default=(\w+)\)/g)) {
     const spec = GATES.get(name);
     yield [
       `${name} is listed, with the default ${value}`,
-      !!spec && existsIn(spec, minor) && String(gateDefault(spec, minor)) === value,
+      !!spec && within(version, spec) && String(gateDefault(spec, version)) === value,
     ];
   }
-  const gates = rowsIn(GATES, minor);
-  const loose = gates.map(([name, spec]) => `${name}=${isLocked(spec, minor) === gateDefault(spec, minor)}`);
+  const gates = rowsIn(GATES, version);
+  const loose = gates.map(([name, spec]) => `${name}=${isLocked(spec, version) === gateDefault(spec, version)}`);
   const complaint = /unrecognized feature gate.*|cannot set feature gate.*/.exec(await set(loose))?.[0];
   yield [`every gate exists, and each that is not locked can be switched: ${complaint}`, !complaint];
-  for (const [name, spec] of gates.filter(([, one]) => isLocked(one, minor))) {
-    yield [`${name} is locked`, (await set([`${name}=${!gateDefault(spec, minor)}`])).includes('locked to')];
+  for (const [name, spec] of gates.filter(([, one]) => isLocked(one, version))) {
+    yield [`${name} is locked`, (await set([`${name}=${!gateDefault(spec, version)}`])).includes('locked to')];
   }
   // Each gate is tried on the releases on both sides of its life. The widest gap between real kubelets is four releases.
-  for (const [name, { since = 0, removed = 99 }] of GATES) {
-    if ((minor >= removed && minor < removed + 4) || (minor < since && minor >= since - 4)) {
+  for (const [name, spec] of GATES) {
+    const nearby = [1, 2, 3, 4].flatMap((step) => [version.minor - step, version.minor + step]);
+    if (!within(version, spec) && nearby.some((minor) => within({ ...version, minor }, spec))) {
       yield [`${name} is absent`, (await set([`${name}=true`])).includes('unrecognized feature gate')];
     }
   }
@@ -123,10 +124,10 @@ function configOf(fields: [string, unknown][]): object {
   return config;
 }
 
-export async function* fieldClaims({ minor, runWithConfig }: RealKubelet): Claims {
+export async function* fieldClaims({ version, runWithConfig }: RealKubelet): Claims {
   const complaintAbout = async (fields: [string, unknown][]): Promise<string | undefined> =>
     /(?:unknown field|failed to decode).{0,200}/.exec((await runWithConfig(configOf(fields))).output)?.[0];
-  const fields = rowsIn(FIELDS, minor);
+  const fields = rowsIn(FIELDS, version);
   const complaint = await complaintAbout(
     fields.map(([key, { type }]) => [key, key.endsWith('.timeAdded') ? null : sampleOf(type)]),
   );
@@ -135,13 +136,13 @@ export async function* fieldClaims({ minor, runWithConfig }: RealKubelet): Claim
     const value = FIELDS.get(key)?.type.endsWith('int32') ? 2 ** 40 : 'x';
     yield [`${key} refuses ${value}`, Boolean((await complaintAbout([[key, value]]))?.includes('failed to decode'))];
   }
-  for (const [key, { type }] of [...FIELDS].filter(([, spec]) => !existsIn(spec, minor))) {
+  for (const [key, { type }] of [...FIELDS].filter(([, spec]) => !within(version, spec))) {
     yield [`${key} is absent`, Boolean((await complaintAbout([[key, sampleOf(type)]]))?.includes('unknown field'))];
   }
 }
 
-export async function* cipherClaims({ minor, run }: RealKubelet): Claims {
+export async function* cipherClaims({ version, run }: RealKubelet): Claims {
   const real = new Set((await run('--help')).output.match(/\bTLS_[A-Z\d_]+/g));
-  const listed = rowsIn(CIPHER_SUITES, minor).map(([name]) => name);
+  const listed = rowsIn(CIPHER_SUITES, version).map(([name]) => name);
   yield ['the cipher suites are those listed', real.size === listed.length && listed.every((name) => real.has(name))];
 }

@@ -2,6 +2,7 @@ import { chmod, copyFile, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
+import { parseVersion, type Version } from '../../src/model/version.ts';
 import { kubeletPrograms } from '../../test/lab/harness/kubelets.ts';
 
 /** One patch of every release that conda-forge has. */
@@ -29,7 +30,7 @@ export interface Outcome {
 }
 
 export interface RealKubelet {
-  minor: number;
+  version: Version;
   /** A scratch folder that the kubelet can read. */
   folder: string;
   run(...args: string[]): Promise<Outcome>;
@@ -73,7 +74,7 @@ export async function withRealKubelet<T>(version: string, work: (kubelet: RealKu
   try {
     await chmod(folder, 0o1777);
     await copyFile(join(await kubeletPrograms(version), 'kubelet'), program);
-    return await work({ minor: Number(version.split('.')[1]), folder, run, runWithConfig });
+    return await work({ version: parseVersion(version) as Version, folder, run, runWithConfig });
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

@@ -67,3 +67,13 @@ export function factFamily<Name extends string, T>(
     return member;
   };
 }
+
+/** Nothing, where a value that takes part is itself refused or only known at run time. */
+export function ifKnown<T>(judge: () => T[]): T[] {
+  try {
+    return judge();
+  } catch (error) {
+    if (isGap(error)) return [];
+    throw error;
+  }
+}

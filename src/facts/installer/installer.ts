@@ -22,6 +22,14 @@ export interface OwnedFiles {
   atUpgrade?(setting: Setting | undefined): string;
 }
 
+/** How a node gets back what it has lost. */
+export interface Recovery {
+  /** For the kubelet's config, in whole sentences. */
+  config: string;
+  /** Completes "To get new credentials, ...". */
+  credentials(kubeconfig: string): string;
+}
+
 export interface Installer {
   name: string;
   isPresent(signs: Signs): boolean;
@@ -29,6 +37,7 @@ export interface Installer {
   owns: readonly OwnedFiles[];
   /** Real paths that nobody can write, whatever the mount table says. */
   readOnly?: RegExp;
+  recovery?: Recovery;
 }
 
 /** As in `maxPods: 250` or `--node-ip=192.0.2.1`, or only the name where there is no value. */

@@ -9,6 +9,13 @@ const FLAGS_TAKEN_OUT: Readonly<Record<string, string>> = {
 export const kubeadm: Installer = {
   name: 'kubeadm',
   isPresent: ({ mentions }) => mentions('KUBELET_KUBEADM_ARGS') || mentions('kubeadm-flags.env'),
+  recovery: {
+    // kubeadm first makes a backup of the file, and gives up if there is none.
+    config:
+      'Copy it from another node, or touch it and run "kubeadm upgrade node phase kubelet-config", which fetches it from the cluster.',
+    credentials: (kubeconfig) =>
+      `run kubeadm kubeconfig user --org system:nodes --client-name system:node:NODE on a control-plane node, save the output here as ${kubeconfig}, and restart the kubelet; or run kubeadm reset and join again`,
+  },
   owns: [
     {
       paths: /^\/var\/lib\/kubelet\/kubeadm-flags\.env$/,

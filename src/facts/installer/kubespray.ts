@@ -27,6 +27,8 @@ const VARIABLES: Partial<Record<SettingKey, string>> = {
 /** Settings that it puts together from other variables. */
 const MADE_FROM: Partial<Record<SettingKey, string>> = {
   'containerd.BinaryName': 'the options of containerd_runc_runtime',
+  'kubelet.kubeReserved': 'kube_cpu_reserved, kube_memory_reserved and their like',
+  'kubelet.systemReserved': 'system_cpu_reserved, system_memory_reserved and their like',
   'containerd.sandbox_image': 'pod_infra_image_repo and pod_infra_image_tag',
 };
 
@@ -50,7 +52,13 @@ export const kubespray: Installer = {
   name: 'kubespray',
   // Arch Linux's packaged unit reads a file of the same name.
   isPresent: ({ mentions }) => mentions('/etc/kubernetes/kubelet.env', '/etc/'),
+  recovery: {
+    config: "Restore it by running kubespray's cluster.yml for this node.",
+    credentials: () =>
+      "run kubespray's remove-node.yml and then scale.yml for this node (cluster.yml for a control-plane node)",
+  },
   owns: [
+    owned(/^\/etc\/systemd\/system\/kubelet\.service\.d\/http-proxy\.conf$/, 'additional_no_proxy'),
     owned(/^\/etc\/kubernetes\/kubelet\.env$/, 'kubelet_custom_flags'),
     owned(/^\/etc\/kubernetes\/kubelet-config\.yaml$/, 'kubelet_config_extra_args'),
     owned(/^\/etc\/systemd\/system\/docker\.service\.d\/docker-/, 'docker_options or docker_storage_options'),

@@ -22,7 +22,16 @@ export const okd: Installer = {
   name: 'The Machine Config Operator',
   isPresent: ({ mentions, has }) => mentions('openshift.io') || MARKERS.some(has),
   readOnly: /^\/usr\/(?!local\/)/,
+  recovery: {
+    config: 'Restore it from another node of the same pool.',
+    credentials: () =>
+      "restore /etc/kubernetes/kubeconfig from a healthy node, restart the kubelet, and approve this node's request with oc adm certificate approve",
+  },
   owns: [
+    managed(
+      /^\/etc\/mco\/proxy\.env$|\.service\.d\/10-(?:mco-)?default-env\.conf$/,
+      "the cluster's Proxy resource, or before the install in install-config.yaml",
+    ),
     managed(/^\/etc\/kubernetes\/kubelet\.conf$/, "the KubeletConfig resource of this node's pool"),
     managed(
       /^\/etc\/(?:crio\/crio\.conf\.d\/0|containers\/(?:(?:registries|storage)\.conf|policy\.json)$|node-sizing-enabled|systemd\/system\/kubelet\.service(?:$|\.d\/(?:01-kubens|10-mco-)))/,

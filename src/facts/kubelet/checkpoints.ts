@@ -1,5 +1,6 @@
 import type { Digest } from '../../host/host.ts';
 import type { Evidence } from '../../model/evidence.ts';
+import type { VersionRange } from '../../model/version.ts';
 import { isRecord } from '../../model/yaml.ts';
 import type { Fact } from '../fact.ts';
 import { removesFirst, writesFirst } from '../launch/preparations.ts';
@@ -9,7 +10,7 @@ import { serviceNamed } from '../systemd/service.ts';
 import { listSetting } from '../systemd/unit.ts';
 import { KUBELET_UNIT } from './launch.ts';
 import { kubeletSettings } from './settings.ts';
-import { certainIn, type Lifetime } from './tables/releases.ts';
+import { certainIn } from './tables/releases.ts';
 
 /** A checkpoint without the names of the node's pods. */
 export interface CheckpointContent {
@@ -32,13 +33,13 @@ export interface Checkpoint extends CheckpointContent {
 }
 
 /** The files that the kubelet must be able to load if they exist, and the gate under which it reads each. */
-const FILES: readonly (Lifetime & { name: string; gate?: string })[] = [
+const FILES: readonly (VersionRange & { name: string; gate?: string })[] = [
   { name: 'cpu_manager_state' },
-  { name: 'memory_manager_state', gate: 'MemoryManager', since: 21 },
-  { name: 'dra_manager_state', gate: 'DynamicResourceAllocation', since: 27 },
-  { name: 'pod_status_manager_state', gate: 'InPlacePodVerticalScaling', since: 27, removed: 33 },
-  { name: 'allocated_pods_state', gate: 'InPlacePodVerticalScaling', since: 33 },
-  { name: 'actuated_pods_state', gate: 'InPlacePodVerticalScaling', since: 33 },
+  { name: 'memory_manager_state', gate: 'MemoryManager', since: '1.21' },
+  { name: 'dra_manager_state', gate: 'DynamicResourceAllocation', since: '1.27' },
+  { name: 'pod_status_manager_state', gate: 'InPlacePodVerticalScaling', since: '1.27', before: '1.33' },
+  { name: 'allocated_pods_state', gate: 'InPlacePodVerticalScaling', since: '1.33' },
+  { name: 'actuated_pods_state', gate: 'InPlacePodVerticalScaling', since: '1.33' },
 ];
 
 const checkpointContent: Digest<string, CheckpointContent | null> = {
@@ -103,7 +104,7 @@ export const checkpoints: Fact<Checkpoint[]> = async ({ host, get }) => {
   const { rootDir, version, gate, launch } = await get(kubeletSettings);
   // A start that fails over a checkpoint is followed by these commands, and then by another start.
   const afterStop = listSetting((await get(serviceNamed(KUBELET_UNIT))).settings, 'Service', 'ExecStopPost');
-  return FILES.filter((file) => certainIn(file, version?.minor) && (!file.gate || gate(file.gate)?.value)).flatMap(
+  return FILES.filter((file) => certainIn(file, version) && (!file.gate || gate(file.gate)?.value)).flatMap(
     ({ name }) => {
       const path = `${rootDir}/${name}`;
       const content = host.digest(checkpointContent, path);

@@ -1,4 +1,5 @@
 import type { Evidence } from '../../model/evidence.ts';
+import type { Version } from '../../model/version.ts';
 import { fitsInteger, parseDuration, parseQuantity } from '../syntax/go-values.ts';
 import { type Item, isJson, readGoYaml, SyntaxFault } from './syntax/go-yaml.ts';
 import { FIELDS } from './tables/fields.ts';
@@ -8,8 +9,8 @@ export const API_VERSION = 'kubelet.config.k8s.io/v1beta1';
 export const KIND = 'KubeletConfiguration';
 
 /** Why the kubelet cannot load a file at all. */
-export interface LoadFault {
-  kind: 'missing' | 'no-folder' | 'unreadable' | 'empty' | 'encoding' | 'syntax' | 'header';
+export interface LoadError {
+  kind: 'missing' | 'no-directory' | 'unreadable' | 'empty' | 'encoding' | 'syntax' | 'zero-bytes' | 'header';
   /** Completes "PATH ...". */
   problem: string;
   source: Evidence;
@@ -28,7 +29,7 @@ export interface WrongType {
 export interface ConfigFile {
   path: string;
   dropIn: boolean;
-  fault?: LoadFault;
+  fault?: LoadError;
   /** A top-level key can be added by appending a line. */
   appendable?: boolean;
   /** sed would not find its text, and an appended line would spoil it. */
@@ -43,28 +44,29 @@ export interface ConfigFile {
 
 interface Decoding {
   file: ConfigFile;
-  minor: number | undefined;
+  version: Version | undefined;
   json: boolean;
 }
 
-export function emptyConfig(path: string, dropIn: boolean, fault?: LoadFault): ConfigFile {
+export function emptyConfig(path: string, dropIn: boolean, fault?: LoadError): ConfigFile {
   return { path, dropIn, fault, fields: new Map(), wrongTypes: [], ignored: [], duplicates: [] };
 }
 
-export function decodeConfig(path: string, text: string, dropIn: boolean, minor: number | undefined): ConfigFile {
-  const refused = (kind: LoadFault['kind'], problem: string, source: Evidence = { path }): ConfigFile =>
+export function decodeConfig(path: string, text: string, dropIn: boolean, version: Version | undefined): ConfigFile {
+  const refused = (kind: LoadError['kind'], problem: string, source: Evidence = { path }): ConfigFile =>
     emptyConfig(path, dropIn, { kind, problem, source });
   let root: Item;
   try {
     root = readGoYaml(path, text);
   } catch (error) {
-    if (error instanceof SyntaxFault) return refused('syntax', `cannot be parsed: ${error.message}`, error.source);
+    const kind = text.includes('\0') ? 'zero-bytes' : 'syntax';
+    if (error instanceof SyntaxFault) return refused(kind, `cannot be parsed: ${error.message}`, error.source);
     throw error;
   }
   if (root.value === null) return refused('empty', 'is empty');
   if (!(root.value instanceof Map)) return refused('header', `is not a ${KIND}: it holds no keys`);
   const header = new Map([...root.value].map(([key, item]) => [key.toLowerCase(), item]));
-  const anyKindDoes = dropIn && !certainIn({ since: SINCE.strictDropIns }, minor);
+  const anyKindDoes = dropIn && !certainIn({ since: SINCE.strictDropIns }, version);
   for (const [key, expected] of [
     ['kind', KIND],
     ['apiVersion', API_VERSION],
@@ -76,7 +78,7 @@ export function decodeConfig(path: string, text: string, dropIn: boolean, minor:
   }
   const appendable = /^kind:/m.test(text) && !/^(?:---|\.\.\.)/m.test(text.slice(text.search(/^\w/m)));
   const file = { ...emptyConfig(path, dropIn), appendable };
-  decodeObject({ file, minor, json: isJson(text) && !dropIn }, root.value, '');
+  decodeObject({ file, version, json: isJson(text) && !dropIn }, root.value, '');
   return file;
 }
 
@@ -87,19 +89,21 @@ function fieldNamed(key: string, { file }: Decoding): string {
 }
 
 function decodeObject(decoding: Decoding, entries: Map<string, Item>, prefix: string): void {
-  const { file, minor } = decoding;
+  const { file, version } = decoding;
   for (const [name, item] of entries) {
     const key = fieldNamed(prefix + name, decoding);
     if (item.hides) file.duplicates.push({ key, source: item.source, hidden: item.hides });
     if (/^(?:apiVersion|kind)$/i.test(key)) continue;
     const spec = /[.[]/.test(name) ? undefined : FIELDS.get(key);
-    if (!spec || !possibleIn(spec, minor)) {
+    if (!spec || !possibleIn(spec, version)) {
       file.ignored.push({ key, source: item.source });
       continue;
     }
     const faults = file.wrongTypes.length;
     const type =
-      spec.type === 'duration|int64' && (minor ?? Number.NaN) < SINCE.flushFrequencyAsText ? 'int64' : spec.type;
+      spec.type === 'duration|int64' && certainIn({ before: SINCE.flushFrequencyAsText }, version)
+        ? 'int64'
+        : spec.type;
     decodeValue(decoding, { field: key, key, type, item });
     const isGroup = type.endsWith('object') && item.value instanceof Map;
     if (file.wrongTypes.length === faults && !isGroup && !key.includes('[]')) file.fields.set(key, item);

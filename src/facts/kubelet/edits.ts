@@ -75,11 +75,11 @@ function yamlText(value: unknown): string {
 }
 
 export function howToSet(kubelet: KubeletSettings, key: string, value: unknown): Remedy {
-  const minor = kubelet.version?.minor;
-  const inUse = kubelet.flags.findLast(({ spec }) => spec?.key === key && possibleIn(spec, minor));
-  const flagName = inUse?.name ?? [...FLAGS].find(([, spec]) => spec.key === key && possibleIn(spec, minor))?.[0];
+  const { version } = kubelet;
+  const inUse = kubelet.flags.findLast(({ spec }) => spec?.key === key && possibleIn(spec, version));
+  const flagName = inUse?.name ?? [...FLAGS].find(([, spec]) => spec.key === key && possibleIn(spec, version))?.[0];
   const file = kubelet.files.findLast(({ fields }) => fields.has(key)) ?? kubelet.files.find(({ dropIn }) => !dropIn);
-  const viaFlag = flagName && (inUse || !file || !possibleIn(FIELDS.get(key) ?? {}, minor));
+  const viaFlag = flagName && (inUse || !file || !possibleIn(FIELDS.get(key) ?? {}, version));
   const variable = KUBESPRAY_VARIABLES.get(key);
   const kubespray = variable && `${variable}: ${yamlText(value)}`;
   return viaFlag

@@ -1,14 +1,15 @@
 import type { Sourced } from '../../model/evidence.ts';
+import { atLeast, type Version, within } from '../../model/version.ts';
 import { GATES, type GateSpec } from './tables/gates.ts';
-import { existsIn, NEWEST_RELEASE } from './tables/releases.ts';
+import { isNewerThanTables } from './tables/releases.ts';
 import type { Entries } from './values.ts';
 
-export function gateDefault({ flips = [] }: GateSpec, minor: number): boolean {
-  return flips.filter((release) => release <= minor).length % 2 === 1;
+export function gateDefault({ flips = [] }: GateSpec, version: Version): boolean {
+  return flips.filter((release) => atLeast(version, release)).length % 2 === 1;
 }
 
-export function isLocked({ locked }: GateSpec, minor: number): boolean {
-  return locked !== undefined && locked <= minor;
+export function isLocked({ locked }: GateSpec, version: Version): boolean {
+  return locked !== undefined && atLeast(version, locked);
 }
 
 /**
@@ -18,14 +19,14 @@ export function isLocked({ locked }: GateSpec, minor: number): boolean {
 export function gateState(
   name: string,
   set: Entries<boolean>,
-  minor: number | undefined,
+  version: Version | undefined,
   openshift: boolean,
 ): Sourced<boolean> | undefined {
   const spec = GATES.get(name);
-  if (!spec || minor === undefined) return set.get(name);
-  if (minor < (spec.since ?? 0)) return { value: false };
-  if (isLocked(spec, minor) || !existsIn(spec, minor)) return { value: gateDefault(spec, minor) };
-  const isUncertain = minor > NEWEST_RELEASE || set.has('AllAlpha') || set.has('AllBeta');
-  const value = gateDefault(spec, minor);
+  if (!spec || version === undefined) return set.get(name);
+  if (!within(version, { since: spec.since })) return { value: false };
+  if (isLocked(spec, version) || !within(version, spec)) return { value: gateDefault(spec, version) };
+  const isUncertain = isNewerThanTables(version) || set.has('AllAlpha') || set.has('AllBeta');
+  const value = gateDefault(spec, version);
   return set.get(name) ?? (isUncertain || (openshift && !value) ? undefined : { value });
 }

@@ -3,8 +3,10 @@ import type { Host } from '../../host/host.ts';
 import { CannotLook } from '../../model/errors.ts';
 import { place } from '../../model/evidence.ts';
 import { LIMITS } from '../../model/limits.ts';
-import type { Version } from '../../model/version.ts';
+import { atLeast, type Version } from '../../model/version.ts';
 import { type Fact, type FactContext, optional } from '../fact.ts';
+import { installers } from '../installer/index.ts';
+import type { Recovery } from '../installer/installer.ts';
 import { type Layout, layout } from '../installer/layout.ts';
 import type { Launch } from '../launch/launch.ts';
 import { makesFolderFirst, writesFirst } from '../launch/preparations.ts';
@@ -20,6 +22,7 @@ import { onlyAtRunTime } from './values.ts';
 export interface KubeletCommand extends CommandLine {
   launch: Launch;
   layout: Layout;
+  recovery?: Recovery;
   /** Undefined where it could not be learnt, or is older than the tables. */
   version?: Version;
   predatesTables: boolean;
@@ -41,13 +44,14 @@ export const visibleCommand: Fact<KubeletCommand> = async ({ get, settings }) =>
     get(layout),
     get(optional(kubeletVersion)),
   ]);
-  const version = found?.major === 1 && found.minor >= OLDEST_RELEASE ? found : undefined;
+  const version = found?.major === 1 && atLeast(found, OLDEST_RELEASE) ? found : undefined;
   const predatesTables = found?.major === 1 && !version;
   const assumed = settings.assume.kubelet !== undefined;
   return {
     ...parseCommandLine(launch.args),
     launch,
     layout: name,
+    recovery: (await get(installers)).find(({ recovery }) => recovery)?.recovery,
     version,
     predatesTables,
     assumed,
@@ -58,7 +62,7 @@ export const visibleCommand: Fact<KubeletCommand> = async ({ get, settings }) =>
 /** The use of a flag that counts, if this release has that flag. */
 export function lastFlag({ flags, version }: KubeletCommand, name: string): Flag | undefined {
   const flag = flags.findLast((one) => one.name === name);
-  if (!flag?.spec || !possibleIn(flag.spec, version?.minor)) return undefined;
+  if (!flag?.spec || !possibleIn(flag.spec, version)) return undefined;
   if (flag.opaque) throw onlyAtRunTime(flag);
   return flag;
 }
@@ -80,7 +84,7 @@ export async function requireNoWriter(context: FactContext, launch: Launch, path
 export interface ConfigFiles {
   /** In the order in which they apply, those that cannot be loaded included. */
   files: ConfigFile[];
-  /** Files in the drop-in folder that the kubelet passes over. */
+  /** Files in the drop-in directory that the kubelet passes over. */
   unread: string[];
   /** The config that the installer has yet to write. */
   awaited?: string;
@@ -89,35 +93,35 @@ export interface ConfigFiles {
 export const kubeletConfigFiles: Fact<ConfigFiles> = async (context) => {
   const { host, get } = context;
   const command = await get(kubeletCommand);
-  const [path, folder] = [flagPath(command, 'config'), flagPath(command, 'config-dir')];
-  const minor = command.version?.minor;
+  const [path, directory] = [flagPath(command, 'config'), flagPath(command, 'config-dir')];
+  const { version } = command;
   const found: ConfigFiles = { files: [], unread: [] };
 
-  const main = path === undefined ? undefined : loadConfig(host, path, false, minor);
+  const main = path === undefined ? undefined : loadConfig(host, path, false, version);
   const isMissing = main?.fault?.kind === 'missing';
   if (isMissing && (await get(stage)) === 'not-joined') found.awaited = main.path;
   else if (main) {
     if (isMissing) await requireNoWriter(context, command.launch, main.path);
     found.files.push(main);
   }
-  if (folder === undefined) return found;
+  if (directory === undefined) return found;
 
-  const entry = host.stat(folder);
+  const entry = host.stat(directory);
   if (entry.type !== 'missing') {
-    for (const file of filesBelow(host, folder, 0)) {
-      if (file.endsWith('.conf')) found.files.push(loadConfig(host, file, true, minor));
+    for (const file of filesBelow(host, directory, 0)) {
+      if (file.endsWith('.conf')) found.files.push(loadConfig(host, file, true, version));
       else found.unread.push(file);
     }
-  } else if (!makesFolderFirst(command.launch, folder) && !found.awaited) {
-    await requireNoWriter(context, command.launch, folder);
+  } else if (!makesFolderFirst(command.launch, directory) && !found.awaited) {
+    await requireNoWriter(context, command.launch, directory);
     found.files.push(
-      emptyConfig(folder, true, { kind: 'no-folder', problem: entry.problem, source: { path: folder } }),
+      emptyConfig(directory, true, { kind: 'no-directory', problem: entry.problem, source: { path: directory } }),
     );
   }
   return found;
 };
 
-/** In lexical order, and without following links to folders. */
+/** In lexical order, and without following links to directories. */
 function filesBelow(host: Host, path: string, depth: number): string[] {
   if (host.readLink(path) !== undefined || host.stat(path).type !== 'directory') return [path];
   if (depth > LIMITS.nesting) throw new CannotLook(`${path} is nested more than ${LIMITS.nesting} levels deep`);

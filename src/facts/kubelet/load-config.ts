@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import type { Digest, Host } from '../../host/host.ts';
 import { LIMITS } from '../../model/limits.ts';
+import type { Version } from '../../model/version.ts';
 import { type ConfigFile, decodeConfig, emptyConfig } from './config-file.ts';
 import { isJson } from './syntax/go-yaml.ts';
 
@@ -21,7 +22,7 @@ const utf16Text: Digest<string, string | null> = {
 };
 
 /** A config file or drop-in, from its bytes to its fields. */
-export function loadConfig(host: Host, path: string, dropIn: boolean, minor: number | undefined): ConfigFile {
+export function loadConfig(host: Host, path: string, dropIn: boolean, version: Version | undefined): ConfigFile {
   const read = host.read(path);
   if (read.text === undefined) {
     const kind = read.missing ? 'missing' : 'unreadable';
@@ -29,9 +30,9 @@ export function loadConfig(host: Host, path: string, dropIn: boolean, minor: num
   }
   const badByte = read.text.indexOf('\uFFFD');
   if (badByte === -1 || isJson(read.text) || host.digest(holdsUtf8, path))
-    return decodeConfig(path, read.text, dropIn, minor);
+    return decodeConfig(path, read.text, dropIn, version);
   const wide = badByte === 0 ? host.digest(utf16Text, path) : null;
-  if (wide !== null) return { ...decodeConfig(path, wide, dropIn, minor), utf16: true };
+  if (wide !== null) return { ...decodeConfig(path, wide, dropIn, version), utf16: true };
   const source = { path, line: read.text.slice(0, badByte).split('\n').length };
   return emptyConfig(path, dropIn, { kind: 'encoding', problem: 'cannot be parsed: it is not valid UTF-8', source });
 }

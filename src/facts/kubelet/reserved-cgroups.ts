@@ -5,7 +5,7 @@ import { makesFolderFirst, runsFirst } from '../launch/preparations.ts';
 import { CGROUP_ROOT, cgroupLayout } from '../system/cgroups.ts';
 import { dependenciesOf, enabledUnits, lastSetting, unitNamed } from '../systemd/unit.ts';
 import { KUBELET_UNIT } from './launch.ts';
-import { isEnforced, RESERVATIONS } from './rules/resource-rules.ts';
+import { isEnforced, RESERVATIONS } from './reserved.ts';
 import { type KubeletSettings, kubeletSettings } from './settings.ts';
 import type { Setting } from './values.ts';
 

@@ -1,6 +1,5 @@
 import { parseCpuSet, parseQuantity } from '../syntax/go-values.ts';
 import { lastFlag } from './inputs.ts';
-import { percentage, RESERVATIONS } from './rules/resource-rules.ts';
 import type { KubeletSettings } from './settings.ts';
 import type { MemoryReservation } from './syntax/flag-values.ts';
 import type { Setting } from './values.ts';
@@ -17,6 +16,21 @@ const EVICTION_SIGNAL: Partial<Record<Resource, string>> = {
   memory: 'memory.available',
   'ephemeral-storage': 'nodefs.available',
 };
+
+export const RESERVATIONS = [
+  { enforcement: 'system-reserved', amounts: 'systemReserved', cgroup: 'systemReservedCgroup' },
+  { enforcement: 'kube-reserved', amounts: 'kubeReserved', cgroup: 'kubeReservedCgroup' },
+] as const;
+
+export function isEnforced({ get }: KubeletSettings, enforcement: string): boolean {
+  return get<string[]>('enforceNodeAllocatable').value.some(
+    (item) => item.replace('-compressible', '') === enforcement,
+  );
+}
+
+export function percentage(text: string): number | undefined {
+  return /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?%+$/i.test(text) ? Number.parseFloat(text) : undefined;
+}
 
 export function reservedCpus(kubelet: KubeletSettings): Set<number> {
   return parseCpuSet(kubelet.get<string | undefined>('reservedSystemCPUs').value ?? '') ?? new Set();

@@ -44,9 +44,9 @@ export const kubeletSettings: Fact<KubeletSettings> = async ({ get }) => {
 };
 
 function settingsFrom(command: KubeletCommand, config: ConfigFiles): KubeletSettings {
-  const minor = command.version?.minor;
+  const { version } = command;
   const files = config.awaited ? [emptyConfig(config.awaited, false), ...config.files] : config.files;
-  const values = layerValues(command, files, minor);
+  const values = layerValues(command, files, version);
   const settings: KubeletSettings = {
     ...command,
     ...config,
@@ -55,7 +55,7 @@ function settingsFrom(command: KubeletCommand, config: ConfigFiles): KubeletSett
     get rootDir() {
       return flagPath(command, 'root-dir') ?? '/var/lib/kubelet';
     },
-    gate: (name) => gateState(name, values.map('featureGates'), minor, command.openshift),
+    gate: (name) => gateState(name, values.map('featureGates'), version, command.openshift),
     howToSet: (key, value) => howToSet(settings, key, value),
     flag(name) {
       const flag = lastFlag(command, name);

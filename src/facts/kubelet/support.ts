@@ -4,7 +4,7 @@ import { visibleCommand } from './inputs.ts';
 import { loadableSettings } from './settings.ts';
 import { isMalformed } from './syntax/command-line.ts';
 import { GATES } from './tables/gates.ts';
-import { certainIn } from './tables/releases.ts';
+import { certainIn, NO_RELEASE } from './tables/releases.ts';
 
 /** Whether the installed kubelet has each name that the tables doubt. A name that it could not settle is left out. */
 export type Support = ReadonlyMap<string, boolean>;
@@ -36,7 +36,7 @@ async function ask({ host, get }: FactContext, names: readonly string[], { args,
 /** With --version the kubelet stops after parsing, before it reads or writes anything. */
 export const flagSupport: Fact<Support> = async (context) => {
   const { flags, version } = await context.get(visibleCommand);
-  const doubted = flags.filter((flag) => !isMalformed(flag) && !(flag.spec && certainIn(flag.spec, version?.minor)));
+  const doubted = flags.filter((flag) => !isMalformed(flag) && !(flag.spec && certainIn(flag.spec, version)));
   return ask(
     context,
     doubted.map(({ name }) => name),
@@ -54,7 +54,7 @@ export const flagSupport: Fact<Support> = async (context) => {
 export const gateSupport: Fact<Support> = async (context) => {
   const { map, version, openshift } = await context.get(loadableSettings);
   const isDoubted = (name: string): boolean =>
-    /^[\w.-]{1,200}$/.test(name) && !certainIn(GATES.get(name) ?? { removed: 0 }, version?.minor);
+    /^[\w.-]{1,200}$/.test(name) && !certainIn(GATES.get(name) ?? NO_RELEASE, version);
   return ask(context, openshift ? [] : [...map('featureGates').keys()].filter(isDoubted), {
     args: (name) => [`--config=${NO_SUCH_FILE}`, `--feature-gates=${name}=true`],
     answer(_, output) {

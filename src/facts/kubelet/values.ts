@@ -1,10 +1,11 @@
 import { Broken, CannotLook } from '../../model/errors.ts';
 import { place, type Sourced } from '../../model/evidence.ts';
+import type { Version } from '../../model/version.ts';
 import type { ConfigFile } from './config-file.ts';
 import type { CommandLine, Flag } from './syntax/command-line.ts';
 import type { Item } from './syntax/go-yaml.ts';
 import { CHANGED_DEFAULTS, DEFAULT_EVICTION_HARD, FIELDS, FLAG_ONLY_DEFAULTS, POINTER_SINCE } from './tables/fields.ts';
-import { certainIn, NEWEST_RELEASE, possibleIn, SINCE } from './tables/releases.ts';
+import { certainIn, possibleIn, SINCE } from './tables/releases.ts';
 
 export interface Setting<T> extends Sourced<T> {
   /** The variables that were put into a flag's value. */
@@ -28,14 +29,14 @@ export interface Values {
 type Store = Map<string, Setting<unknown>>;
 
 /** Defaults, then --config, then --config-dir, then flags. */
-export function layerValues(line: CommandLine, files: readonly ConfigFile[], minor: number | undefined): Values {
+export function layerValues(line: CommandLine, files: readonly ConfigFile[], version: Version | undefined): Values {
   const store = defaults(
-    minor,
+    version,
     files.some((file) => !file.dropIn),
   );
   const spoilt = new Map<string, Error>();
   for (const file of files) {
-    applyFile(store, file, minor);
+    applyFile(store, file, version);
     for (const key of file.fields.keys()) spoilt.delete(key);
     for (const { field } of file.wrongTypes) {
       spoilt.set(
@@ -44,7 +45,7 @@ export function layerValues(line: CommandLine, files: readonly ConfigFile[], min
       );
     }
   }
-  applyFlags(store, spoilt, line, minor);
+  applyFlags(store, spoilt, line, version);
 
   const stored = <T>(key: string): Setting<T> => {
     const fault = spoilt.get(key) ?? spoilt.get(key.replace(/\.\w+$/, '')) ?? spoilt.get(key.replace(/\..*/, ''));
@@ -76,15 +77,15 @@ function defaultEviction(): Store {
   );
 }
 
-function defaultOf(key: string, minor: number | undefined): Setting<unknown> {
+function defaultOf(key: string, version: Version | undefined): Setting<unknown> {
   const [spec, changed] = [FIELDS.get(key), CHANGED_DEFAULTS.get(key)];
-  if (changed && certainIn(changed, minor)) return { name: key, value: changed.default };
-  const value = spec && possibleIn(spec, minor) ? spec.default : undefined;
+  if (changed && certainIn(changed, version)) return { name: key, value: changed.default };
+  const value = spec && possibleIn(spec, version) ? spec.default : undefined;
   return { name: key, value: key === 'evictionHard' ? defaultEviction() : value };
 }
 
-function defaults(minor: number | undefined, hasConfig: boolean): Store {
-  const store: Store = new Map([...FIELDS.keys()].map((key) => [key, defaultOf(key, minor)]));
+function defaults(version: Version | undefined, hasConfig: boolean): Store {
+  const store: Store = new Map([...FIELDS.keys()].map((key) => [key, defaultOf(key, version)]));
   for (const [key, value] of hasConfig ? [] : FLAG_ONLY_DEFAULTS) store.set(key, { name: key, value });
   return store;
 }
@@ -94,16 +95,16 @@ function plain({ value }: Item): unknown {
   return Array.isArray(value) ? value.map(plain) : value;
 }
 
-function applyFile(store: Store, { fields, dropIn }: ConfigFile, minor: number | undefined): void {
+function applyFile(store: Store, { fields, dropIn }: ConfigFile, version: Version | undefined): void {
   for (const [key, item] of fields) {
     const { value, source } = item;
     const type = FIELDS.get(key)?.type ?? '';
-    const isPointer = type.startsWith('*') && (minor ?? NEWEST_RELEASE) >= (POINTER_SINCE.get(key) ?? 0);
+    const isPointer = type.startsWith('*') && possibleIn({ since: POINTER_SINCE.get(key) }, version);
     const isZero = !isPointer && (value === '' || value === 0 || (type === 'duration' && !/[1-9]/.test(String(value))));
-    const fillsZeros = !dropIn || possibleIn({ since: SINCE.strictDropIns }, minor);
+    const fillsZeros = !dropIn || possibleIn({ since: SINCE.strictDropIns }, version);
     if (value === null || (isZero && fillsZeros && FIELDS.get(key)?.default)) {
       for (const field of FIELDS.keys()) {
-        if (field === key || field.startsWith(`${key}.`)) store.set(field, defaultOf(field, minor));
+        if (field === key || field.startsWith(`${key}.`)) store.set(field, defaultOf(field, version));
       }
     } else if (value instanceof Map) {
       const entries = (dropIn && (store.get(key)?.value as Store | undefined)) || new Map();
@@ -132,11 +133,11 @@ function deriveDefaults(store: Store): void {
   }
 }
 
-function applyFlags(store: Store, spoilt: Map<string, Error>, line: CommandLine, minor: number | undefined): void {
+function applyFlags(store: Store, spoilt: Map<string, Error>, line: CommandLine, version: Version | undefined): void {
   const repeated = new Set<string>();
   for (const flag of line.flags) {
     const key = flag.spec?.key;
-    if (!flag.spec || !key || !possibleIn(flag.spec, minor)) continue;
+    if (!flag.spec || !key || !possibleIn(flag.spec, version)) continue;
     if (flag.opaque) {
       spoilt.set(key, onlyAtRunTime(flag));
     } else if (flag.value === undefined) {

@@ -6,13 +6,20 @@ import { FIELDS } from '../../facts/kubelet/tables/fields.ts';
 import { FLAGS } from '../../facts/kubelet/tables/flags.ts';
 import { possibleIn } from '../../facts/kubelet/tables/releases.ts';
 import { type Evidence, place } from '../../model/evidence.ts';
-import { append, type Edit, type Fix, replaceText, restart, type Step } from '../../model/fix.ts';
+import { append, type Edit, type Fix, makeDirectory, replaceText, restart, type Step } from '../../model/fix.ts';
 
 /** Text that means itself to YAML, systemd and a shell. */
 export const INERT = /^[\w ,:=@/.-]*$/;
 
 export function andRestart(edit: Step | undefined): Step[] | undefined {
   return edit && [edit, restart('kubelet')];
+}
+
+/** Adds a line to a drop-in of kubelet.service. */
+export function inUnitDropIn(name: string, line: string): Pick<Fix, 'file' | 'steps'> {
+  const directory = '/etc/systemd/system/kubelet.service.d';
+  const file = `${directory}/${name}`;
+  return { file, steps: [makeDirectory(directory), append(file, [line], '[Service]'), restart('kubelet')] };
 }
 
 /** Only where the text stands once on its line, as whole words, and not in quotes of its own. Ends in a restart. */
@@ -33,6 +40,19 @@ export function replaceFlag(
   return replaceWords(source, text === undefined ? written : `${written}${detached ? ' ' : '='}${text}`, replacement);
 }
 
+/** Takes all of `names` out of a flag's list at once, so that the fixes for one flag share one step. */
+export function removeEntries(flag: Flag, names: ReadonlySet<string>): Step[] | undefined {
+  const entries = flag.text?.split(',') ?? [];
+  const kept = entries.filter((entry) => !names.has(entry.split('=')[0]?.trim() ?? ''));
+  if (kept.length === entries.length) return undefined;
+  return replaceFlag(flag, kept.length > 0 ? `${flag.written}=${kept.join(',')}` : '');
+}
+
+/** sed finds no text in UTF-16. */
+export function isEditable({ files }: KubeletSettings, { path }: Evidence): boolean {
+  return files.some((file) => file.path === path && !file.utf16);
+}
+
 /** The line that kubeadm's packages leave for the operator's own flags. Their other files are overwritten. */
 function extraArguments({ launch }: KubeletSettings): Evidence | undefined {
   const start = launch.unit.files.flatMap(({ settings }) => settings).findLast(({ key }) => key === 'ExecStart');
@@ -47,11 +67,11 @@ function yamlText(value: unknown): string {
 
 /** Gives a field another value, in the flag or file that wins. */
 export function howToSet(kubelet: KubeletSettings, key: string, value: unknown): Fix {
-  const minor = kubelet.version?.minor;
-  const inUse = kubelet.flags.findLast(({ spec }) => spec?.key === key && possibleIn(spec, minor));
-  const flagName = inUse?.name ?? [...FLAGS].find(([, spec]) => spec.key === key && possibleIn(spec, minor))?.[0];
+  const { version } = kubelet;
+  const inUse = kubelet.flags.findLast(({ spec }) => spec?.key === key && possibleIn(spec, version));
+  const flagName = inUse?.name ?? [...FLAGS].find(([, spec]) => spec.key === key && possibleIn(spec, version))?.[0];
   const file = kubelet.files.findLast(({ fields }) => fields.has(key)) ?? kubelet.files.find(({ dropIn }) => !dropIn);
-  if (flagName && (inUse || !file || !possibleIn(FIELDS.get(key) ?? {}, minor)))
+  if (flagName && (inUse || !file || !possibleIn(FIELDS.get(key) ?? {}, version)))
     return howToSetFlag(kubelet, flagName, String(value), inUse);
   const path = file?.path ?? kubelet.configFile;
   return {

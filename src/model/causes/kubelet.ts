@@ -4,12 +4,12 @@ export const KUBELET_CAUSES = {
   'checkpoint-corrupt': {
     check: 'checkpoints',
     summary: 'the kubelet cannot load one of its checkpoints',
-    fix: 'Drain the node, delete that file from /var/lib/kubelet, and restart the kubelet.',
+    fix: 'Drain the node, move that file in /var/lib/kubelet aside, and restart the kubelet.',
   },
   'checkpoint-stale': {
     check: 'checkpoints',
     summary: "a checkpoint of the CPU or memory manager does not fit the kubelet's settings",
-    fix: 'Drain the node, delete /var/lib/kubelet/cpu_manager_state or memory_manager_state, whichever the error names, and restart the kubelet.',
+    fix: 'Drain the node, move aside /var/lib/kubelet/cpu_manager_state or memory_manager_state, whichever the error names, and restart the kubelet.',
   },
   'feature-gate-locked': {
     check: 'feature-gates',
@@ -70,5 +70,40 @@ export const KUBELET_CAUSES = {
     check: 'reservations',
     summary: "the kubelet's reservations do not fit this host",
     fix: 'Correct kubeReserved, systemReserved or reservedSystemCPUs, or make the reserved cgroup. The static CPU policy needs a reserved CPU.',
+  },
+  'feature-gate-dependency-unmet': {
+    check: 'feature-gates',
+    summary: 'a feature gate needs another that is off',
+    fix: 'Turn the needed gate on, or turn off those that need it.',
+  },
+  'kubelet-config-key-ignored': {
+    check: 'kubelet-config',
+    summary: 'the kubelet ignores a key of its config',
+    fix: "Correct the key's spelling and indentation, or remove it.",
+  },
+  'kubelet-config-key-repeated': {
+    check: 'kubelet-config',
+    summary: "a key of the kubelet's config is set twice",
+    fix: 'Merge the two settings into one.',
+  },
+  'kubelet-drop-in-unread': {
+    check: 'kubelet-config',
+    summary: 'a drop-in of the kubelet is not read',
+    fix: 'Give it a name that ends in .conf, or move it out of the drop-in directory.',
+  },
+  'kubelet-newer-than-agent': {
+    check: 'kubelet-flags',
+    summary: "the kubelet is newer than the agent's tables",
+    fix: 'Update kubelet-preflight.',
+  },
+  'lock-file-directory-missing': {
+    check: 'kubelet-flags',
+    summary: "the directory of the kubelet's lock file is missing",
+    fix: 'Make the directory, or correct or remove --lock-file.',
+  },
+  'node-label-invalid': {
+    check: 'node-labels',
+    summary: 'a node label is not well formed',
+    fix: 'Correct its key or value in --node-labels.',
   },
 } as const satisfies Record<string, Cause>;

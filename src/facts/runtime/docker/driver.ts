@@ -3,7 +3,7 @@ import { CannotLook } from '../../../model/errors.ts';
 import { place } from '../../../model/evidence.ts';
 import { atLeast } from '../../../model/version.ts';
 import type { Fact } from '../../fact.ts';
-import { ifKnown } from '../../kubelet/rules/rule.ts';
+import { ifKnown } from '../../fact.ts';
 import { cgroupLayout } from '../../system/cgroups.ts';
 import { linesOf } from '../../system/kernel-files.ts';
 import type { Driver, DriverRemedy, RuntimeDriver } from '../driver-side.ts';

@@ -1,28 +1,29 @@
+import type { KubeletSettings } from '../../facts/kubelet/settings.ts';
+import { FIELDS } from '../../facts/kubelet/tables/fields.ts';
+import { FLAGS } from '../../facts/kubelet/tables/flags.ts';
+import { possibleIn } from '../../facts/kubelet/tables/releases.ts';
 import { type Evidence, place } from '../../model/evidence.ts';
-import type { Finding } from '../../model/finding.ts';
+import type { Problem } from '../../model/problem.ts';
 import { clipped, likelyMeant } from '../../model/text.ts';
-import { caution, kubeletName, valueText } from './findings.ts';
-import type { KubeletSettings } from './settings.ts';
-import { FIELDS } from './tables/fields.ts';
-import { FLAGS } from './tables/flags.ts';
-import { possibleIn } from './tables/releases.ts';
-import { upgradeNote } from './upgrades.ts';
+import type { Version } from '../../model/version.ts';
+import { atItsLine, kubeletName, valueText } from './wording.ts';
 
 /** The field that was probably meant: the same name at another depth, a flag's name, or a slip. */
-function fieldMeant(key: string, minor: number | undefined): string | undefined {
-  const fields = [...FIELDS].flatMap(([field, spec]) => (possibleIn(spec, minor) ? [field] : []));
+function fieldMeant(key: string, version: Version | undefined): string | undefined {
+  const fields = [...FIELDS].flatMap(([field, spec]) => (possibleIn(spec, version) ? [field] : []));
   const leaf = key.slice(key.lastIndexOf('.') + 1);
   const elsewhere = fields.filter((field) => `.${field}`.toLowerCase().endsWith(`.${leaf.toLowerCase()}`));
   return FLAGS.get(leaf.replace(/^--/, ''))?.key ?? (elsewhere.length === 1 ? elsewhere[0] : likelyMeant(key, fields));
 }
 
-export function ignoredKey(kubelet: KubeletSettings, { key, source }: { key: string; source: Evidence }): Finding {
-  const minor = kubelet.version?.minor;
+export function ignoredKey(kubelet: KubeletSettings, { key, source }: { key: string; source: Evidence }): Problem {
+  const { version } = kubelet;
   const spec = FIELDS.get(key);
-  const isDated = spec !== undefined && !possibleIn(spec, minor);
-  const meant = isDated ? undefined : fieldMeant(key, minor);
-  const history =
-    spec?.since && (minor ?? 0) < spec.since ? `came in 1.${spec.since}` : `was removed in 1.${spec?.removed}`;
+  const isDated = spec !== undefined && !possibleIn(spec, version);
+  const meant = isDated ? undefined : fieldMeant(key, version);
+  const history = possibleIn({ since: spec?.since }, version)
+    ? `was removed in ${spec?.before}`
+    : `came in ${spec?.since}`;
   const flag = key.replace(/([a-z])([A-Z])/g, '$1-$2').toLowerCase();
   const asFlag =
     FLAGS.has(flag) && !FLAGS.get(flag)?.key ? `, and pass the flag --${flag}, which has no config key` : '';
@@ -31,11 +32,13 @@ export function ignoredKey(kubelet: KubeletSettings, { key, source }: { key: str
     meant && !asFlag
       ? `In ${place(source)}, write ${meant}${nesting} in place of ${clipped(key, 80)}.`
       : `Remove ${clipped(key, 80)} from ${place(source)}${asFlag}.`;
-  return caution(kubelet, {
+  return atItsLine({
+    cause: 'kubelet-config-key-ignored',
     summary: `the kubelet ignores ${clipped(key, 80)}`,
     message: `${source.path} sets ${valueText(key)}, which ${kubeletName(kubelet)} ignores: ${isDated ? `that key ${history}` : 'it has no such key'}.`,
     // The value of a misspelt key may be a credential.
     evidence: [{ ...source, text: `${clipped(key, 80)}: ...` }],
-    fix: fix + (isDated && kubelet.assumed ? upgradeNote(kubelet.layout, source.path) : ''),
+    fix,
+    release: isDated ? 'kubelet' : undefined,
   });
 }

@@ -1,6 +1,6 @@
-import type { Taint } from '../syntax/names.ts';
-import { CLOUD_PROVIDERS } from '../tables/choices.ts';
-import { existsIn } from '../tables/releases.ts';
+import type { Taint } from '../../../facts/kubelet/syntax/names.ts';
+import { CLOUD_PROVIDERS } from '../../../facts/kubelet/tables/choices.ts';
+import { certainIn, NO_RELEASE } from '../../../facts/kubelet/tables/releases.ts';
 import { lasts, needsGate, oneOf, type Rule } from './rule.ts';
 
 const USE_EXTERNAL = "Use --cloud-provider=external with your cloud's controller manager, or remove the flag.";
@@ -9,35 +9,35 @@ const USE_EXTERNAL = "Use --cloud-provider=external with your cloud's controller
 export const FLAG_RULES: readonly Rule[] = [
   {
     ...oneOf('--container-runtime', ['docker', 'remote']),
-    removed: 24,
+    before: '1.24',
     fix: 'Use --container-runtime=remote, and name the socket with --container-runtime-endpoint.',
   },
   {
     ...oneOf('--container-runtime', ['remote']),
-    since: 24,
-    removed: 27,
+    since: '1.24',
+    before: '1.27',
     fix: 'Remove the flag, and name the socket of containerd, CRI-O or cri-dockerd with --container-runtime-endpoint.',
   },
   {
     key: '--cloud-provider',
-    since: 15,
+    since: '1.15',
     must: 'be external or empty, since this release has no such built-in provider',
     fix: USE_EXTERNAL,
     holds: (name: string, { version }) =>
-      ['', 'external'].includes(name) || existsIn(CLOUD_PROVIDERS.get(name) ?? { removed: 0 }, version?.minor ?? 0),
+      ['', 'external'].includes(name) || certainIn(CLOUD_PROVIDERS.get(name) ?? NO_RELEASE, version),
   },
   {
     key: '--cloud-provider',
-    since: 22,
-    removed: 31,
+    since: '1.22',
+    before: '1.31',
     must: 'be external or empty while the feature gate DisableCloudProviders is on',
     fix: USE_EXTERNAL,
     holds: (name: string, { gate, version, openshift }) =>
       openshift ||
       !gate('DisableCloudProviders')?.value ||
-      !existsIn(CLOUD_PROVIDERS.get(name) ?? { removed: 0 }, version?.minor ?? 0),
+      !certainIn(CLOUD_PROVIDERS.get(name) ?? NO_RELEASE, version),
   },
-  { ...needsGate('--dynamic-config-dir', 'DynamicKubeletConfig', () => true), removed: 24 },
+  { ...needsGate('--dynamic-config-dir', 'DynamicKubeletConfig', () => true), before: '1.24' },
   {
     key: '--exit-on-lock-contention',
     must: 'come with --lock-file',
@@ -45,13 +45,13 @@ export const FLAG_RULES: readonly Rule[] = [
   },
   {
     key: '--register-with-taints',
-    since: 23,
+    since: '1.23',
     whole: true,
     must: 'not give one key the same effect twice',
     holds: (taints: Taint[]) => new Set(taints.map(({ key, effect }) => `${key}:${effect}`)).size === taints.length,
   },
-  { key: '--root-dir', must: 'name a folder', holds: (path: string) => path !== '' },
-  { ...lasts('--log-flush-frequency', 'be more than zero', (ms) => ms > 0), since: 24 },
+  { key: '--root-dir', must: 'name a directory', holds: (path: string) => path !== '' },
+  { ...lasts('--log-flush-frequency', 'be more than zero', (ms) => ms > 0), since: '1.24' },
   ...['--help', '--version'].map((key) => ({
     key,
     must: 'not be there, since the kubelet then only prints text',

@@ -1,14 +1,15 @@
+import { ifKnown } from '../../../facts/fact.ts';
+import { lastFlag } from '../../../facts/kubelet/inputs.ts';
+import type { KubeletSettings } from '../../../facts/kubelet/settings.ts';
+import { possibleIn } from '../../../facts/kubelet/tables/releases.ts';
+import type { Setting } from '../../../facts/kubelet/values.ts';
+import { parseDuration } from '../../../facts/syntax/go-values.ts';
 import { listed } from '../../../model/text.ts';
+import type { VersionRange } from '../../../model/version.ts';
 import { isRecord } from '../../../model/yaml.ts';
-import { isGap } from '../../fact.ts';
-import { parseDuration } from '../../syntax/go-values.ts';
-import { lastFlag } from '../inputs.ts';
-import type { KubeletSettings } from '../settings.ts';
-import { type Lifetime, possibleIn } from '../tables/releases.ts';
-import type { Setting } from '../values.ts';
 
 /** Something that the kubelet demands of a value before it will run. */
-export interface Rule extends Lifetime {
+export interface Rule extends VersionRange {
   /** A config field, or a flag that has none, as `--name`. */
   key: string;
   /** Other fields that take part. */
@@ -17,6 +18,7 @@ export interface Rule extends Lifetime {
   must: string;
   /** Where "change or remove it" would not say enough. */
   fix?: string;
+  alternative?: string;
   /** Asked about each entry of a map and each item of a list, unless `whole` is set. */
   holds(value: never, kubelet: KubeletSettings, entry: string): boolean;
   whole?: true;
@@ -33,19 +35,7 @@ export interface Violation {
 }
 
 export function violations(rules: readonly Rule[], kubelet: KubeletSettings): Violation[] {
-  return rules.flatMap((rule) =>
-    possibleIn(rule, kubelet.version?.minor) ? ifKnown(() => violationsOf(rule, kubelet)) : [],
-  );
-}
-
-/** Nothing, where a value that takes part is itself refused or only known at run time. */
-export function ifKnown<T>(judge: () => T[]): T[] {
-  try {
-    return judge();
-  } catch (error) {
-    if (isGap(error)) return [];
-    throw error;
-  }
+  return rules.flatMap((rule) => (possibleIn(rule, kubelet.version) ? ifKnown(() => violationsOf(rule, kubelet)) : []));
 }
 
 function violationsOf(rule: Rule, kubelet: KubeletSettings): Violation[] {
@@ -104,7 +94,8 @@ export function needsGate(key: string, gate: string, isUsed: (value: never) => b
     key,
     whole: true,
     must: `not be set while the feature gate ${gate} is off`,
-    fix: `Remove it, or set ${gate}: true under featureGates.`,
+    fix: 'Remove it.',
+    alternative: `Set ${gate}: true under featureGates.`,
     holds: (value, kubelet) => !isUsed(value) || kubelet.gate(gate)?.value !== false,
   };
 }

@@ -1,6 +1,6 @@
-import { valueText } from './findings.ts';
-import type { StrayWord } from './syntax/command-line.ts';
-import { FLAGS } from './tables/flags.ts';
+import type { StrayWord } from '../../facts/kubelet/syntax/command-line.ts';
+import { FLAGS } from '../../facts/kubelet/tables/flags.ts';
+import { valueText } from './wording.ts';
 
 // How a command line is commonly mistyped. Each piece of advice completes "In FILE:LINE, ...".
 

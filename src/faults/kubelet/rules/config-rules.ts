@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
-import { parseQuantity } from '../../syntax/go-values.ts';
-import type { KubeletSettings } from '../settings.ts';
-import { isAddress } from '../syntax/flag-values.ts';
-import { isTaint, TAINT_EFFECTS } from '../syntax/names.ts';
-import { CIPHER_SUITES } from '../tables/choices.ts';
-import { possibleIn } from '../tables/releases.ts';
+import type { KubeletSettings } from '../../../facts/kubelet/settings.ts';
+import { isAddress } from '../../../facts/kubelet/syntax/flag-values.ts';
+import { isTaint, TAINT_EFFECTS } from '../../../facts/kubelet/syntax/names.ts';
+import { CIPHER_SUITES } from '../../../facts/kubelet/tables/choices.ts';
+import { certainIn, possibleIn } from '../../../facts/kubelet/tables/releases.ts';
+import { parseQuantity } from '../../../facts/syntax/go-values.ts';
 import { atLeast, between, isSet, lasts, milliseconds, needsGate, oneOf, type Rule } from './rule.ts';
 
 const COUNTS = [
@@ -25,7 +25,7 @@ function duration(kubelet: KubeletSettings, key: string): number {
 
 /** With dockershim the kubelet leaves log rotation to Docker. */
 function rotatesLogs(kubelet: KubeletSettings): boolean {
-  return (kubelet.version?.minor ?? 0) >= 24 || kubelet.flag('container-runtime')?.value === 'remote';
+  return certainIn({ since: '1.24' }, kubelet.version) || kubelet.flag('container-runtime')?.value === 'remote';
 }
 
 const LIMITS: readonly Rule[] = [
@@ -37,7 +37,7 @@ const LIMITS: readonly Rule[] = [
   between('iptablesMasqueradeBit', 0, 31),
   {
     key: 'iptablesDropBit',
-    removed: 28,
+    before: '1.28',
     with: ['iptablesMasqueradeBit'],
     must: 'differ from iptablesMasqueradeBit',
     holds: (bit: number, { get }) => bit !== get('iptablesMasqueradeBit').value || !get('makeIPTablesUtilChains').value,
@@ -45,7 +45,7 @@ const LIMITS: readonly Rule[] = [
   lasts('syncFrequency', 'be more than zero', (ms) => ms > 0),
   {
     ...needsGate('cpuCFSQuotaPeriod', 'CustomCPUCFSQuotaPeriod', (text: string) => milliseconds(text) !== 100),
-    since: 20,
+    since: '1.20',
   },
   {
     ...lasts(
@@ -53,7 +53,7 @@ const LIMITS: readonly Rule[] = [
       'be from 1us to 1s',
       (ms, { gate }) => !gate('CustomCPUCFSQuotaPeriod')?.value || (ms >= 0.001 && ms <= 1000),
     ),
-    removed: 26,
+    before: '1.26',
   },
   {
     ...lasts(
@@ -61,17 +61,17 @@ const LIMITS: readonly Rule[] = [
       'be from 1ms to 1s',
       (ms, { gate }) => !gate('CustomCPUCFSQuotaPeriod')?.value || (ms >= 1 && ms <= 1000),
     ),
-    since: 26,
+    since: '1.26',
   },
   {
     key: 'memoryThrottlingFactor',
-    since: 22,
+    since: '1.22',
     must: 'be above 0 and at most 1',
     holds: (factor: number) => factor > 0 && factor <= 1,
   },
   {
     key: 'userNamespaces.idsPerPod',
-    since: 33,
+    since: '1.33',
     must: 'be a positive multiple of 65536, below 2^32',
     holds: (ids: number) => ids > 0 && ids % 65_536 === 0 && ids < 2 ** 32,
   },
@@ -91,21 +91,21 @@ const SERVING: readonly Rule[] = [
   {
     key: 'tlsCipherSuites',
     must: 'be a cipher suite that this release knows by its IANA name, such as TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256',
-    holds: (name: string, { version }) => possibleIn(CIPHER_SUITES.get(name) ?? { removed: 0 }, version?.minor ?? 99),
+    holds: (name: string, { version }) => CIPHER_SUITES.has(name) && possibleIn(CIPHER_SUITES.get(name) ?? {}, version),
   },
   needsGate('serverTLSBootstrap', 'RotateKubeletServerCertificate'),
-  { ...needsGate('rotateCertificates', 'RotateKubeletClientCertificate'), removed: 19 },
-  { ...needsGate('enableSystemLogQuery', 'NodeLogQuery'), since: 27 },
+  { ...needsGate('rotateCertificates', 'RotateKubeletClientCertificate'), before: '1.19' },
+  { ...needsGate('enableSystemLogQuery', 'NodeLogQuery'), since: '1.27' },
   {
     key: 'enableSystemLogQuery',
-    since: 27,
+    since: '1.27',
     with: ['enableSystemLogHandler'],
     must: 'be false while enableSystemLogHandler is',
     holds: (on: boolean, { get }) => !on || get('enableSystemLogHandler').value === true,
   },
   {
     key: 'showHiddenMetricsForVersion',
-    since: 18,
+    since: '1.18',
     must: "name the release just before the kubelet's own",
     holds: (text: string, { version }) => text === '' || text === `1.${(version?.minor ?? 0) - 1}`,
   },
@@ -121,27 +121,28 @@ const IMAGES: readonly Rule[] = [
     fix: 'Set imageGCLowThresholdPercent below imageGCHighThresholdPercent.',
     holds: (low: number, { get }) => low > 100 || low < get<number>('imageGCHighThresholdPercent').value,
   },
-  { ...lasts('imageMinimumGCAge', 'not be negative', (ms) => ms >= 0), since: 36 },
-  { ...needsGate('imageMaximumGCAge', 'ImageMaximumGCAge', (text: string) => milliseconds(text) !== 0), since: 29 },
+  { ...lasts('imageMinimumGCAge', 'not be negative', (ms) => ms >= 0), since: '1.36' },
+  { ...needsGate('imageMaximumGCAge', 'ImageMaximumGCAge', (text: string) => milliseconds(text) !== 0), since: '1.29' },
   {
     ...lasts(
       'imageMaximumGCAge',
       'be 0s, or longer than imageMinimumGCAge',
       (ms, kubelet) => ms === 0 || ms > Math.max(0, duration(kubelet, 'imageMinimumGCAge')),
     ),
-    since: 29,
+    since: '1.29',
     with: ['imageMinimumGCAge'],
   },
-  { ...atLeast('maxParallelImagePulls', 1), since: 27 },
+  { ...atLeast('maxParallelImagePulls', 1), since: '1.27' },
   {
     key: 'maxParallelImagePulls',
-    since: 27,
+    since: '1.27',
     with: ['serializeImagePulls'],
     must: 'be 1 while serializeImagePulls is true',
-    fix: 'Set serializeImagePulls: false, or remove maxParallelImagePulls.',
+    fix: 'Set serializeImagePulls: false.',
+    alternative: 'Remove maxParallelImagePulls.',
     holds: (pulls: number, { get }) => pulls <= 1 || !get('serializeImagePulls').value,
   },
-  { ...needsGate('imagePullCredentialsVerificationPolicy', 'KubeletEnsureSecretPulledImages'), since: 33 },
+  { ...needsGate('imagePullCredentialsVerificationPolicy', 'KubeletEnsureSecretPulledImages'), since: '1.33' },
   {
     ...oneOf('imagePullCredentialsVerificationPolicy', [
       '',
@@ -150,11 +151,11 @@ const IMAGES: readonly Rule[] = [
       'NeverVerifyAllowlistedImages',
       'AlwaysVerify',
     ]),
-    since: 33,
+    since: '1.33',
   },
   {
     key: 'preloadedImagesVerificationAllowlist',
-    since: 33,
+    since: '1.33',
     whole: true,
     must: 'be empty unless imagePullCredentialsVerificationPolicy is NeverVerifyAllowlistedImages',
     holds: (list: string[], { get }) =>
@@ -163,9 +164,9 @@ const IMAGES: readonly Rule[] = [
 ];
 
 const LOGS: readonly Rule[] = [
-  { ...oneOf('logging.format', ['text', 'json']), since: 19 },
-  { ...between('tracing.samplingRatePerMillion', 0, 1_000_000), since: 25 },
-  { ...needsGate('tracing.endpoint', 'KubeletTracing'), since: 25 },
+  { ...oneOf('logging.format', ['text', 'json']), since: '1.19' },
+  { ...between('tracing.samplingRatePerMillion', 0, 1_000_000), since: '1.25' },
+  { ...needsGate('tracing.endpoint', 'KubeletTracing'), since: '1.25' },
   {
     key: 'containerLogMaxFiles',
     must: 'be 2 or more',
@@ -176,11 +177,11 @@ const LOGS: readonly Rule[] = [
     must: 'be a whole quantity such as 10Mi or 10M',
     holds: (size: string, kubelet) => Number.isInteger(parseQuantity(size)) || !rotatesLogs(kubelet),
   },
-  { ...atLeast('containerLogMaxWorkers', 1), since: 30 },
-  { ...lasts('containerLogMonitorInterval', 'be 3s or more', (ms) => ms >= 3000), since: 30 },
+  { ...atLeast('containerLogMaxWorkers', 1), since: '1.30' },
+  { ...lasts('containerLogMonitorInterval', 'be 3s or more', (ms) => ms >= 3000), since: '1.30' },
   {
     key: 'podLogsDir',
-    since: 30,
+    since: '1.30',
     must: 'be an absolute path in ASCII, with no ".", ".." or extra slash',
     holds: (path: string) => posix.resolve('/', path) === path && /^\p{ASCII}*$/u.test(path),
   },
@@ -190,14 +191,14 @@ const GRACE_PERIODS = ['shutdownGracePeriod', 'shutdownGracePeriodCriticalPods']
 
 const SHUTDOWN: readonly Rule[] = [
   ...GRACE_PERIODS.flatMap((key) => [
-    { ...needsGate(key, 'GracefulNodeShutdown', (text: string) => milliseconds(text) > 0), since: 20 },
+    { ...needsGate(key, 'GracefulNodeShutdown', (text: string) => milliseconds(text) > 0), since: '1.20' },
     {
       ...lasts(
         key,
         'be 0s, or 1s or more',
         (ms, { gate }) => ms === 0 || ms >= 1000 || !gate('GracefulNodeShutdown')?.value,
       ),
-      since: 20,
+      since: '1.20',
     },
   ]),
   {
@@ -206,13 +207,13 @@ const SHUTDOWN: readonly Rule[] = [
       'not be longer than shutdownGracePeriod',
       (ms, kubelet) => ms <= duration(kubelet, 'shutdownGracePeriod') || !kubelet.gate('GracefulNodeShutdown')?.value,
     ),
-    since: 20,
+    since: '1.20',
     with: ['shutdownGracePeriod'],
   },
-  { ...needsGate('shutdownGracePeriodByPodPriority', 'GracefulNodeShutdownBasedOnPodPriority'), since: 23 },
+  { ...needsGate('shutdownGracePeriodByPodPriority', 'GracefulNodeShutdownBasedOnPodPriority'), since: '1.23' },
   {
     key: 'shutdownGracePeriodByPodPriority',
-    since: 23,
+    since: '1.23',
     whole: true,
     with: GRACE_PERIODS,
     must: 'not be set together with shutdownGracePeriod',
@@ -230,7 +231,8 @@ const NODE: readonly Rule[] = [
     must: 'be Watch, Cache or Get',
     // 1.30 reads it only with a cluster, and 1.23 always. The release that changed this is not known.
     holds: (name: string, { flag, version }) =>
-      ['Watch', 'Cache', 'Get'].includes(name) || (!flag('kubeconfig')?.value && (version?.minor ?? 24) > 23),
+      ['Watch', 'Cache', 'Get'].includes(name) ||
+      (!flag('kubeconfig')?.value && possibleIn({ since: '1.24' }, version)),
   },
   { key: 'systemCgroups', must: 'not be the root cgroup', holds: (cgroup: string) => cgroup !== '/' },
   { ...oneOf('cgroupDriver', ['systemd', 'cgroupfs']), tolerated: 'It takes any other word for cgroupfs.' },
@@ -239,12 +241,13 @@ const NODE: readonly Rule[] = [
     key: 'systemCgroups',
     with: ['cgroupRoot'],
     must: 'not be set without cgroupRoot',
-    fix: 'Set cgroupRoot: /, or remove systemCgroups.',
+    fix: 'Set cgroupRoot: /.',
+    alternative: 'Remove systemCgroups.',
     holds: (cgroup: string, { get }) => cgroup === '' || isSet(get('cgroupRoot').value),
   },
   {
     key: 'registerWithTaints',
-    since: 23,
+    since: '1.23',
     holds: isTaint,
     must: `have a valid key and value, no timeAdded, and one of the effects ${TAINT_EFFECTS.join(', ')}`,
   },
@@ -254,22 +257,22 @@ const NODE: readonly Rule[] = [
     holds: (name: string, { gate }) =>
       (NAMESPACED_SYSCTL.test(name) && /^[a-z\d_./-]+\*?$/.test(name)) || gate('Sysctls')?.value === false,
   },
-  { ...needsGate('memorySwap.swapBehavior', 'NodeSwap'), since: 22 },
-  { ...oneOf('memorySwap.swapBehavior', ['', 'LimitedSwap', 'UnlimitedSwap']), since: 22, removed: 30 },
-  { ...oneOf('memorySwap.swapBehavior', ['', 'LimitedSwap', 'NoSwap']), since: 30 },
-  { ...needsGate('seccompDefault', 'SeccompDefault'), since: 22, removed: 27 },
-  { ...needsGate('crashLoopBackOff.maxContainerRestartPeriod', 'KubeletCrashLoopBackOffMax'), since: 32 },
+  { ...needsGate('memorySwap.swapBehavior', 'NodeSwap'), since: '1.22' },
+  { ...oneOf('memorySwap.swapBehavior', ['', 'LimitedSwap', 'UnlimitedSwap']), since: '1.22', before: '1.30' },
+  { ...oneOf('memorySwap.swapBehavior', ['', 'LimitedSwap', 'NoSwap']), since: '1.30' },
+  { ...needsGate('seccompDefault', 'SeccompDefault'), since: '1.22', before: '1.27' },
+  { ...needsGate('crashLoopBackOff.maxContainerRestartPeriod', 'KubeletCrashLoopBackOffMax'), since: '1.32' },
   {
     ...lasts('crashLoopBackOff.maxContainerRestartPeriod', 'be from 1s to 300s', (ms) => ms >= 1000 && ms <= 300_000),
-    since: 32,
+    since: '1.32',
   },
-  { ...oneOf('memoryReservationPolicy', ['', 'None', 'TieredReservation']), since: 36 },
+  { ...oneOf('memoryReservationPolicy', ['', 'None', 'TieredReservation']), since: '1.36' },
   {
     ...needsGate('memoryReservationPolicy', 'MemoryQoS', (policy: string) => policy === 'TieredReservation'),
-    since: 36,
+    since: '1.36',
   },
-  { ...needsGate('defaultPodSysctls', 'DefaultPodSysctls'), since: 37 },
-  { key: 'runOnce', since: 32, must: 'be false, since that mode is gone', holds: (on: boolean) => !on },
+  { ...needsGate('defaultPodSysctls', 'DefaultPodSysctls'), since: '1.37' },
+  { key: 'runOnce', since: '1.32', must: 'be false, since that mode is gone', holds: (on: boolean) => !on },
 ];
 
 export const CONFIG_RULES: readonly Rule[] = [...LIMITS, ...SERVING, ...IMAGES, ...LOGS, ...SHUTDOWN, ...NODE];

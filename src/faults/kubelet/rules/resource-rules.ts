@@ -1,35 +1,22 @@
-import { listed } from '../../../model/text.ts';
-import { parseBool, parseCpuSet, parseDuration, parseQuantity } from '../../syntax/go-values.ts';
-import type { KubeletSettings } from '../settings.ts';
-import { isMemoryResource, type MemoryReservation } from '../syntax/flag-values.ts';
+import { isEnforced, percentage, RESERVATIONS } from '../../../facts/kubelet/reserved.ts';
+import type { KubeletSettings } from '../../../facts/kubelet/settings.ts';
+import { isMemoryResource, type MemoryReservation } from '../../../facts/kubelet/syntax/flag-values.ts';
 import {
   CPU_POLICY_OPTIONS,
   ENFORCEMENTS,
   EVICTION_SIGNALS,
   type PolicyOption,
   TOPOLOGY_POLICY_OPTIONS,
-} from '../tables/choices.ts';
-import { type Lifetime, possibleIn } from '../tables/releases.ts';
+} from '../../../facts/kubelet/tables/choices.ts';
+import { certainIn, possibleIn } from '../../../facts/kubelet/tables/releases.ts';
+import { parseBool, parseCpuSet, parseDuration, parseQuantity } from '../../../facts/syntax/go-values.ts';
+import { listed } from '../../../model/text.ts';
+import type { VersionRange } from '../../../model/version.ts';
 import { isSet, needsGate, oneOf, type Rule } from './rule.ts';
 
-export const RESERVATIONS = [
-  { enforcement: 'system-reserved', amounts: 'systemReserved', cgroup: 'systemReservedCgroup' },
-  { enforcement: 'kube-reserved', amounts: 'kubeReserved', cgroup: 'kubeReservedCgroup' },
-] as const;
-
-export function isEnforced({ get }: KubeletSettings, enforcement: string): boolean {
-  return get<string[]>('enforceNodeAllocatable').value.some(
-    (item) => item.replace('-compressible', '') === enforcement,
-  );
-}
-
-export function percentage(text: string): number | undefined {
-  return /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?%+$/i.test(text) ? Number.parseFloat(text) : undefined;
-}
-
-function isListed(names: ReadonlyMap<string, Lifetime>, name: string, { version }: KubeletSettings): boolean {
+function isListed(names: ReadonlyMap<string, VersionRange>, name: string, { version }: KubeletSettings): boolean {
   const entry = names.get(name);
-  return entry !== undefined && possibleIn(entry, version?.minor);
+  return entry !== undefined && possibleIn(entry, version);
 }
 
 const RESOURCES = ['cpu', 'memory', 'ephemeral-storage', 'pid'];
@@ -55,14 +42,16 @@ const AMOUNTS: readonly Rule[] = RESERVATIONS.flatMap(({ enforcement, amounts, c
     key: 'enforceNodeAllocatable',
     whole: true,
     must: `not list ${enforcement} unless ${cgroup} is set`,
-    fix: `Set ${cgroup} to an existing cgroup such as /system.slice, or remove ${enforcement} from the list.`,
+    fix: `Set ${cgroup} to an existing cgroup such as /system.slice.`,
+    alternative: `Remove ${enforcement} from the list.`,
     holds: (_, kubelet) => !isEnforced(kubelet, enforcement) || isSet(kubelet.get(cgroup).value),
   },
   {
     key: 'enforceNodeAllocatable',
     whole: true,
     must: `not list ${enforcement} while ${amounts} is empty`,
-    fix: `Reserve something in ${amounts}, or remove ${enforcement} from the list.`,
+    fix: `Reserve something in ${amounts}.`,
+    alternative: `Remove ${enforcement} from the list.`,
     holds: (_, kubelet) =>
       !isEnforced(kubelet, enforcement) ||
       !isSet(kubelet.get(cgroup).value) ||
@@ -70,14 +59,14 @@ const AMOUNTS: readonly Rule[] = RESERVATIONS.flatMap(({ enforcement, amounts, c
   },
   {
     key: 'enforceNodeAllocatable',
-    since: 32,
+    since: '1.32',
     whole: true,
     must: `not list both ${enforcement} and ${enforcement}-compressible`,
     holds: (list: string[]) => !list.includes(enforcement) || !list.includes(`${enforcement}-compressible`),
   },
   {
     key: 'reservedSystemCPUs',
-    since: 17,
+    since: '1.17',
     with: [cgroup],
     must: `not be set together with ${cgroup}`,
     holds: (cpus: string, { get }) => cpus === '' || !isSet(get(cgroup).value),
@@ -98,7 +87,7 @@ const ENFORCEMENT: readonly Rule[] = [
   },
   {
     key: 'enforceNodeAllocatable',
-    since: 31,
+    since: '1.31',
     whole: true,
     must: 'list nothing twice',
     holds: (list: string[]) => new Set(list).size === list.length,
@@ -108,9 +97,11 @@ const ENFORCEMENT: readonly Rule[] = [
     whole: true,
     with: ['cgroupsPerQOS'],
     must: 'be empty while cgroupsPerQOS is false',
-    fix: 'Set enforceNodeAllocatable: [], or cgroupsPerQOS: true.',
+    fix: 'Set enforceNodeAllocatable: [].',
+    alternative: 'Set cgroupsPerQOS: true.',
     holds: (list: string[], { get, version }) =>
-      get<boolean>('cgroupsPerQOS').value || list.every((item) => item === 'none' && (version?.minor ?? 31) >= 31),
+      get<boolean>('cgroupsPerQOS').value ||
+      list.every((item) => item === 'none' && possibleIn({ since: '1.31' }, version)),
   },
   {
     key: 'qosReserved',
@@ -157,13 +148,17 @@ const EVICTION: readonly Rule[] = [
 ];
 
 /** Options are read only under a policy other than none. */
-function optionRules(manager: 'CPU' | 'Topology', options: ReadonlyMap<string, PolicyOption>, since: number): Rule[] {
+function optionRules(manager: 'CPU' | 'Topology', options: ReadonlyMap<string, PolicyOption>, since: string): Rule[] {
   const policy = `${manager.toLowerCase()}ManagerPolicy`;
   const key = `${policy}Options`;
   const isIdle = ({ get }: KubeletSettings): boolean => get(policy).value === 'none';
   const stageOf = (option: string, { version }: KubeletSettings): string => {
-    const { beta = 99, stable = 99 } = options.get(option) ?? {};
-    return (version?.minor ?? 0) >= stable ? '' : (version?.minor ?? 0) >= beta ? 'Beta' : 'Alpha';
+    const { beta, stable } = options.get(option) ?? {};
+    return stable && certainIn({ since: stable }, version)
+      ? ''
+      : beta && certainIn({ since: beta }, version)
+        ? 'Beta'
+        : 'Alpha';
   };
   return [
     { ...needsGate(key, `${manager}ManagerPolicyOptions`), since },
@@ -184,7 +179,7 @@ function optionRules(manager: 'CPU' | 'Topology', options: ReadonlyMap<string, P
       const gate = `${manager}ManagerPolicy${stage}Options`;
       return {
         ...needsGate(key, gate),
-        since: Math.max(since, 23),
+        since: manager === 'CPU' ? '1.23' : since,
         whole: undefined,
         holds: (_, kubelet, option) =>
           isIdle(kubelet) ||
@@ -201,42 +196,42 @@ function limitsOf({ limits = {} }: MemoryReservation): [string, string | number]
 }
 
 const MANAGERS: readonly Rule[] = [
-  { ...oneOf('cpuManagerPolicy', ['none', 'static']), since: 16 },
+  { ...oneOf('cpuManagerPolicy', ['none', 'static']), since: '1.16' },
   {
     key: 'reservedSystemCPUs',
-    since: 17,
+    since: '1.17',
     must: 'be a list of CPU numbers such as 0-1,4',
     holds: (text: string) => parseCpuSet(text) !== undefined,
   },
-  ...optionRules('CPU', CPU_POLICY_OPTIONS, 22),
+  ...optionRules('CPU', CPU_POLICY_OPTIONS, '1.22'),
   {
     key: 'cpuManagerPolicyOptions',
-    since: 22,
+    since: '1.22',
     whole: true,
     with: ['cpuManagerPolicy'],
     must: 'be empty while cpuManagerPolicy is none',
     holds: (options, { get }) => !isSet(options) || get('cpuManagerPolicy').value !== 'none',
   },
-  { ...oneOf('topologyManagerPolicy', ['none', 'best-effort', 'restricted', 'single-numa-node']), since: 16 },
-  { ...needsGate('topologyManagerPolicy', 'TopologyManager', (policy: string) => policy !== 'none'), since: 16 },
-  { ...oneOf('topologyManagerScope', ['container', 'pod']), since: 20 },
-  ...optionRules('Topology', TOPOLOGY_POLICY_OPTIONS, 26),
+  { ...oneOf('topologyManagerPolicy', ['none', 'best-effort', 'restricted', 'single-numa-node']), since: '1.16' },
+  { ...needsGate('topologyManagerPolicy', 'TopologyManager', (policy: string) => policy !== 'none'), since: '1.16' },
+  { ...oneOf('topologyManagerScope', ['container', 'pod']), since: '1.20' },
+  ...optionRules('Topology', TOPOLOGY_POLICY_OPTIONS, '1.26'),
   {
     key: 'memoryManagerPolicy',
-    since: 21,
+    since: '1.21',
     must: 'be None or Static, with a capital',
     holds: (policy: string, { gate }) => ['None', 'Static'].includes(policy) || !gate('MemoryManager')?.value,
   },
   {
     key: 'reservedMemory',
-    since: 21,
+    since: '1.21',
     must: 'reserve only memory or hugepages, and more than zero',
     holds: (item: MemoryReservation) =>
       limitsOf(item).every(([name, amount]) => isMemoryResource(name) && parseQuantity(String(amount)) !== 0),
   },
   {
     key: 'reservedMemory',
-    since: 21,
+    since: '1.21',
     whole: true,
     must: 'name each kind of memory once for each NUMA node',
     holds: (items: MemoryReservation[]) => {
