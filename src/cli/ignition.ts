@@ -14,7 +14,7 @@ import { BINARY_PATH } from '../provision/layout.ts';
 import { loadBuild } from './builds.ts';
 import { addExamples } from './command.ts';
 import { carriedConfig } from './ignition-settings.ts';
-import { readInputText } from './input.ts';
+import { readJsonText } from './input.ts';
 import { deliver } from './output.ts';
 
 interface IgnitionOptions {
@@ -81,7 +81,7 @@ export async function run(command: Command): Promise<number> {
   const base: IgnitionConfig =
     merge === undefined
       ? { ignition: { version: SPEC_VERSION } }
-      : parseIgnition(merge, readInputText(merge, MERGE_BYTES));
+      : parseIgnition(merge, readJsonText(merge, MERGE_BYTES));
   const setup: Setup = {
     carrier: carrierOf(routeOf(options), options.source, base.ignition.version),
     config: carriedConfig(options, base),

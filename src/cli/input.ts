@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { diskFiles } from '../host/disk.ts';
 import { CannotLook, UsageError } from '../model/errors.ts';
 import { sizeText } from '../model/limits.ts';
+import { NOT_UTF8 } from '../model/text.ts';
 
 /** Reads a file that the user named, on this machine. A pipe, a device or a file past the limit is refused. */
 export function readInput(path: string, limitBytes: number): Buffer {
@@ -20,4 +21,14 @@ export function readInput(path: string, limitBytes: number): Buffer {
 /** Without any byte order mark. */
 export function readInputText(path: string, limitBytes: number): string {
   return new TextDecoder().decode(readInput(path, limitBytes));
+}
+
+/** For JSON, which is UTF-8 by definition. What Windows saved as UTF-16 is the usual exception. */
+export function readJsonText(path: string, limitBytes: number): string {
+  const bytes = readInput(path, limitBytes);
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw new UsageError(`${path} ${NOT_UTF8}`);
+  }
 }

@@ -30,6 +30,7 @@ export async function allChecks(
     throw new UsageError(`the plugin folder ${path} lies in the inspected tree, from which nothing is run`);
 
   const { loadPlugins } = await import('../engine/plugins/load.ts');
+  const { leavingNoProcess } = await import('../engine/plugins/strays.ts');
   try {
     const plugins = loadPlugins({
       path,
@@ -41,7 +42,8 @@ export async function allChecks(
         if (target.snapshot !== undefined) throw new NotApplicable('a program cannot inspect a snapshot');
         const timeoutMs = Math.min(timeouts.check, timeouts.run) * SHARE_OF_DEADLINE;
         const env = { KUBELET_PREFLIGHT_ROOT: root || '/' };
-        return runProgram({ program, args: [], env, timeoutMs, outputBytes: LIMITS.pluginOutputBytes }, signal);
+        const invocation = { program, args: [], timeoutMs, outputBytes: LIMITS.pluginOutputBytes };
+        return leavingNoProcess((mark) => runProgram({ ...invocation, env: { ...env, ...mark } }, signal));
       },
     });
     return [...builtInChecks, ...plugins];

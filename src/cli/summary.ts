@@ -9,7 +9,7 @@ import { UsageError } from '../model/errors.ts';
 import type { GateDecision, Report } from '../model/report.ts';
 import { printable } from '../model/text.ts';
 import { addExamples } from './command.ts';
-import { readInputText } from './input.ts';
+import { readJsonText } from './input.ts';
 import type { OutputOptions } from './output.ts';
 import { addSummaryOptions, deliverSummary } from './summary-output.ts';
 
@@ -43,7 +43,7 @@ function reportFiles(path: string): string[] {
 
 function load(path: string): HostResult {
   try {
-    const report = parseReport(readInputText(path, REPORT_BYTES));
+    const report = parseReport(readJsonText(path, REPORT_BYTES));
     return { host: path, report: { ...report, gate: gateOf(report) } };
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;

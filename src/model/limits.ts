@@ -13,11 +13,15 @@ export const LIMITS = {
   imports: 1000,
   wrapperDepth: 8,
   wrapperScripts: 50,
+  /** Parsing takes some hundred times the memory. */
+  wrapperBytes: MIB / 4,
   wrapperSteps: 10_000,
   wrapperValueLength: 65_536,
   programOutputBytes: MIB,
   pluginOutputBytes: MIB / 16,
   snapshotBytes: 64 * MIB,
+  /** Replays in search of the words that a snapshot must show. */
+  snapshotTrials: 1000,
   programMs: 5000,
   mountMs: 2000,
   /** A JavaScript plugin blocks every other check while it is busy. */

@@ -43,3 +43,7 @@ export function likelyMeant(name: string, candidates: readonly string[]): string
   const slips = distance(name.slice(0, 200).toLowerCase(), candidate.toLowerCase());
   return candidate !== '' && slips <= Math.max(2, candidate.length / 3) ? candidate : undefined;
 }
+
+/** Completes "PATH ...". */
+export const NOT_UTF8 =
+  'is not UTF-8. If it is UTF-16, as PowerShell writes, convert it with: iconv -f UTF-16 -t UTF-8';

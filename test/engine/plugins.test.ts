@@ -135,3 +135,21 @@ t.test('the example module fits the published types', async (t) => {
   );
   t.same({ stdout, exitCode }, { stdout: '', exitCode: 0 });
 });
+
+t.test('a module cannot end the agent', async (t) => {
+  const folder = folderWith({
+    'on-load.cjs': 'process.exit(0);',
+    'in-judge.cjs': 'module.exports = { judge: () => process.exit(0) };',
+    'later.cjs': 'module.exports = { needs: { a: async () => process.exit(await 0) }, judge() {} };',
+  });
+  const refused = { status: 'unknown', summary: /called process.exit/ };
+  t.match(await pluginResults(folder), { 'on-load': refused, 'in-judge': refused, later: refused });
+});
+
+t.test("a program's child is stopped, even in a session of its own", async (t) => {
+  const file = `${scratchFolder()}/pid`;
+  const forks = `#!/bin/sh\nsetsid sh -c 'echo $$ > ${file}; exec sleep 600' > /dev/null 2>&1 &\nuntil [ -s ${file} ]; do sleep 0.1; done\n`;
+  t.match(await pluginResults(folderWith({ forks })), { forks: { status: 'pass' } });
+  const ended = `for _ in $(seq 600); do grep -qs '^State:.[RS]' /proc/$(cat ${file})/status || exit 0; sleep 0.1; done; exit 1`;
+  await t.resolves(execa('sh', ['-c', ended]));
+});

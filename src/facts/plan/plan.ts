@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { type Digest, exists, type Files } from '../../host/host.ts';
 import { CannotLook, NotApplicable } from '../../model/errors.ts';
 import type { Evidence, Sourced } from '../../model/evidence.ts';
+import { NOT_UTF8 } from '../../model/text.ts';
 import { isRecord, parseYaml } from '../../model/yaml.ts';
 import type { Fact } from '../fact.ts';
 import { jsonValue } from '../syntax/json-value.ts';
@@ -50,6 +51,7 @@ function readPlan(files: Files, path: string): PlanReading {
   }
   const text = file.text.replace(/^\uFEFF/, '');
   if (text.trim() === '') return { refusal: 'is empty' };
+  if (text.includes('\0')) return { refusal: NOT_UTF8 };
   const json = jsonValue(text);
   if (isRecord(json) && isRecord(json.ignition)) return fromPointerConfig(path, json.ignition);
   const yaml = parseYaml(path, text, { version: '1.2', uniqueKeys: false });

@@ -1,7 +1,7 @@
 import { type Command, parse, type Redirection } from 'unbash';
 import { type Files, ifCaptured } from '../../host/host.ts';
 import { type Evidence, locator } from '../../model/evidence.ts';
-import { LIMITS } from '../../model/limits.ts';
+import { LIMITS, sizeText } from '../../model/limits.ts';
 import { type Argument, type Environment, fromFolder, isOpaque } from '../syntax/argument.ts';
 import { assign, declare, declaredNames, restorer } from './assign.ts';
 import { BUILTINS } from './builtins.ts';
@@ -85,6 +85,7 @@ export function readScript(script: Script, listener: Listener): string | undefin
   }
 
   function include(text: string, origin: Evidence, position: Position): Truth {
+    if (text.length > LIMITS.wrapperBytes) throw new Stop(`is larger than ${sizeText(LIMITS.wrapperBytes)}`);
     const { commands, errors } = parse(text);
     if (errors?.length) throw new Stop('has shell syntax that could not be read');
     const locate = origin.line === undefined ? locator(origin.path, text) : () => origin;
