@@ -1,8 +1,9 @@
 import { deepStrictEqual } from 'node:assert';
 import type { Plugin } from 'esbuild';
 
-/** The first two read the checkout's files. The tables are large, and V8 reads JSON far faster than object literals. */
-const DATA_MODULES = /\/src\/(?:assets|agent-version|facts\/kubelet\/tables\/(?:gates|fields|flags))\.ts$/;
+/** The first three read the checkout's files. The tables are large, and V8 reads JSON far faster than object literals. */
+const DATA_MODULES =
+  /\/src\/(?:assets|agent-version|host\/snapshot\/vocabulary|facts\/kubelet\/tables\/(?:gates|fields|flags))\.ts$/;
 
 /** Runs the modules that export nothing but data, and bundles that data in their place. */
 export const inlineData: Plugin = {

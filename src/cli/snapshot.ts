@@ -2,8 +2,9 @@ import type { Command } from 'commander';
 import { agentVersion } from '../agent-version.ts';
 import { survey } from '../engine/survey.ts';
 import type { Answers } from '../host/remembering.ts';
-import { snapshotText } from '../host/snapshot/record.ts';
+import { recordSnapshot } from '../host/snapshot/record.ts';
 import { UsageError } from '../model/errors.ts';
+import { silentLog } from '../model/log.ts';
 import { EXIT } from '../model/report.ts';
 import { addExamples } from './command.ts';
 import { type InspectionOptions, prepareRun, ROOT_HELP } from './inspection.ts';
@@ -27,8 +28,18 @@ export async function run(command: Command, signal: AbortSignal): Promise<number
   const prepared = await prepareRun(options, signal, answers);
   const host = prepared.openHost(signal);
   // A plugin may read any file whole, and only built-in checks are known to keep secrets out.
-  await survey({ ...prepared, checks: prepared.checks.filter(({ plugin }) => !plugin) });
-  if (signal.aborted) throw new UsageError('interrupted; no snapshot was written');
-  await deliver(await snapshotText(host, answers, prepared.settings, agentVersion), options.output);
+  const builtIn = { ...prepared, checks: prepared.checks.filter(({ plugin }) => !plugin) };
+  const refuseIfInterrupted = (): void => {
+    if (signal.aborted) throw new UsageError('interrupted; no snapshot was written');
+  };
+  for await (const _ of survey(builtIn)) refuseIfInterrupted();
+  const { text, changed } = await recordSnapshot(host, answers, prepared.settings, agentVersion, (replayed) => {
+    refuseIfInterrupted();
+    return survey({ ...builtIn, openHost: () => replayed, log: silentLog });
+  });
+  refuseIfInterrupted();
+  await deliver(text, options.output);
+  if (changed.length > 0)
+    process.stderr.write(`With its secrets hidden, the snapshot gives another status for: ${changed.join(', ')}\n`);
   return EXIT.ok;
 }

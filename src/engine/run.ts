@@ -21,6 +21,8 @@ export interface Run {
   /** Aborting it ends the run early. Checks that have not finished are `unknown`. */
   signal: AbortSignal;
   log: Log;
+  /** Set where the host's answers may be malformed: the error to give if a check trips over one. */
+  damage?: Error;
 }
 
 /** One attempt: every selected check, side by side, over one look at the host. */

@@ -1,6 +1,7 @@
 import { factContext, optional } from '../facts/fact.ts';
 import { headStart } from '../facts/node/head-start.ts';
 import { nodeOverview } from '../facts/node/overview.ts';
+import type { Report } from '../model/report.ts';
 import type { Settings } from '../model/settings.ts';
 import { parseVersion } from '../model/version.ts';
 import { type Run, runChecks } from './run.ts';
@@ -15,8 +16,8 @@ const ERAS: readonly Readonly<Record<string, string>>[] = [
   { kubelet: '1.35', containerd: '2.2', crio: '1.35', docker: '29.0', 'cri-dockerd': '0.4' },
 ];
 
-/** Asks the host all that a later check could want to know, also one that assumes other versions, or none. */
-export async function survey(run: Run): Promise<void> {
+/** Asks the host all that a later check could want to know, also one that assumes other versions, or none. Gives each report. */
+export async function* survey(run: Run): AsyncGenerator<Report> {
   const own = run.settings.assume;
   const eras = ERAS.map((era) =>
     Object.fromEntries(Object.entries(era).map(([name, text]) => [name, parseVersion(text)])),
@@ -25,6 +26,6 @@ export async function survey(run: Run): Promise<void> {
   // A run stops the programs that it started and did not need, which would spoil their answers for the next.
   await factContext(run.openHost(run.signal), { ...run.settings, assume: {} }).get(optional(headStart));
   for (const assume of assumptions)
-    await runChecks({ ...run, settings: { ...run.settings, trial: false, only: [], skip: [], assume } });
+    yield await runChecks({ ...run, settings: { ...run.settings, trial: false, only: [], skip: [], assume } });
   await factContext(run.openHost(run.signal), run.settings).get(nodeOverview);
 }

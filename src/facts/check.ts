@@ -26,12 +26,14 @@ export function defineCheck<N extends Needs>(check: Check<N>): Check<N> {
   return check;
 }
 
+export const WENT_WRONG = 'the check itself went wrong';
+
 /** The finding that stands for a fact that is not known, or for a fault of our own. */
 export function findingForGap(error: unknown): Finding {
   if (error instanceof NotApplicable) return skip(error.message);
   if (error instanceof Broken) return skip(`${error.message} (see ${error.owner})`);
   if (error instanceof CannotLook) return unknown(error.message);
-  return unknown(`the check itself went wrong: ${messageOf(error)}`);
+  return unknown(`${WENT_WRONG}: ${messageOf(error)}`);
 }
 
 /** Returns the outcomes, or the given finding where there are none. */

@@ -6,7 +6,7 @@ import { mounts } from '../facts/system/mounts.ts';
 import type { Host } from '../host/host.ts';
 import { programHeader } from '../host/program-header.ts';
 import type { Fix, Step } from '../model/fix.ts';
-import { redact } from '../model/redact.ts';
+import { HIDDEN, redact } from '../model/redact.ts';
 import { printable } from '../model/text.ts';
 import { isEdit } from './order.ts';
 import { commandOf } from './shell.ts';
@@ -37,7 +37,10 @@ export function isPrintable(host: Host, steps: readonly Step[]): boolean {
     if ('path' in step && !step.path.startsWith('/')) return false;
     const words = Object.values(step).flat().map(String);
     const command = unlessHidden(() => commandOf(step, host));
-    return command !== undefined && [command, ...words].every((text) => printable(redact(text)) === text);
+    return (
+      command !== undefined &&
+      [command, ...words].every((text) => printable(redact(text)) === text && !text.includes(HIDDEN))
+    );
   });
 }
 

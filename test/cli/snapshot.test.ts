@@ -109,6 +109,8 @@ t.test('a damaged snapshot gets a clear error', async (t) => {
     [snapshot.replace('"formatVersion":1', '"formatVersion":2'), 'needs a newer kubelet-preflight'],
     [snapshot.replace('"live":false,', ''), 'live is missing or wrong'],
     [snapshot.replace('{"text":', '{"txet":'), 'is wrong'],
+    [snapshot.replace(/("digest program-header .*":\{"value":).*\}\}/g, '$1null}'), 'no longer fits its question'],
+    [Buffer.from(`\uFEFF${snapshot}`, 'utf16le'), 'If it is UTF-16'],
   ];
   for (const [text, stderr] of damaged)
     t.match(await agent(['--snapshot', saved(text)]), { exitCode: 2, stderr }, stderr);

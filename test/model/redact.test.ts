@@ -1,3 +1,4 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are shell
 import fc from 'fast-check';
 import t from 'tap';
 import { redact } from '../../src/model/redact.ts';
@@ -20,6 +21,23 @@ const hidden = {
   'kubeadm join --token abcdef.0123456789abcdef --v=2': 'kubeadm join --token REDACTED --v=2',
   'curl -u alice:pw -H "X: Bearer abc.def-1"': 'curl -u REDACTED -H "X: Bearer REDACTED"',
   'GET https://cdn.example.test/b?X-Amz-Signature=ab12&x=1': 'GET https://cdn.example.test/b?X-Amz-Signature=REDACTED',
+  '--manifest-url-header=X-Site:Winter24 --v=2': '--manifest-url-header=X-Site:REDACTED --v=2',
+  'https://pods.example.test/?key=ab12cd': 'https://pods.example.test/?key=REDACTED',
+  '  x-api-key = ["ab12cd"]': '  x-api-key = ["REDACTED"]',
+  'password = "${Winter24"': 'password = "REDACTED"',
+  'staticPodURLHeader: {X-Site: ["Winter24"]}': 'staticPodURLHeader: {X-Site: [REDACTED]}',
+  'VAULT_SECRET_ID=ab12cd PASSWORD_PROXY=ab12cd': 'VAULT_SECRET_ID=REDACTED PASSWORD_PROXY=REDACTED',
+  'TS_AUTHKEY=ab12cd OS_PASSWORD=#Winter24': 'TS_AUTHKEY=REDACTED OS_PASSWORD=REDACTED',
+  'Environment="A_PASSWORD=two words" "A=b"': 'Environment="A_PASSWORD=REDACTED" "A=b"',
+  '"HTTPS_PROXY=http://bob:it\'s@proxy:3128"': '"HTTPS_PROXY=http://REDACTED@proxy:3128"',
+  'parse "http://bob:Win/ter@proxy:3128": invalid port': 'parse "http://REDACTED@proxy:3128": invalid port',
+  'docker login -u bob -p Winter24 r.example.test': 'docker login -u bob -p REDACTED r.example.test',
+  'crictl pull --auth Ym9iOg r.example.test/pause': 'crictl pull --auth REDACTED r.example.test/pause',
+  'PASSWORD="${PASSWORD:-Winter24}"': 'PASSWORD="REDACTED"',
+  'echo Winter24 | podman login --password-stdin r': 'echo REDACTED | podman login --password-stdin r',
+  'kubeadm join --certificate-key ab12cd': 'kubeadm join --certificate-key REDACTED',
+  'aws configure set aws_secret_access_key ab12cd': 'aws configure set aws_secret_access_key REDACTED',
+  'netroot=iscsi:bob:Winter24@192.0.2.9::::iqn': 'netroot=iscsi:REDACTED@192.0.2.9::::iqn',
   'SITE_THING=q7Zt2LmX9vB4nR8sK1pW6yH3': 'SITE_THING=REDACTED',
   '-----BEGIN EC PRIVATE KEY-----\nMHcC\nAQEE\n-----END EC PRIVATE KEY-----':
     '-----BEGIN EC PRIVATE KEY-----\nREDACTED\nREDACTED\n-----END EC PRIVATE KEY-----',
@@ -34,6 +52,11 @@ const kept = [
   'client-key: /var/lib/kubelet/pki/kubelet-client-current.pem',
   'tlsPrivateKeyFile: /etc/kubernetes/tls.key',
   'docker://quay.io/openshift/okd@sha256:aaaa',
+  'https://registry.example.test:5000/v2/a@b',
+  'VAULT_TOKEN_FILE=token.txt',
+  'TOKEN="${TOKEN}" mkdir -p run/kubelet',
+  'rpc error: code = NotFound',
+  'echo "$PASSWORD" | podman login --password-stdin r',
   'NO_PROXY=localhost,10.0.0.0/8',
   'TOKEN=$(cat /run/token)',
   'invalid pull secret: cannot decode it',

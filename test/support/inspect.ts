@@ -5,7 +5,7 @@ import { runChecks } from '../../src/engine/run.ts';
 import { factContext } from '../../src/facts/fact.ts';
 import { treeHost } from '../../src/host/open.ts';
 import { parseSnapshot } from '../../src/host/snapshot/format.ts';
-import { snapshotText } from '../../src/host/snapshot/record.ts';
+import { recordSnapshot } from '../../src/host/snapshot/record.ts';
 import { snapshotHost } from '../../src/host/snapshot/replay.ts';
 import { CannotLook } from '../../src/model/errors.ts';
 import { silentLog } from '../../src/model/log.ts';
@@ -48,8 +48,11 @@ export async function reportAndReplay(checks, tree) {
   const { host, settings } = modelled(tree, answers);
   const on = (one) => inspect({ checks, settings, openHost: () => one, signal: never, log: silentLog });
   const report = await on(host);
-  const stored = parseSnapshot('snapshot', await snapshotText(host, answers, settings, '0.0.0'));
-  return { report, replayed: await on(snapshotHost(stored)) };
+  const { text } = await recordSnapshot(host, answers, settings, '0.0.0', async function* (one) {
+    yield await on(one);
+  });
+  const stored = parseSnapshot('snapshot', text);
+  return { report, replayed: await on(snapshotHost(stored)), snapshot: text };
 }
 
 /** `{ id, status, summary, findings }` */

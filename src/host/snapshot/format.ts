@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import * as v from 'valibot';
 import { UsageError } from '../../model/errors.ts';
 
@@ -31,11 +32,27 @@ const schema = v.object({
     extraDnsNames: names,
     dnsTimeoutMs: v.number(),
   }),
+  checksum: v.optional(v.string()),
   answers: v.record(v.string(), v.union([gap, v.strictObject({ value: v.optional(v.unknown()) })])),
 });
 
 export type Snapshot = v.InferOutput<typeof schema>;
 export type StoredAnswer = Snapshot['answers'][string];
+
+export function answerLines(answers: Snapshot['answers']): string[] {
+  return Object.entries(answers)
+    .map(([key, answer]) => `${JSON.stringify(key)}:${JSON.stringify(answer)}`)
+    .sort();
+}
+
+export function checksumOf(lines: readonly string[]): string {
+  return createHash('sha256').update(lines.join('\n')).digest('hex');
+}
+
+/** People may edit a snapshot before they share it, so this alone is no reason to refuse one. */
+export function wasEdited({ checksum, answers }: Snapshot): boolean {
+  return checksum !== undefined && checksum !== checksumOf(answerLines(answers));
+}
 
 export function parseSnapshot(path: string, text: string): Snapshot {
   const damaged = (reason: string): UsageError => new UsageError(`${path} is damaged or is no snapshot: ${reason}`);

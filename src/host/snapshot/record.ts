@@ -1,17 +1,26 @@
 import { messageOf, NotApplicable, NotCaptured } from '../../model/errors.ts';
-import { redact, redactAll } from '../../model/redact.ts';
+import { redactAll } from '../../model/redact.ts';
 import type { Settings } from '../../model/settings.ts';
 import type { Host } from '../host.ts';
 import type { Answer, Answers } from '../remembering.ts';
-import { SNAPSHOT_FORMAT_VERSION, SNAPSHOT_KIND, type Snapshot, type StoredAnswer } from './format.ts';
+import {
+  answerLines,
+  checksumOf,
+  SNAPSHOT_FORMAT_VERSION,
+  SNAPSHOT_KIND,
+  type Snapshot,
+  type StoredAnswer,
+} from './format.ts';
+import { hideUnneeded, type Judge } from './hide.ts';
 
-/** Every answer that the host gave, redacted, one to a line so that a reader can look it over before sharing it. */
-export async function snapshotText(
+/** The answers that `judge` needs, one to a line so that a reader can look them over before sharing them. */
+export async function recordSnapshot(
   host: Host,
   answers: Answers,
   settings: Settings,
   agentVersion: string,
-): Promise<string> {
+  judge: Judge,
+): Promise<{ text: string; changed: string[] }> {
   const { assume, binDir, apiServer, skip, warnOnly, extraPrograms, extraDnsNames, timeouts } = settings;
   const versions = Object.fromEntries(Object.entries(assume).map(([name, version]) => [name, version.text]));
   const head: Omit<Snapshot, 'answers'> = redactAll({
@@ -31,12 +40,12 @@ export async function snapshotText(
       dnsTimeoutMs: timeouts.dns,
     },
   });
-  const lines = await Promise.all(
-    [...answers].map(
-      async ([key, answer]) => `${JSON.stringify(redact(key))}:${JSON.stringify(redactAll(await stored(answer)))}`,
-    ),
-  );
-  return `${JSON.stringify(head).slice(0, -1)},"answers":{\n${lines.sort().join(',\n')}\n}}\n`;
+  const entries = await Promise.all([...answers].map(async ([key, answer]) => [key, await stored(answer)]));
+  const raw = JSON.parse(JSON.stringify(Object.fromEntries(entries)));
+  const { answers: shown, changed } = await hideUnneeded({ ...head, answers: raw }, judge);
+  const lines = answerLines(shown);
+  const opening = JSON.stringify({ ...head, checksum: checksumOf(lines) }).slice(0, -1);
+  return { text: `${opening},"answers":{\n${lines.join(',\n')}\n}}\n`, changed };
 }
 
 async function stored(answer: Answer): Promise<StoredAnswer> {

@@ -8,10 +8,13 @@ import type { Snapshot } from './format.ts';
 
 const GAPS = { 'cannot-look': CannotLook, 'not-captured': NotCaptured, 'not-applicable': NotApplicable };
 
-/** A host that gives the recorded answers, at the recorded time, and touches nothing of this machine. */
-export function snapshotHost({ live, time, answers }: Snapshot): Host {
+/** A host that gives the recorded answers, at the recorded time, and touches nothing of this machine. It adds their keys to `asked`. */
+export function snapshotHost({ live, time, answers }: Snapshot, asked?: Set<string>): Host {
   function recall<T>(kind: string, subject: string, input?: unknown): T {
-    const answer = answers[redact(answerKey(kind, subject, input))];
+    const question = answerKey(kind, subject, input);
+    const key = question in answers ? question : redact(question);
+    const answer = answers[key];
+    asked?.add(key);
     // Unlike an area that a tree lacks, this may be a file that is there, so no check may pass over it.
     if (!answer) throw new CannotLook(`the snapshot does not hold ${subject}`);
     if ('gap' in answer) throw new GAPS[answer.gap](answer.reason);
