@@ -18,6 +18,12 @@ export function allCases() {
   return folders.flatMap(({ name }) => casesIn(name));
 }
 
+/** Those whose name holds one of the command line's words, or all. */
+export function chosenCases() {
+  const words = process.argv.slice(2);
+  return allCases().filter((name) => words.length === 0 || words.some((word) => name.includes(word)));
+}
+
 const parsed = new Map();
 
 /** As its file has it, without its bases. */

@@ -1,6 +1,16 @@
 // A case's report as the text that test/golden keeps: all that an operator or the gate would act on.
+import { readdirSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
 import { stringify } from 'yaml';
 import { place } from '../../src/model/evidence.ts';
+
+const GOLDEN = fileURLToPath(new URL('../golden', import.meta.url));
+
+export const goldenPath = (name) => `${GOLDEN}/${name}.txt`;
+
+export function goldenNames() {
+  return readdirSync(GOLDEN, { recursive: true }).flatMap((file) => /^.*(?=\.txt$)/.exec(file) ?? []);
+}
 
 /** Certificates are made as the test runs. */
 const DATE = /\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?(?:Z| UTC)?)?/g;

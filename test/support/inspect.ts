@@ -42,6 +42,11 @@ export function reportOnTree(checks, tree) {
   return runChecks({ checks, settings, openHost: () => host, signal: never, log: silentLog });
 }
 
+export function reportWithGate(checks, tree) {
+  const { host, settings } = modelled(tree);
+  return inspect({ checks, settings, openHost: () => host, signal: never, log: silentLog });
+}
+
 /** The report with the gate's decision, and the same again from a snapshot of what that run asked. */
 export async function reportAndReplay(checks, tree) {
   const answers = new Map();
