@@ -57,5 +57,5 @@ export async function inspect(run: Run, patience: Patience = { waitMs: 0 }): Pro
   if (run.damage && report.checks.some(tripped)) throw run.damage;
   if (run.settings.installConfig !== undefined)
     return { ...report, host: { name: report.host.name, layout: 'okd', stage: 'planned' } };
-  return { ...report, gate: decideGate(report, optedInBy(run.settings)) };
+  return { ...report, gate: decideGate(report, optedInBy(run.settings), run.settings.warnOnly) };
 }

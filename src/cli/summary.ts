@@ -4,7 +4,7 @@ import type { Command } from 'commander';
 import { groupedBy } from '../fleet/grouped.ts';
 import { parseReport, REPORT_BYTES } from '../fleet/stored-report.ts';
 import { type HostResult, isChecked } from '../fleet/summary.ts';
-import { decideGate } from '../gate/decide.ts';
+import { decideGate, findingsOf } from '../gate/decide.ts';
 import { UsageError } from '../model/errors.ts';
 import type { GateDecision, Report } from '../model/report.ts';
 import { printable } from '../model/text.ts';
@@ -51,10 +51,10 @@ function load(path: string): HostResult {
   }
 }
 
-/** A report without `holdsAt` may not have looked ahead to the next boot. The plugins that it names were opted in. */
+/** A report without `holdsAt` or ids of causes may not have looked ahead to the next boot. The plugins that it names were opted in. */
 function gateOf(report: Report): GateDecision {
   const { gate } = report;
-  if (gate?.holdsAt) return gate;
+  if (gate && (gate.holdsAt || findingsOf(report).some(({ cause }) => cause))) return gate;
   const decided = decideGate(report, gate?.holdingChecks ?? []);
   return gate?.wouldHold && !decided.wouldHold ? gate : decided;
 }

@@ -4,6 +4,13 @@ import type { Settings } from '../model/settings.ts';
 
 export const TRIAL_CHECK = 'trial-pod';
 
+/** Warnings today, and failures of the kubelet once the node has booted again. */
+const FAILS_AFTER_BOOT: readonly string[] = [
+  'swap-on-at-boot',
+  'kernel-defaults-differ-at-boot',
+  'runtime-not-enabled',
+];
+
 export type NamedFinding = Finding & { id: string };
 
 /** A failure that holds the kubelet once it has its second witness. One that the config opts in needs none. */
@@ -32,16 +39,24 @@ export function isConfirmed({ optedIn, effect, basis }: Suspect): boolean {
 }
 
 /** What `enforce` mode will do with this node, should the real programs bear the report out. */
-export function decideGate(report: Report, optedIn: readonly string[]): GateDecision {
+export function decideGate(report: Report, optedIn: readonly string[], warnOnly: readonly string[] = []): GateDecision {
   const suspects = suspectsOf(report, optedIn);
-  const holdingChecks = [...new Set(suspects.map(({ id }) => id))];
+  const later = findingsOf(report).filter(
+    ({ id, status, cause = '' }) =>
+      status === 'warn' && FAILS_AFTER_BOOT.includes(cause) && !warnOnly.includes(id) && !report.host.wrapperUnfollowed,
+  );
+  const holdingChecks = [...new Set([...suspects, ...later].map(({ id }) => id))];
   if (holdingChecks.length === 0) return { wouldHold: false, holdingChecks };
   // Where the look at the host itself ran out of time, pods may well be running.
   const serving = report.host.podsRunning === true || report.host.layout === 'unknown';
   const runtimeStillWorks =
     report.checks.some(({ id, status }) => id === TRIAL_CHECK && status === 'pass') &&
     suspects.every((one) => one.effect === 'pods' && !isConfirmed(one));
-  return { wouldHold: true, holdingChecks, holdsAt: serving || runtimeStillWorks ? 'next-boot' : 'next-start' };
+  return {
+    wouldHold: true,
+    holdingChecks,
+    holdsAt: serving || runtimeStillWorks || suspects.length === 0 ? 'next-boot' : 'next-start',
+  };
 }
 
 export function findingsOf({ checks }: Report): NamedFinding[] {

@@ -1,5 +1,6 @@
 import { type Evidence, place } from '../model/evidence.ts';
 import { printable } from '../model/text.ts';
+import { findingsOf } from './decide.ts';
 import { findingLine } from './messages.ts';
 import { failuresOf, type GateReport } from './outcome.ts';
 
@@ -16,7 +17,11 @@ export interface Hindrances {
 
 /** What the gate will do at the kubelet's next start, and at the next boot. */
 export function forecastLines(report: GateReport, { off, noKubelet, reset }: Hindrances): string[] {
-  const lines = failuresOf(report).map(findingLine);
+  const failures = failuresOf(report);
+  const later = findingsOf(report).filter(
+    ({ id, status }) => status === 'warn' && report.gate.holdingChecks.includes(id),
+  );
+  const lines = [...failures, ...later].map(findingLine);
   if (off) lines.push(`The gate is off for as long as ${OFF_SWITCH} exists.`);
   if (noKubelet) lines.push('This host has no kubelet.service, and the gate runs only before that unit.');
   if (reset) {
@@ -34,7 +39,6 @@ function outlook({ gate: { mode, wouldHold, holdsAt } }: GateReport, hindered: b
   }
   const opening =
     mode === 'enforce' ? 'The mode is enforce:' : 'The mode is report, so nothing is held. In enforce mode';
-  const when =
-    holdsAt === 'next-boot' ? 'its next boot, when no pod is running' : "the kubelet's next start or the next boot";
+  const when = holdsAt === 'next-boot' ? 'its next boot' : "the kubelet's next start or the next boot";
   return `${opening} this node would${hindered ? ' otherwise' : ''} be held at ${when}, if the kubelet or the runtime confirms the fault.`;
 }

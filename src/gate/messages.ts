@@ -31,6 +31,8 @@ export function headline(report: GateReport): string {
 
 function withoutFailure(report: GateReport): string {
   if (nothingChecked(report)) return 'no check came to a result, so the node is unchecked';
+  if (report.gate.wouldHold)
+    return 'a warning becomes a failure at the next boot, for which enforce mode would hold the kubelet';
   const unknowns = report.checks.filter(({ status }) => status === 'unknown').length;
   if (unknowns > 0) return `${counted(unknowns, 'check')} could not tell, and the others found no failure`;
   return report.gate.occasion === 'early' ? 'the early checks found no fault' : 'no check fails';

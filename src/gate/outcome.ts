@@ -25,7 +25,7 @@ export function gateReport(judged: Report, settings: Settings, occasion: Occasio
   return {
     ...report,
     gate: {
-      ...decideGate(report, optedInBy(settings)),
+      ...decideGate(report, optedInBy(settings), settings.warnOnly),
       mode: settings.mode,
       occasion,
       held: action === 'held',

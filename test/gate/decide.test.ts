@@ -33,3 +33,11 @@ t.test('a fault that the running runtime has yet to read would hold at the next 
   const report = reportOf([failing('a', 'pods'), checkResult('trial-pod', [pass('it ran')])]);
   t.equal(decideGate(report, []).holdsAt, 'next-boot');
 });
+
+t.test('a warning that the next boot turns into a failure would hold then, unless it is let off', async (t) => {
+  const report = reportOf([
+    checkResult('swap', [warn({ cause: 'swap-on-at-boot', summary: 's', message: 'm', fix: 'f' })]),
+  ]);
+  t.same(decideGate(report, []), { wouldHold: true, holdingChecks: ['swap'], holdsAt: 'next-boot' });
+  t.notOk(decideGate(report, [], ['swap']).wouldHold);
+});
