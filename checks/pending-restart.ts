@@ -1,9 +1,8 @@
-import { defineCheck, findingForGap } from '../src/facts/check.ts';
+import { defineCheck, findingForGap, type Outcome } from '../src/facts/check.ts';
 import { type Drift, drifts } from '../src/facts/node/drift.ts';
-import { type Finding, pass, skip, warn } from '../src/model/finding.ts';
-import { listed, shellQuote } from '../src/model/text.ts';
-
-const RELOAD = 'systemctl daemon-reload';
+import { pass, skip } from '../src/model/finding.ts';
+import { RELOAD, restart } from '../src/model/fix.ts';
+import { listed } from '../src/model/text.ts';
 
 export default defineCheck({
   id: 'pending-restart',
@@ -12,7 +11,7 @@ export default defineCheck({
   judge: ({ services }) => services.map(({ value, gap }) => (gap ? findingForGap(gap) : judgeService(value))),
 });
 
-function judgeService(drift: Drift): Finding {
+function judgeService(drift: Drift): Outcome {
   const { unit, running, needsReload, added, removed, newProgram, changedFiles } = drift;
   const changes = [
     ...(newProgram ? [`${newProgram} was replaced`] : []),
@@ -27,20 +26,23 @@ function judgeService(drift: Drift): Finding {
   const changed = [...changedFiles, ...(newProgram ? [newProgram] : [])].filter(
     (path) => !added.some(({ source }) => source.path === path),
   );
-  return warn({
+  return {
+    cause: 'restart-pending',
     summary: `${unit} has not been ${needsReload ? 'reloaded and ' : ''}restarted since it was changed`,
     message: `Since ${unit} started, ${listed(changes)}. The other checks judge what is on disk: if they pass, the change is sound and has yet to take effect, and if one fails, a restart brings that fault on.`,
     evidence: [...added.map(({ source }) => source), ...changed.map((path) => ({ path }))],
-    fix: `Once no check fails, ${needsReload ? 'reload systemd and ' : ''}restart ${unit}.`,
-    commands: [...(needsReload ? [RELOAD] : []), `systemctl restart ${shellQuote(unit)}`],
-  });
+    fix: {
+      text: `Once no check fails, ${needsReload ? 'reload systemd and ' : ''}restart ${unit}.`,
+      steps: [...(needsReload ? [RELOAD] : []), restart(unit)],
+    },
+  };
 }
 
-function notReloaded({ unit }: Drift): Finding {
-  return warn({
+function notReloaded({ unit }: Drift): Outcome {
+  return {
+    cause: 'reload-pending',
     summary: `systemd has not loaded the changed files of ${unit}`,
     message: `systemd goes on starting ${unit} from its old unit files until it is reloaded. The other checks judge the new ones.`,
-    fix: 'Reload systemd.',
-    commands: [RELOAD],
-  });
+    fix: { text: 'Reload systemd.', steps: [RELOAD] },
+  };
 }

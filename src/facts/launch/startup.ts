@@ -1,20 +1,19 @@
-import { shellQuote } from '../../model/text.ts';
 import { type FactContext, factFamily } from '../fact.ts';
 import { programFinder } from '../programs/finder.ts';
 import { type Environment, OPAQUE } from '../syntax/argument.ts';
 import { expandCommand } from '../systemd/command.ts';
-import { type EnvironmentFile, environmentOf, programFolders } from '../systemd/environment.ts';
-import { type Refusal, type Service, serviceNamed } from '../systemd/service.ts';
+import { type EnvironmentFile, environmentOf, programDirectories } from '../systemd/environment.ts';
+import { type LoadError, type Service, serviceNamed } from '../systemd/service.ts';
 import { dependenciesOf, lastSetting } from '../systemd/unit.ts';
 import { type Ending, Follower, type Trail } from './follow.ts';
 import { editsFirst, writesFirst } from './preparations.ts';
-import { groundwork } from './systemd-setup.ts';
+import { systemdPreparations } from './systemd-setup.ts';
 import { earlierWriter } from './writers.ts';
 
 /** All that happens when systemd starts a service, faults included. Most facts want `launchOf` instead. */
 export interface Startup extends Trail {
   service: Service;
-  refusal?: Refusal;
+  refusal?: LoadError | { kind: 'environment-file'; file: EnvironmentFile };
   /** Absent when the unit is missing, masked or not loadable. */
   ending?: Ending;
 }
@@ -26,14 +25,14 @@ const DAEMONS: Readonly<Record<string, string>> = { docker: 'dockerd', 'cri-dock
 const WRITES_NOTHING =
   /\.(?:target|socket|slice|mount)$|^(?:containerd|crio|docker|cri-docker|firewalld|dbus|rpc-statd|kubelet-preflight)\./;
 
-const LASTING_PROGRAM = /^\/(?!(?:var\/)?run\/)[\w./-]+$/;
+const PERMANENT_PROGRAM = /^\/(?!(?:var\/)?run\/)[\w./-]+$/;
 
 export const startupOf = factFamily(async (context, name): Promise<Startup> => {
   const { host, get } = context;
   const service = await get(serviceNamed(name));
   const [start] = service.start;
   if (service.unit.state !== 'found' || service.refusal || !start) {
-    return { service, refusal: service.refusal ?? maskRefusal(service), programs: [], preparations: [] };
+    return { service, refusal: service.refusal, programs: [], preparations: [] };
   }
   const root = ['RootDirectory', 'RootImage'].map((key) => lastSetting(service.settings, 'Service', key)).find(Boolean);
   if (root && root.value !== '/') {
@@ -43,8 +42,8 @@ export const startupOf = factFamily(async (context, name): Promise<Startup> => {
   const [{ variables: environment, files }, finder] = await Promise.all([get(environmentOf(name)), get(programFinder)]);
   const stem = name.replace(/\.service$/, '');
   const follower = new Follower(host, finder, DAEMONS[stem] ?? stem);
-  const [folder, searched] = [workingDirectory(service), programFolders(service.settings)];
-  for (const one of await groundwork(context, service)) follower.preparations.push(one);
+  const [folder, searched] = [workingDirectory(service), programDirectories(service.settings)];
+  for (const one of await systemdPreparations(context, service)) follower.preparations.push(one);
   for (const command of service.before) {
     follower.prepare(
       { command: expandCommand(command, environment), environment, incomplete: false, folder },
@@ -54,18 +53,18 @@ export const startupOf = factFamily(async (context, name): Promise<Startup> => {
   }
   // systemd stops the daemon again if one of these fails.
   for (const { program, mayFail } of service.after)
-    if (!mayFail && LASTING_PROGRAM.test(program.value)) follower.need(program, searched);
+    if (!mayFail && PERMANENT_PROGRAM.test(program.value)) follower.need(program, searched);
 
   let incomplete = files.some(
     (file) => file.uncaptured || (file.optional && file.problem && writesFirst(follower, file.path)),
   );
-  let refusal: Refusal | undefined;
+  let refusal: Startup['refusal'];
   const lacksValue = expandCommand(start, environment).some(({ variables = [] }) =>
     variables.some((one) => !environment.has(one.name)),
   );
   for (const file of files.filter(({ problem, optional }) => problem && (!optional || lacksValue))) {
     if (await willBeWritten(context, name, file)) incomplete = true;
-    else if (!file.optional) refusal ??= missingFileRefusal(file);
+    else if (!file.optional) refusal ??= { kind: 'environment-file', file };
   }
   const edited = afterEdits(environment, files, follower);
   const ending = follower.follow(
@@ -113,22 +112,4 @@ async function willBeWritten(
   return (
     (!optional && path.startsWith('/run/') && earlier.length > 0) || Boolean(await earlierWriter(context, name, path))
   );
-}
-
-function maskRefusal({ unit }: Service): Refusal | undefined {
-  if (unit.state !== 'masked' || !unit.path) return undefined;
-  return {
-    reason: 'is masked',
-    evidence: [{ path: unit.path, text: 'empty, or a link to /dev/null' }],
-    fix: `Unmask it. If ${unit.path} was its only unit file, install that file again.`,
-    commands: [`systemctl unmask ${unit.path.startsWith('/run/') ? '--runtime ' : ''}${shellQuote(unit.name)}`],
-  };
-}
-
-function missingFileRefusal({ path, problem, source }: EnvironmentFile): Refusal {
-  return {
-    reason: `needs the environment file ${path}, which ${problem}`,
-    evidence: [source],
-    fix: `Restore ${path}. If the service can do without it, write EnvironmentFile=-${path} on line ${source.line} of ${source.path}.`,
-  };
 }

@@ -3,14 +3,14 @@ import { programFinder } from '../programs/finder.ts';
 import type { UnitSetting } from '../syntax/unit-file.ts';
 import { expandCommand } from '../systemd/command.ts';
 import { environmentOf } from '../systemd/environment.ts';
-import { managedFolders } from '../systemd/managed-folders.ts';
+import { managedDirectories } from '../systemd/managed-directories.ts';
 import { type Service, serviceNamed } from '../systemd/service.ts';
 import { dependenciesOf, isOn, lastSetting, listSetting, waitsFor, wordsOf } from '../systemd/unit.ts';
 import { Follower } from './follow.ts';
 import type { Preparation } from './preparations.ts';
 
 /** What systemd does at each start of a service before its first command, written as the commands that would do it. */
-export async function groundwork(context: FactContext, { unit, settings }: Service): Promise<Preparation[]> {
+export async function systemdPreparations(context: FactContext, { unit, settings }: Service): Promise<Preparation[]> {
   const as = (program: string, args: string[], { source }: UnitSetting): Preparation => ({
     program,
     args,
@@ -20,7 +20,7 @@ export async function groundwork(context: FactContext, { unit, settings }: Servi
   const conflicts = listSetting(settings, 'Unit', 'Conflicts').flatMap((setting) =>
     wordsOf(setting).flatMap((name) => (name.endsWith('.service') ? [as('systemctl', ['stop', name], setting)] : [])),
   );
-  const folders = managedFolders(settings).map(({ path, setting }) => as('mkdir', [path], setting));
+  const folders = managedDirectories(settings).map(({ path, setting }) => as('mkdir', [path], setting));
   const binds = ['BindPaths', 'BindReadOnlyPaths']
     .flatMap((key) => listSetting(settings, 'Service', key))
     .flatMap((setting) =>

@@ -21,7 +21,7 @@ export function parseEnvFile(path: string, text: string, commentsContinue = fals
         const next = locate(at + 1);
         if (/^\w+=/.test(next.text ?? '')) {
           const reason = 'the comment above it ends in a backslash, and so takes it in';
-          file.ignored.push({ reason, fix: 'Remove the backslash from the end of the comment.', source: next });
+          file.ignored.push({ kind: 'continued-comment', reason, source: next });
         }
         at = skipUntil(text, at + 1, '\r\n');
       }
@@ -53,22 +53,11 @@ function isEscaped(text: string, at: number): boolean {
 }
 
 function badName(name: string, source: Evidence): IgnoredLine {
-  if (name.startsWith('\uFEFF')) {
-    return {
-      reason: 'the file starts with a byte order mark',
-      fix: 'Save the file as UTF-8 without a byte order mark.',
-      source,
-    };
-  }
-  if (/^export\s/.test(name)) {
-    return {
-      reason: 'an environment file is no shell script, and knows no "export"',
-      fix: 'Remove the word "export".',
-      source,
-    };
-  }
-  const fix = 'Write NAME=value. To continue a value, end the line above with a backslash.';
-  return { reason: 'what stands before the = is no variable name', fix, source };
+  if (name.startsWith('\uFEFF'))
+    return { kind: 'byte-order-mark', reason: 'the file starts with a byte order mark', source };
+  if (/^export\s/.test(name))
+    return { kind: 'export', reason: 'an environment file is no shell script, and knows no "export"', source };
+  return { kind: 'bad-name', reason: 'what stands before the = is no variable name', source };
 }
 
 /** A value is any number of quoted pieces, and then plain text, in which quotes are ordinary characters. */

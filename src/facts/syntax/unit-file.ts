@@ -9,11 +9,27 @@ export interface UnitSetting {
   lines: Evidence[];
 }
 
-/** A line that does not do what it seems to. `reason` completes "systemd ignores this line: ...". */
+/** A line that does not do what it seems to. */
 export interface IgnoredLine {
+  kind:
+    | 'no-header'
+    | 'bad-header'
+    | 'no-setting'
+    | 'misplaced'
+    | 'too-new'
+    | 'bad-value'
+    | 'bad-specifier'
+    | 'unquoted-space'
+    | 'relative-path'
+    | 'continued-comment'
+    | 'byte-order-mark'
+    | 'export'
+    | 'bad-name';
+  /** As a parser would say it. */
   reason: string;
-  fix: string;
   source: Evidence;
+  /** The setting that is meant. */
+  key?: string;
 }
 
 export interface UnitFile {
@@ -35,14 +51,9 @@ export function parseUnitFile(path: string, text: string): UnitFile {
       section = logical.slice(1, -1);
     } else if (section === undefined) {
       if (equals === -1) continue;
-      file.ignored.push({
-        reason: 'it stands before any section header',
-        fix: 'Put a header such as [Service] above it.',
-        source,
-      });
+      file.ignored.push({ kind: 'no-header', reason: 'it stands before any section header', source });
     } else if (equals < 1 || logical.startsWith('-')) {
-      const fix = 'If it continues the line above, end that line with a backslash, with no space after it.';
-      file.ignored.push({ reason: 'it is no setting', fix, source });
+      file.ignored.push({ kind: 'no-setting', reason: 'it is no setting', source });
     } else {
       const [key, value] = [trim(logical.slice(0, equals)), trim(logical.slice(equals + 1))];
       file.settings.push({ section, key, value, source, lines });

@@ -1,3 +1,4 @@
+import { EXTRA_ARGS_FILES } from '../../faults/units/kubelet-unit.ts';
 import type { Digest } from '../../host/host.ts';
 import type { Evidence } from '../../model/evidence.ts';
 import { type Fact, optional } from '../fact.ts';
@@ -7,7 +8,6 @@ import type { Launch } from '../launch/launch.ts';
 import { runsFirst } from '../launch/preparations.ts';
 import { awaitedWriter, earlierWriter } from '../launch/writers.ts';
 import type { ActiveSwap } from '../node/swap.ts';
-import { EXTRA_ARGS_FILES } from '../node/unit-doubts.ts';
 import { enabledUnits, unitNamed } from '../systemd/unit.ts';
 import { linesOf, optionalLines } from './kernel-files.ts';
 

@@ -7,7 +7,7 @@ import { type Environment, isOpaque, OPAQUE, type Variable } from '../syntax/arg
 import { parseEnvFile, VARIABLE_NAME } from '../syntax/env-file.ts';
 import { type IgnoredLine, parseUnitFile, type UnitSetting } from '../syntax/unit-file.ts';
 import { kernelArguments } from '../system/kernel-files.ts';
-import { managedFolders } from './managed-folders.ts';
+import { managedDirectories } from './managed-directories.ts';
 import { serviceNamed } from './service.ts';
 import { expandSpecifiers } from './specifiers.ts';
 import { dropInFiles, lastSetting, listSetting, wordsOf } from './unit.ts';
@@ -60,7 +60,7 @@ export const environmentOf = factFamily(async ({ host, get }, name): Promise<Ser
     const pattern = expandSpecifiers(value.replace(/^-/, ''), name).value;
     const file = { path: pattern, optional: value.startsWith('-'), source };
     if (!pattern.startsWith('/')) {
-      ignored.push({ reason: 'the path is not absolute', fix: 'Write the whole path, without quotes.', source });
+      ignored.push({ kind: 'relative-path', reason: 'the path is not absolute', source });
       return [];
     }
     const look = (): EnvironmentFile[] => {
@@ -86,8 +86,8 @@ export const environmentOf = factFamily(async ({ host, get }, name): Promise<Ser
 /** What systemd sets by itself. */
 function builtIn(settings: readonly UnitSetting[]): Map<string, Variable> {
   const lines = lastSetting(settings, 'Service', 'ExecSearchPath')?.lines ?? [];
-  const variables = new Map<string, Variable>([['PATH', { value: programFolders(settings).join(':'), lines }]]);
-  for (const { path, variable, setting } of managedFolders(settings)) {
+  const variables = new Map<string, Variable>([['PATH', { value: programDirectories(settings).join(':'), lines }]]);
+  for (const { path, variable, setting } of managedDirectories(settings)) {
     const earlier = variables.get(variable)?.value;
     variables.set(variable, { value: earlier ? `${earlier}:${path}` : path, lines: setting.lines });
   }
@@ -101,7 +101,7 @@ function builtIn(settings: readonly UnitSetting[]): Map<string, Variable> {
 }
 
 /** Where systemd looks for a command that is given by its plain name. The service's own PATH plays no part. */
-export function programFolders(settings: readonly UnitSetting[]): readonly string[] {
+export function programDirectories(settings: readonly UnitSetting[]): readonly string[] {
   const folders = listSetting(settings, 'Service', 'ExecSearchPath').flatMap(({ value }) => value.split(':'));
   return folders.length > 0 ? folders : SYSTEM_PATH;
 }
@@ -121,23 +121,21 @@ function assign(
   variables: Map<string, Variable>,
 ): IgnoredLine[] {
   const { words, error } = splitWords(value, 'assignments');
-  const ignored: IgnoredLine[] = error
-    ? [{ reason: `it has ${error}`, fix: `Correct this ${key}= line.`, source }]
-    : [];
+  const ignored: IgnoredLine[] = error ? [{ kind: 'bad-value', reason: `it has ${error}`, key, source }] : [];
   for (const word of words) {
     const { value: assignment, unknown } = expandSpecifiers(word, unitName);
     const name = assignment.slice(0, Math.max(assignment.indexOf('='), 0));
     if (unknown) {
-      ignored.push({
-        reason: `the value of ${name} has an unknown % specifier`,
-        fix: 'Write each percent sign as %%.',
-        source,
-      });
+      ignored.push({ kind: 'bad-specifier', reason: `the value of ${name} has an unknown % specifier`, source });
     } else if (VARIABLE_NAME.test(name)) {
       variables.set(name, { value: assignment.slice(name.length + 1), lines });
     } else if (ignored.length === 0) {
-      const fix = `Put quotes around the whole assignment: ${key}="NAME=first second".`;
-      ignored.push({ reason: 'from the first unquoted space on, it is no assignment', fix, source });
+      ignored.push({
+        kind: 'unquoted-space',
+        reason: 'from the first unquoted space on, it is no assignment',
+        key,
+        source,
+      });
     }
   }
   return ignored;

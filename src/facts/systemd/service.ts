@@ -1,17 +1,14 @@
-import type { Evidence } from '../../model/evidence.ts';
 import { factFamily, type Host } from '../fact.ts';
 import type { IgnoredLine, UnitSetting } from '../syntax/unit-file.ts';
 import { type ExecCommand, parseExec } from './command.ts';
 import { lastSetting, listSetting, type Unit, unitNamed } from './unit.ts';
 import { systemdVersion } from './version.ts';
 
-/** Why systemd will not start a unit. `reason` completes "UNIT ...". */
-export interface Refusal {
-  reason: string;
-  evidence: Evidence[];
-  fix: string;
-  commands?: string[];
-}
+/** Why systemd will not load a service. */
+export type LoadError =
+  | { kind: 'bad-line'; line: IgnoredLine }
+  | { kind: 'oneshot-restarts'; type: UnitSetting; restart: UnitSetting }
+  | { kind: 'masked' | 'no-command' | 'several-commands' };
 
 export interface Service {
   unit: Unit;
@@ -23,7 +20,7 @@ export interface Service {
   /** `ExecStartPost=`. */
   after: ExecCommand[];
   ignored: IgnoredLine[];
-  refusal?: Refusal;
+  refusal?: LoadError;
 }
 
 export const serviceNamed = factFamily(async ({ host, get }, name): Promise<Service> => {
@@ -44,16 +41,13 @@ export const serviceNamed = factFamily(async ({ host, get }, name): Promise<Serv
     before: [...commandsOf('ExecCondition'), ...commandsOf('ExecStartPre')],
     after: commandsOf('ExecStartPost'),
   };
-  if (unit.state !== 'found') return { ...service, ignored };
+  if (unit.state !== 'found')
+    return { ...service, ignored, refusal: unit.state === 'masked' ? { kind: 'masked' } : undefined };
 
   // A bad line in the unit file refuses the unit. In a drop-in it only ends that file.
   const fatal = files[0]?.stop ?? (start.length === 0 ? stops.at(-1) : undefined);
   if (!fatal) return { ...service, ignored: [...ignored, ...stops], refusal: startRefusal(service) };
-  return {
-    ...service,
-    ignored,
-    refusal: { reason: `cannot be loaded: ${fatal.reason}`, evidence: [fatal.source], fix: fatal.fix },
-  };
+  return { ...service, ignored, refusal: { kind: 'bad-line', line: fatal } };
 });
 
 function usablePart(file: Unit['files'][number], name: string): { settings: UnitSetting[]; stop?: IgnoredLine } {
@@ -63,19 +57,15 @@ function usablePart(file: Unit['files'][number], name: string): { settings: Unit
         ? parseExec(setting, name)
         : {};
     if (error) {
-      const stop = {
-        reason: `${setting.key}= has ${error}`,
-        fix: `Correct this ${setting.key}= line.`,
-        source: setting.source,
-      };
+      const { key, source } = setting;
+      const stop: IgnoredLine = { kind: 'bad-value', reason: `${key}= has ${error}`, key, source };
       // The commands that stand before the bad one on its line are kept.
       return { settings: file.settings.slice(0, index + 1), stop };
     }
   }
-  const fix = 'Write the section header alone on its line, as in [Service].';
   return {
     settings: file.settings,
-    stop: file.badHeader && { reason: 'a section header is malformed', fix, source: file.badHeader },
+    stop: file.badHeader && { kind: 'bad-header', reason: 'a section header is malformed', source: file.badHeader },
   };
 }
 
@@ -86,7 +76,7 @@ function tooNew(host: Host, settings: readonly UnitSetting[]): IgnoredLine[] {
   const version = lines.length > 0 ? systemdVersion(host) : undefined;
   if (version === undefined || version >= SEARCH_PATH_SINCE) return [];
   const reason = `ExecSearchPath= needs systemd ${SEARCH_PATH_SINCE}, and this is ${version}`;
-  return lines.map(({ source }) => ({ reason, fix: 'Write Environment=PATH= in its place.', source }));
+  return lines.map(({ source }) => ({ kind: 'too-new', reason, source }));
 }
 
 const SERVICE_KEYS = ['ExecStart', 'ExecStartPre', 'Environment', 'EnvironmentFile'];
@@ -96,30 +86,15 @@ function misplaced(settings: readonly UnitSetting[]): IgnoredLine[] {
     const meant = SERVICE_KEYS.find((one) => one.toLowerCase() === key.toLowerCase());
     if (!meant || section.startsWith('X-') || (meant === key && section === 'Service')) return [];
     const reason = meant === key ? `it stands under [${section}]` : `${key}= is not spelt ${meant}=`;
-    return [{ reason, fix: `Write it as ${meant}=, under [Service].`, source }];
+    return [{ kind: 'misplaced', reason, key: meant, source }];
   });
 }
 
-function startRefusal({ unit, settings, start }: Omit<Service, 'ignored'>): Refusal | undefined {
+function startRefusal({ settings, start }: Pick<Service, 'settings' | 'start'>): LoadError | undefined {
   const [type, restart] = ['Type', 'Restart'].map((key) => lastSetting(settings, 'Service', key));
-  const oneshot = type?.value === 'oneshot';
-  if (oneshot && restart && ['always', 'on-success'].includes(restart.value)) {
-    return {
-      reason: `has Type=oneshot, which cannot go with Restart=${restart.value}`,
-      evidence: [type.source, restart.source],
-      fix: `Remove Type=oneshot from line ${type.source.line} of ${type.source.path}.`,
-    };
-  }
-  if (start.length === 0 && !oneshot) {
-    const reset = settings.findLast(({ key }) => key === 'ExecStart');
-    const fix = 'Give it one ExecStart= line with the whole command, under [Service] and after any empty ExecStart=.';
-    return { reason: 'has no ExecStart= command', evidence: [reset?.source ?? { path: unit.path ?? unit.name }], fix };
-  }
-  const last = start.at(-1)?.source;
-  if (start.length < 2 || oneshot || !last) return undefined;
-  return {
-    reason: 'has more than one ExecStart= command',
-    evidence: start.map(({ source }) => source).reverse(),
-    fix: `Put an empty ExecStart= line above line ${last.line} of ${last.path}, so that it replaces the earlier command.`,
-  };
+  if (type?.value === 'oneshot')
+    return restart && ['always', 'on-success'].includes(restart.value)
+      ? { kind: 'oneshot-restarts', type, restart }
+      : undefined;
+  return start.length === 1 ? undefined : { kind: start.length === 0 ? 'no-command' : 'several-commands' };
 }

@@ -66,10 +66,45 @@ export const UNIT_CAUSES = {
     summary: "a static pod's manifest does not parse",
     fix: 'Correct the file that the error names. The kubelet reads it again by itself.',
   },
+  'reload-pending': {
+    check: 'pending-restart',
+    summary: 'systemd has not loaded the changed files of a unit',
+    fix: 'Run systemctl daemon-reload.',
+  },
+  'restart-pending': {
+    check: 'pending-restart',
+    summary: 'a service has not been restarted since it was changed',
+    fix: 'Once no check fails, restart it.',
+  },
   'environment-file-missing': {
     check: 'units',
     summary: 'an environment file that the unit requires is missing',
     fix: 'Restore the file in EnvironmentFile= (systemctl cat kubelet), or put a dash before its path.',
+  },
+  'first-command-fails': {
+    check: 'units',
+    summary: 'a command that runs before the daemon fails',
+    fix: 'Correct the ExecStartPre= line, or put a dash before its program.',
+  },
+  'flags-not-passed': {
+    check: 'units',
+    summary: 'flags never reach the kubelet',
+    fix: 'Move them to the environment file that the unit reads last (systemctl cat kubelet).',
+  },
+  'kubeconfig-not-passed': {
+    check: 'units',
+    summary: 'kubelet.service passes no --kubeconfig',
+    fix: "Restore the drop-in 10-kubeadm.conf from kubeadm's package.",
+  },
+  'kubelet-not-enabled': {
+    check: 'units',
+    summary: 'kubelet.service is not enabled',
+    fix: 'Run systemctl enable kubelet.',
+  },
+  'kubelet-not-root': {
+    check: 'units',
+    summary: 'the kubelet does not run as root',
+    fix: 'Remove User= from its unit.',
   },
   'required-unit-failed': {
     check: 'units',
@@ -80,6 +115,16 @@ export const UNIT_CAUSES = {
     check: 'units',
     summary: 'the runtime expects a socket from systemd, and gets none',
     fix: 'Enable and start docker.socket or cri-docker.socket, then the service.',
+  },
+  'unit-condition-unmet': {
+    check: 'units',
+    summary: 'a condition of a unit does not hold',
+    fix: 'Put the path in the state that the condition asks for, or remove the condition.',
+  },
+  'unit-line-ignored': {
+    check: 'units',
+    summary: 'systemd ignores a line of a unit or of its environment file',
+    fix: 'Correct the line. systemd-analyze verify names those of a unit.',
   },
   'unit-missing': {
     check: 'units',
@@ -100,5 +145,10 @@ export const UNIT_CAUSES = {
     check: 'units',
     summary: "systemd cannot set up a unit's process",
     fix: 'Correct or remove the setting of the unit for that step: WorkingDirectory= for CHDIR, User= or Group= for USER and GROUP, a Limit...= above what the host allows for LIMITS. man systemd.exec lists the others.',
+  },
+  'unit-times-out': {
+    check: 'units',
+    summary: 'systemd waits for a sign that the daemon never gives, and stops it',
+    fix: 'Remove Type=forking or WatchdogSec= from the unit.',
   },
 } as const satisfies Record<string, Cause>;

@@ -1,12 +1,15 @@
+import { type FactContext, optional } from '../../facts/fact.ts';
+import { KUBELET_UNIT } from '../../facts/kubelet/launch.ts';
+import { earlierWriter } from '../../facts/launch/writers.ts';
+import type { UnitSetting } from '../../facts/syntax/unit-file.ts';
+import { optionalLines } from '../../facts/system/kernel-files.ts';
+import { NSSWITCH } from '../../facts/system/nsswitch.ts';
+import type { Service } from '../../facts/systemd/service.ts';
+import { dependenciesOf, dropInFiles, isOn, lastSetting, listSetting, unitNamed } from '../../facts/systemd/unit.ts';
 import { type Digest, type Files, type Host, ifCaptured } from '../../host/host.ts';
-import { place } from '../../model/evidence.ts';
-import { type FactContext, optional } from '../fact.ts';
-import { earlierWriter } from '../launch/writers.ts';
-import type { UnitSetting } from '../syntax/unit-file.ts';
-import { optionalLines } from '../system/kernel-files.ts';
-import { NSSWITCH } from '../system/nsswitch.ts';
-import type { Refusal, Service } from './service.ts';
-import { dependenciesOf, dropInFiles, isOn, lastSetting, listSetting, unitNamed } from './unit.ts';
+import { type Evidence, place } from '../../model/evidence.ts';
+import { type Fix, run } from '../../model/fix.ts';
+import { type Unmet, withoutSetting } from './problem.ts';
 
 const DATABASES = { user: 'passwd', group: 'group' } as const;
 type Kind = keyof typeof DATABASES;
@@ -14,8 +17,8 @@ type Kind = keyof typeof DATABASES;
 /** systemd itself knows these. Any other number needs an entry, as a name does. */
 const NEEDS_NO_ENTRY = /^(?:0|65534|root|nobody|nogroup)$/;
 const MAKES_ACCOUNTS = ['useradd', 'adduser', 'groupadd', 'addgroup', 'sysusers'];
-const USERDB_FOLDERS = ['/etc/userdb', '/run/userdb', '/run/host/userdb', '/usr/lib/userdb'];
-const SYSUSERS_FOLDERS = ['/etc/sysusers.d', '/run/sysusers.d', '/usr/lib/sysusers.d'];
+const USERDB_DIRECTORIES = ['/etc/userdb', '/run/userdb', '/run/host/userdb', '/usr/lib/userdb'];
+const SYSUSERS_DIRECTORIES = ['/etc/sysusers.d', '/run/sysusers.d', '/usr/lib/sysusers.d'];
 
 /** A digest, since the file names every account of the host. A line that starts with `+` takes entries from NIS. */
 const lacksEntry: Digest<{ path: string; name: string }, boolean> = {
@@ -36,12 +39,12 @@ function hasOnlyLocalSources(files: Files, database: string): boolean {
 
 function isKnownToSystemd(files: Files, kind: Kind, name: string): boolean {
   const records = [
-    ...USERDB_FOLDERS.map((folder) => `${folder}/${name}.${kind}`),
+    ...USERDB_DIRECTORIES.map((directory) => `${directory}/${name}.${kind}`),
     `/var/lib/systemd/home/${name}.identity`,
   ];
   return (
     records.some((path) => ifCaptured(() => files.stat(path).type) === 'file') ||
-    dropInFiles(files, SYSUSERS_FOLDERS).some((path) =>
+    dropInFiles(files, SYSUSERS_DIRECTORIES).some((path) =>
       optionalLines(files, path).some(({ text }) => text.split(/\s+/).slice(1, 3).includes(name)),
     )
   );
@@ -74,24 +77,43 @@ async function accountSettings({ get }: FactContext, { unit, settings }: Service
 }
 
 /** A user or group that does not exist ends the start with status 217/USER or 216/GROUP. */
-export async function accountRefusals(context: FactContext, service: Service): Promise<Refusal[]> {
-  const refusals = (await accountSettings(context, service)).flatMap(({ key, value, section, source }) => {
+export async function missingAccounts(context: FactContext, service: Service): Promise<Unmet[]> {
+  const unmet = (await accountSettings(context, service)).flatMap((setting) => {
+    const { key, value, section, source } = setting;
     const kind = key.endsWith('User') ? 'user' : 'group';
     const owner = section === 'Socket' ? 'requires a socket with' : 'has';
     return (value.match(/\S+/g) ?? [])
       .filter((name) => isAbsent(context.host, kind, name))
-      .map((name) => ({
-        reason: `${owner} ${key}=${name}, and that ${kind} does not exist`,
-        evidence: [source, { path: `/etc/${DATABASES[kind]}` }],
-        fix:
-          key === 'User'
-            ? `Remove User= from ${place(source)}, so that the service runs as root.`
-            : `Make the ${kind} with "${kind}add --system ${/^\d+$/.test(name) ? `--${kind[0]}id ${name} NAME` : name}", or remove it from ${place(source)}.`,
-      }));
+      .map(
+        (name): Unmet => ({
+          cause: 'unit-setup-fails',
+          reason: `${owner} ${key}=${name}, and that ${kind} does not exist`,
+          evidence: [source, { path: `/etc/${DATABASES[kind]}` }],
+          fix: key === 'User' ? asRoot(service, setting) : makeAccount(kind, name, source),
+        }),
+      );
   });
-  for (const maker of refusals.length > 0 ? MAKES_ACCOUNTS : []) {
+  for (const maker of unmet.length > 0 ? MAKES_ACCOUNTS : []) {
     const runsIt = service.before.some(({ source }) => source.text?.includes(maker));
     if (runsIt || (await earlierWriter(context, service.unit.name, maker))) return [];
   }
-  return refusals;
+  return unmet;
+}
+
+function asRoot({ unit }: Service, user: UnitSetting): Fix {
+  const text = `Remove User= from ${place(user.source)}, so that the service runs as root.`;
+  return {
+    ...withoutSetting(user),
+    text,
+    onlyIf: unit.name === KUBELET_UNIT ? undefined : 'it is meant to run as root',
+  };
+}
+
+function makeAccount(kind: Kind, name: string, source: Evidence): Fix {
+  const words = [`${kind}add`, '--system', ...(/^\d+$/.test(name) ? [`--${kind[0]}id`, name, 'NAME'] : [name])];
+  return {
+    text: `Make the ${kind} with "${words.join(' ')}".`,
+    steps: /^[a-z_]/.test(name) ? [run(...words)] : [],
+    alternatives: [`Remove ${name} from ${place(source)}.`],
+  };
 }

@@ -1,7 +1,7 @@
 import type { UnitSetting } from '../syntax/unit-file.ts';
 import { listSetting, wordsOf } from './unit.ts';
 
-/** By setting: where systemd makes the folders that it names. Each also gives a variable, such as STATE_DIRECTORY. */
+/** By setting: where systemd makes the directories that it names. Each also gives a variable, such as STATE_DIRECTORY. */
 const PARENTS: Readonly<Record<string, string>> = {
   RuntimeDirectory: '/run',
   StateDirectory: '/var/lib',
@@ -10,14 +10,14 @@ const PARENTS: Readonly<Record<string, string>> = {
   ConfigurationDirectory: '/etc',
 };
 
-export interface ManagedFolder {
+export interface ManagedDirectory {
   path: string;
   variable: string;
   setting: UnitSetting;
 }
 
-/** The folders that systemd makes before it runs any command of a service. */
-export function managedFolders(settings: readonly UnitSetting[]): ManagedFolder[] {
+/** The directories that systemd makes before it runs any command of a service. */
+export function managedDirectories(settings: readonly UnitSetting[]): ManagedDirectory[] {
   return Object.entries(PARENTS).flatMap(([key, parent]) =>
     listSetting(settings, 'Service', key).flatMap((setting) =>
       wordsOf(setting).map((word) => ({
