@@ -1,9 +1,10 @@
 import { defineCheck } from '../src/facts/check.ts';
 import { type Phase, type Progress, progress } from '../src/facts/okd/progress.ts';
-import type { Step } from '../src/facts/okd/steps.ts';
+import type { ServiceStep } from '../src/facts/okd/steps.ts';
 import { CAUSES } from '../src/model/causes/index.ts';
-import { type Finding, fail, pass, warn } from '../src/model/finding.ts';
+import { type Finding, pass } from '../src/model/finding.ts';
 import { imageErrorIn } from '../src/model/image-errors.ts';
+import type { Problem } from '../src/model/problem.ts';
 import { counted } from '../src/model/text.ts';
 
 const WAIT_FOR = 'openshift-install wait-for bootstrap-complete';
@@ -13,7 +14,7 @@ const PHASES: Readonly<Record<Phase, { summary: string; message: string; fix: st
   starting: {
     summary: 'bootkube has yet to start',
     message: 'No step has failed, and bootkube.service has left no trace yet.',
-    fix: `Mend any check that fails, and otherwise wait. ${FOLLOW}`,
+    fix: `Fix any check that fails, and otherwise wait. ${FOLLOW}`,
   },
   rendering: {
     summary: 'healthy, preparing the control plane',
@@ -43,14 +44,15 @@ export default defineCheck({
   title: 'the services of an OKD bootstrap host are done, under way, or waiting for the masters',
   needs: { progress },
   judge({ progress }) {
-    if (progress.trouble) return troubled(progress.trouble, progress);
+    if (progress.failing) return failure(progress.failing, progress);
     if (!progress.unresolvedApiName) return healthy(progress);
-    return warn({
+    return {
+      cause: 'api-int-unresolved',
       summary: 'bootkube could not resolve api-int',
       message: 'bootkube.service goes on without the name, but masters cannot fetch their config until DNS has it.',
       evidence: [progress.unresolvedApiName, ...progress.timeline],
       fix: 'Add a DNS record for api-int that points at the load balancer. If that has been done since, go on.',
-    });
+    };
   },
 });
 
@@ -62,31 +64,35 @@ function healthy({ phase, timeline, timeouts, singleNode }: Progress): Finding {
   return pass(summary, { message: message + (waited ? restarts : ''), evidence: timeline, fix });
 }
 
-function troubled(step: Step, { timeline }: Progress): Finding {
-  const { unit, stage, state, error, failures, evidence } = step;
+function failure(step: ServiceStep, { timeline }: Progress): Problem {
+  const { unit, stage, state, error = '', failures, evidence } = step;
   // Other stages talk to the API server, where the same words mean something else.
-  const pulls =
-    unit !== 'bootkube.service' || /docker:\/\/|pull|registry|base64|UpdatePayload|no space/i.test(error ?? '');
-  const cause = pulls ? imageErrorIn(error ?? '') : undefined;
+  const pulls = unit !== 'bootkube.service' || /docker:\/\/|pull|registry|base64|UpdatePayload|no space/i.test(error);
+  const known = pulls ? imageErrorIn(error) : undefined;
   const retries = unit === 'bootkube.service' || state === 'running';
-  const remedy = (cause && CAUSES[cause.cause].fix) ?? remedyOf(step);
+  const [cause, fix] = known ? [known.cause, CAUSES[known.cause].fix] : causeAndFix(step);
   const verb = failures > 1 ? `has failed ${failures} times` : 'failed';
-  const problem = {
-    summary: `${unit} fails${cause ? `: ${cause.reason}` : stage ? ` at ${stage}` : ''}`,
-    message: `${unit} ${verb}${stage ? ` at the stage ${stage}` : ''}${cause ? `, because ${cause.reason}` : ''}. The bootstrap cannot go on until it succeeds.`,
+  // While the control plane changes hands, bootkube fails in many passing ways.
+  const passing = !known && /^(?:cb-bootstrap|wait-for-)/.test(stage ?? '');
+  return {
+    cause,
+    stops: passing ? undefined : 'cluster',
+    summary: `${unit} fails${known ? `: ${known.reason}` : stage ? ` at ${stage}` : ''}`,
+    message: `${unit} ${verb}${stage ? ` at the stage ${stage}` : ''}${known ? `, because ${known.reason}` : ''}. The bootstrap cannot go on until it succeeds.`,
     evidence: [evidence, ...timeline],
-    fix: `${remedy} ${retries ? 'The service tries again by itself.' : `Then restart ${unit}.`}`,
+    fix: `${fix} ${retries ? 'The service tries again by itself.' : `Then restart ${unit}.`}`,
     transient: retries || undefined,
   };
-  // While the control plane changes hands, bootkube fails in many passing ways.
-  const passing = !cause && /^(?:cb-bootstrap|wait-for-)/.test(stage ?? '');
-  return passing ? warn(problem) : fail({ ...problem, effect: 'cluster' });
 }
 
-function remedyOf({ unit, stage, error = '' }: Step): string {
-  if (stage?.startsWith('resolve-api')) return 'Add DNS records for api and api-int that point at the load balancer.';
+function causeAndFix({ unit, stage, error = '' }: ServiceStep): [Problem['cause'], string] {
+  if (stage?.startsWith('resolve-api'))
+    return ['api-int-unresolved', 'Add DNS records for api and api-int that point at the load balancer.'];
   const manifest = /pars|decod|yaml:/.test(error) && /[\w.-]{1,200}\.ya?ml\b/.exec(error)?.[0];
   return manifest
-    ? `Correct ${manifest} below /opt/openshift on this host, and in the manifests that you give the installer.`
-    : `Read journalctl -b -u ${unit}, and remove the cause.`;
+    ? [
+        'installer-manifest-invalid',
+        `Correct ${manifest} below /opt/openshift on this host, and in the manifests that you give the installer.`,
+      ]
+    : ['bootstrap-service-fails', `Read journalctl -b -u ${unit}, and remove the cause.`];
 }

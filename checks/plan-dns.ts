@@ -3,7 +3,8 @@ import { addressesOf, answersDiffer, isDenial, isFound, isMute, repliesText } fr
 import { RESOLV_CONF } from '../src/facts/dns/resolver.ts';
 import { namedPlan } from '../src/facts/plan/plan.ts';
 import { type PlannedName, plannedNames } from '../src/facts/plan/records.ts';
-import { type Finding, fail, pass, warn } from '../src/model/finding.ts';
+import { pass } from '../src/model/finding.ts';
+import type { Problem } from '../src/model/problem.ts';
 import { listed } from '../src/model/text.ts';
 
 const CAVEAT = "this proves nothing about the masters' own resolver, unless it runs on a master's live ISO";
@@ -16,13 +17,14 @@ export default defineCheck({
   judge({ plan, names }) {
     const replies = names[0]?.replies ?? [];
     if (names.every((one) => one.replies.every(isMute))) {
-      return fail({
-        effect: 'cluster',
+      return {
+        cause: replies.length === 0 ? 'no-name-server' : 'name-server-silent',
+        stops: 'cluster',
         summary: replies.length === 0 ? 'no name server is configured' : 'no name server is reachable',
         message: `${listed(names.map(({ name }) => name))} cannot be looked up from this machine: ${repliesText(replies) || `${RESOLV_CONF} names no server`}.`,
         evidence: replies.length === 0 ? [{ path: RESOLV_CONF }] : replies.map(({ source }) => source),
         fix: 'Give this machine the name servers that the masters will use, and make sure that they run. On a live ISO, set them in DHCP or with the kernel argument nameserver=ADDRESS.',
-      });
+      };
     }
     const good = names.filter((one) => one.replies.some(isFound) && !one.replies.some(isDenial));
     const seen = good.map(({ name, replies }) => `${name} resolves to ${replies.find(isFound)?.records.join(', ')}`);
@@ -37,7 +39,7 @@ export default defineCheck({
   },
 });
 
-function judgeName({ name, replies, purpose, vips, pinned }: PlannedName): Finding | undefined {
+function judgeName({ name, replies, purpose, vips, pinned }: PlannedName): Problem | undefined {
   const [knowing, denying] = [replies.filter(isFound), replies.filter(isDenial)];
   const seen = { observed: repliesText(replies), evidence: [...replies.map(({ source }) => source), pinned] };
   if (knowing.length === 0 || denying.length > 0) {
@@ -45,43 +47,51 @@ function judgeName({ name, replies, purpose, vips, pinned }: PlannedName): Findi
     const address = vips[0] ?? knowing[0]?.records[0] ?? 'ADDRESS';
     const record = name.startsWith('*') ? `address=/${name.slice(2)}/${address}` : `host-record=${name},${address}`;
     const local = pinned ? ` The entry in ${pinned.path} helps this machine only.` : '';
-    return fail({
+    return {
+      cause: name.startsWith('*') ? 'apps-name-unknown' : 'api-name-unknown',
       ...seen,
-      effect: 'cluster',
+      stops: 'cluster',
       summary: knowing.length > 0 ? `name servers disagree about ${name}` : `${name} does not resolve`,
       message: `${name} gets no address from ${lacking}. ${purpose}.${local}`,
-      fix: `Add a record for ${name} on ${lacking} (in dnsmasq: ${record}), or give the masters only name servers that have it.`,
-    });
+      fix: {
+        text: `Add a record for ${name} on ${lacking} (in dnsmasq: ${record}).`,
+        alternatives: ['Give the masters only name servers that have it.'],
+      },
+    };
   }
   if (answersDiffer(replies)) {
-    return warn({
+    return {
+      cause: 'dns-record-wrong',
       ...seen,
       summary: `name servers give different addresses for ${name}`,
       message: `Which address a machine gets for ${name} depends on the server that it asks.`,
       fix: 'Unless all of these addresses are right, correct the record that is out of date.',
-    });
+    };
   }
   if (vips.length === 0 || knowing[0]?.records.some((record) => vips.includes(record))) return undefined;
-  return warn({
+  return {
+    cause: 'dns-record-wrong',
     ...seen,
     summary: `${name} does not point at its virtual address`,
     message: `The cluster will serve ${name} at ${listed(vips)}, and DNS gives another address.`,
     expected: listed(vips),
     fix: `Unless something there forwards to the cluster, point the record at ${listed(vips)}.`,
-  });
+  };
 }
 
 /** The servers that give no answer for names that others know. */
-function idleServers(names: readonly PlannedName[]): Finding[] {
+function idleServers(names: readonly PlannedName[]): Problem[] {
   const idle = names
     .filter(({ replies }) => replies.some(isFound))
     .flatMap(({ replies }) => replies.filter((reply) => !isFound(reply) && !isDenial(reply)));
-  return [...new Map(idle.map((reply) => [reply.address, reply])).values()].map((reply) =>
-    warn({
-      summary: 'a name server gives no answer',
-      message: `${repliesText([reply])}, so a master that has only this server cannot find the cluster.`,
-      evidence: [reply.source],
-      fix: `Make ${reply.address} answer for the cluster's names, or leave it out of the masters' name servers.`,
-    }),
-  );
+  return [...new Map(idle.map((reply) => [reply.address, reply])).values()].map((reply) => ({
+    cause: 'name-server-silent',
+    summary: 'a name server gives no answer',
+    message: `${repliesText([reply])}, so a master that has only this server cannot find the cluster.`,
+    evidence: [reply.source],
+    fix: {
+      text: `Make ${reply.address} answer for the cluster's names.`,
+      alternatives: ["Leave it out of the masters' name servers."],
+    },
+  }));
 }

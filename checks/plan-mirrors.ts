@@ -1,8 +1,9 @@
-import { defineCheck, orElse } from '../src/facts/check.ts';
+import { defineCheck, type Outcome, orElse } from '../src/facts/check.ts';
 import { OUTCOME_TEXT } from '../src/facts/cluster/visit.ts';
 import { type Plan, plan } from '../src/facts/plan/plan.ts';
 import { type MirrorReview, mirrorReviews } from '../src/facts/plan/services.ts';
-import { type Finding, fail, type Problem, pass, warn } from '../src/model/finding.ts';
+import { pass } from '../src/model/finding.ts';
+import type { Problem } from '../src/model/problem.ts';
 import { counted } from '../src/model/text.ts';
 
 const NO_PULL = 'so the hosts cannot pull the release from it';
@@ -27,38 +28,39 @@ export default defineCheck({
   },
 });
 
-function emptyBundle({ oddity, source }: NonNullable<Plan['trustBundle']>): Finding {
-  return fail({
-    effect: 'cluster',
-    summary: 'additionalTrustBundle holds no certificate',
+function emptyBundle({ oddity, source }: NonNullable<Plan['trustBundle']>): Outcome {
+  return {
+    cause: 'trust-bundle-empty',
+    stops: 'cluster',
     message: `additionalTrustBundle ${oddity ?? 'holds no certificate that can be parsed'}, so the installer will refuse it.`,
     evidence: [source],
-    fix: 'Write it as a literal block (additionalTrustBundle: |), with every line of the PEM file indented alike.',
     transient: false,
-  });
+  };
 }
 
-function judgeMirror(mirror: MirrorReview, plan: Plan): Finding {
+function judgeMirror(mirror: MirrorReview, plan: Plan): Outcome {
   const { registry, source, lookup, contact, pinned, proxied, inPullSecret } = mirror;
   const problem = unreachable(mirror) ?? untrusted(mirror, plan);
   if (problem && proxied && !mirror.distrust)
-    return warn({ ...problem, message: `${problem.message} The cluster's proxy may reach it all the same.` });
-  if (problem) return fail({ ...problem, effect: 'cluster' });
+    return { ...problem, message: `${problem.message} The cluster's proxy may reach it all the same.` };
+  if (problem) return { ...problem, stops: 'cluster' } satisfies Problem;
   if (pinned) {
-    return warn({
+    return {
+      cause: 'registry-name-unknown',
       summary: `the mirror ${registry} is resolved by this machine's hosts file`,
       message: `${lookup.name} ${lookup.outcome}, which the cluster's hosts do not have.`,
       evidence: [source, ...lookup.evidence],
       fix: `Make sure that DNS has a record for ${lookup.name}.`,
-    });
+    };
   }
   if (contact?.status === 401 && !inPullSecret) {
-    return warn({
+    return {
+      cause: 'registry-login-missing',
       summary: `pullSecret has no entry for ${registry}`,
       message: `${registry} asks for a login, and pullSecret has none for it. Only public repositories can be pulled.`,
       evidence: [source],
       fix: `Add "${registry}", spelt just so, under auths in pullSecret.`,
-    });
+    };
   }
   const by = contact?.publiclyTrusted ? 'a public authority' : 'additionalTrustBundle';
   return pass(`${registry} resolves, connects and is trusted through ${by}`, { evidence: [source] });
@@ -68,6 +70,7 @@ function unreachable({ registry, source, lookup: { trouble }, contact }: MirrorR
   if (contact?.outcome === 'served') return undefined;
   if (!contact) {
     return {
+      cause: 'registry-name-unknown',
       summary: `the mirror ${registry} does not resolve`,
       message: `${registry} does not resolve, ${NO_PULL}. ${trouble?.reason ?? ''}`,
       evidence: [source, ...(trouble?.evidence ?? [])],
@@ -75,6 +78,7 @@ function unreachable({ registry, source, lookup: { trouble }, contact }: MirrorR
     };
   }
   return {
+    cause: contact.outcome === 'not-tls' ? 'registry-not-tls' : 'registry-unreachable',
     summary: `the mirror ${registry} ${OUTCOME_TEXT[contact.outcome]}`,
     message: `${registry} resolves to ${contact.address}, and ${OUTCOME_TEXT[contact.outcome]}, ${NO_PULL}.`,
     evidence: [source],
@@ -92,6 +96,12 @@ function untrusted(
       ? `Add the CA that signed it to additionalTrustBundle in ${path}.`
       : `Give the registry a current certificate with ${lookup.name} among its subject alternative names.`;
   return {
+    cause:
+      distrust.kind === 'authority'
+        ? 'registry-untrusted'
+        : distrust.kind === 'name'
+          ? 'registry-certificate-wrong-name'
+          : 'registry-certificate-expired',
     summary: `the mirror ${registry} is not trusted`,
     message: `The certificate of ${registry} ${distrust.text}, ${NO_PULL}.`,
     evidence: [source, trustBundle?.source],

@@ -1,13 +1,15 @@
-import { defineCheck } from '../src/facts/check.ts';
+import { defineCheck, type Outcome } from '../src/facts/check.ts';
 import type { Distrust } from '../src/facts/cluster/trust.ts';
 import { connects, OUTCOME_TEXT } from '../src/facts/cluster/visit.ts';
 import { hostAndPort } from '../src/facts/dns/names.ts';
 import { type Plan, plan } from '../src/facts/plan/plan.ts';
 import { API_PORT, type PlannedPort, plannedPorts } from '../src/facts/plan/services.ts';
-import { type Finding, fail, pass, skip, warn } from '../src/model/finding.ts';
+import type { CauseId } from '../src/model/causes/index.ts';
+import { pass, skip } from '../src/model/finding.ts';
+import type { Fix } from '../src/model/fix.ts';
 
 const PASS_THROUGH = 'Make the load balancer pass TCP through (in haproxy: mode tcp), without ending TLS.';
-const REGENERATE = 'create the Ignition configs again in an empty folder, and boot every host from that one set';
+const REGENERATE = 'create the Ignition configs again in an empty directory, and boot every host from that one set';
 
 export default defineCheck({
   id: 'plan-ports',
@@ -17,7 +19,7 @@ export default defineCheck({
   judge: ({ plan, ports }) => ports.map((port) => judgePort(port, plan)),
 });
 
-function judgePort({ name, port, contact, distrust }: PlannedPort, plan: Plan): Finding {
+function judgePort({ name, port, contact, distrust }: PlannedPort, plan: Plan): Outcome {
   const where = hostAndPort(name, port);
   if (!contact) return skip(`${name} does not resolve (see plan-dns)`);
   const { outcome, address, status = 200 } = contact;
@@ -27,38 +29,55 @@ function judgePort({ name, port, contact, distrust }: PlannedPort, plan: Plan): 
   if (!connects(contact)) {
     if (!plan.needsLoadBalancer) return pass(`${lead} will connect once the cluster's first host has booted`, seen);
     const users = port === API_PORT ? 'Nothing can reach the API' : 'Masters cannot fetch their config';
-    return fail({
+    return {
       ...seen,
-      effect: 'cluster',
+      cause: port === API_PORT ? 'api-unreachable' : 'config-server-unreachable',
+      stops: 'cluster',
       summary: `${where} does not connect`,
       message: `${lead} ${OUTCOME_TEXT[outcome]}. A load balancer should listen there even before the bootstrap boots. ${users} without it.`,
       fix: `Make the load balancer at ${address} listen on TCP port ${port}, with the bootstrap and the masters as back ends, and open that port in its firewall. Under SELinux, haproxy needs setsebool -P haproxy_connect_any 1.`,
-    });
+    };
   }
   if (outcome === 'not-tls') {
     const message = `${where} answers in plain text, where its clients speak TLS.`;
-    return fail({ ...seen, effect: 'cluster', summary: `${where} does not speak TLS`, message, fix: PASS_THROUGH });
+    return {
+      cause: 'api-not-tls',
+      ...seen,
+      stops: 'cluster',
+      summary: `${where} does not speak TLS`,
+      message,
+      fix: PASS_THROUGH,
+    };
   }
   if (outcome !== 'served')
     return pass(`${lead} connects; nothing serves it yet, as is normal before the bootstrap is up`, seen);
   if (distrust) {
     const message = `${where} serves, but its certificate ${distrust.text}, so its clients will refuse it.`;
     const summary = `${where} serves a certificate that will be refused`;
-    return fail({ ...seen, effect: 'cluster', summary, message, fix: remedy(distrust, plan), transient: false });
+    const [apiCause, fix] = causeAndFix(distrust, plan);
+    const cause = port === API_PORT ? apiCause : 'config-server-untrusted';
+    return { ...seen, cause, stops: 'cluster', summary, message, fix, transient: false };
   }
   if (status < 500) return pass(`${name === address ? where : `${where} resolves,`} connects and serves`, seen);
-  return warn({
+  return {
+    cause: 'api-unhealthy',
     ...seen,
     summary: `${where} serves, but is not healthy`,
     message: `${where} answers ${status} to /healthz.`,
-    fix: 'Wait if the bootstrap has just started. Otherwise run kubelet-preflight on the bootstrap host.',
     transient: true,
-  });
+  };
 }
 
-function remedy({ kind }: Distrust, { path }: Plan): string {
-  if (kind === 'name') return `${PASS_THROUGH} Make sure that its back ends are this cluster's hosts.`;
-  if (kind === 'authority')
-    return `${path} and the bootstrap come from different runs of the installer, or a host of an earlier cluster is still a back end. Remove it, or ${REGENERATE}.`;
-  return `Make sure that the clocks of this machine and the installer's are right. Then ${REGENERATE} within 24 hours.`;
+function causeAndFix({ kind }: Distrust, { path }: Plan): [CauseId, Fix] {
+  if (kind === 'name')
+    return [
+      'api-certificate-wrong-name',
+      { text: `${PASS_THROUGH} Make sure that its back ends are this cluster's hosts.` },
+    ];
+  if (kind === 'authority') {
+    const text = `${path} and the bootstrap come from different runs of the installer, or a host of an earlier cluster is still a back end. Remove it, or ${REGENERATE}.`;
+    return ['api-certificate-untrusted', { text }];
+  }
+  const text = `Make sure that the clocks of this machine and the installer's are right. Then ${REGENERATE} within 24 hours.`;
+  return ['api-certificate-expired', { text }];
 }

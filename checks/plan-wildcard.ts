@@ -1,7 +1,7 @@
 import { defineCheck } from '../src/facts/check.ts';
 import { addressesOf, repliesText } from '../src/facts/dns/replies.ts';
 import { wildcards } from '../src/facts/plan/records.ts';
-import { fail, pass, warn } from '../src/model/finding.ts';
+import { pass } from '../src/model/finding.ts';
 
 export default defineCheck({
   id: 'plan-wildcard',
@@ -19,17 +19,22 @@ export default defineCheck({
       observed: `for a made-up name, ${repliesText(answering)}`,
     };
     if (stray === cluster) {
-      return fail({
+      return {
+        cause: 'dns-wildcard',
         ...problem,
-        effect: 'cluster',
+        stops: 'cluster',
         message: `Any name under ${domain} gets an address from ${addressesOf(answering)}. ${harm}, and the assisted and agent installers refuse such a host.`,
         fix: `Keep the wildcard to *.apps.${domain}, and give api, api-int and each node a record of its own. In dnsmasq, address=/${domain}/ is such a wildcard: use host-record= lines.`,
-      });
+      };
     }
-    return warn({
+    return {
+      cause: 'dns-wildcard',
       ...problem,
       message: `Any name under ${domain} gets an address from ${addressesOf(answering)}. ${harm}, if the nodes have that search domain.`,
-      fix: `Remove the wildcard, or keep ${domain} out of the search list that DHCP gives the nodes.`,
-    });
+      fix: {
+        text: 'Remove the wildcard.',
+        alternatives: [`Keep ${domain} out of the search list that DHCP gives the nodes.`],
+      },
+    };
   },
 });

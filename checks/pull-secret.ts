@@ -1,7 +1,8 @@
 import { defineCheck, orElse } from '../src/facts/check.ts';
 import { type PullSecret, pullSecret } from '../src/facts/okd/pull-secret.ts';
 import type { Login } from '../src/facts/okd/secret-shape.ts';
-import { type Finding, fail, type Problem, pass, warn } from '../src/model/finding.ts';
+import { pass } from '../src/model/finding.ts';
+import type { Problem } from '../src/model/problem.ts';
 import { clipped, listed } from '../src/model/text.ts';
 
 const MOST_FLAWS = 10;
@@ -14,35 +15,37 @@ export default defineCheck({
     const { path, problem, missing, logins, needsLoginFor, used, image } = secret;
     if (problem) {
       const harmless = missing && !needsLoginFor;
-      return judged(!harmless, {
+      return stopsPods(!harmless, {
+        cause: 'pull-secret-invalid',
         summary: `${path} ${problem}`,
         message: `The pull secret ${path} ${problem}. ${harmless ? 'Only public images can be pulled.' : "The release's images cannot be pulled."}`,
         evidence: [{ path }],
-        fix: `Write the pull secret to ${path} as one JSON object: {"auths": {REGISTRY: {...}}}.${lasting(secret)}`,
+        fix: { text: `Write the pull secret to ${path} as one JSON object: {"auths": {REGISTRY: {...}}}.`, file: path },
       });
     }
-    const findings = logins
+    const problems = logins
       .filter((login) => login.flaw && (login.fatal || login === used))
       .sort((a, b) => Number(b === used) - Number(a === used))
       .slice(0, MOST_FLAWS)
       .map((login) => flawed(login, secret));
     if (needsLoginFor && !used) {
       const registry = needsLoginFor.split('/')[0];
-      findings.push(
-        judged(secret.installing, {
+      problems.push(
+        stopsPods(secret.installing, {
+          cause: 'registry-login-missing',
           summary: `the pull secret has no login for ${registry}`,
           message: `The release's images lie in ${needsLoginFor}, which needs a login, and no mirror is configured. A placeholder is enough only for OKD.`,
           evidence: [{ path }, image?.source],
           observed: `logins for ${registries(logins)}`,
-          fix: `Put a pull secret with a login for ${registry} in ${path}.${lasting(secret)}`,
+          fix: { text: `Put a pull secret with a login for ${registry} in ${path}.`, file: path },
         }),
       );
     }
-    return orElse(findings, pass(`${path} parses, with logins for ${registries(logins)}`, { evidence: [{ path }] }));
+    return orElse(problems, pass(`${path} parses, with logins for ${registries(logins)}`, { evidence: [{ path }] }));
   },
 });
 
-function flawed(login: Login, secret: PullSecret): Finding {
+function flawed(login: Login, secret: PullSecret): Problem {
   const { path, used, needsLoginFor, strictReader } = secret;
   const stopsPulls = login === used && Boolean(login.fatal || needsLoginFor);
   const stopsBootkube = Boolean(login.fatal && strictReader);
@@ -52,25 +55,18 @@ function flawed(login: Login, secret: PullSecret): Finding {
       ? "The release's images cannot be pulled."
       : 'Pulls that need this login will fail.';
   const placeholder = login === used && needsLoginFor ? '' : ' For a placeholder, aWQ6cGFzcwo= will do.';
-  return judged(stopsPulls || stopsBootkube, {
+  return stopsPods(stopsPulls || stopsBootkube, {
+    cause: 'pull-secret-invalid',
     summary: `the pull secret's entry for ${login.registry} ${login.flaw}`,
     message: `In ${path}, the entry for ${login.registry} ${login.flaw}. ${consequence}`,
     evidence: [{ path, line: login.line }, stopsBootkube ? strictReader : undefined],
-    fix: `Set its "auth" to the output of: printf %s USER:PASSWORD | base64 -w0.${placeholder}${lasting(secret)}`,
+    fix: { text: `Set its "auth" to the output of: printf %s USER:PASSWORD | base64 -w0.${placeholder}`, file: path },
   });
 }
 
-function judged(stops: boolean, problem: Problem): Finding {
+function stopsPods(stops: boolean, problem: Problem): Problem {
   // The pods whose images are already here still run, and the daemon that would mend the file is one of them.
-  return stops
-    ? fail({ ...problem, effect: 'pods', neverHolds: 'images that are already pulled still run' })
-    : warn(problem);
-}
-
-function lasting({ bootstrap }: PullSecret): string {
-  return bootstrap
-    ? ' The masters get the same secret, so correct pullSecret in install-config.yaml too, and make new Ignition configs.'
-    : ' To make that last, correct the secret pull-secret in the namespace openshift-config.';
+  return stops ? { ...problem, stops: 'pods', neverHolds: 'images that are already pulled still run' } : problem;
 }
 
 function registries(logins: readonly Login[]): string {

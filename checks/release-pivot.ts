@@ -3,25 +3,24 @@ import { optional } from '../src/facts/fact.ts';
 import { type BootImage, bootImage } from '../src/facts/okd/boot-image.ts';
 import { osDrift } from '../src/facts/okd/os-drift.ts';
 import { type Pivot, pivot } from '../src/facts/okd/pivot.ts';
-import { adviceFor } from '../src/facts/okd/pivot-advice.ts';
 import { pullSecretPath } from '../src/facts/okd/release.ts';
-import { type Finding, fail, pass, skip, warn } from '../src/model/finding.ts';
+import { type BadPair, badPair } from '../src/faults/okd/boot-image.ts';
+import { pivotProblem } from '../src/faults/okd/pivot.ts';
+import { CAUSES } from '../src/model/causes/index.ts';
+import { type Finding, pass, skip } from '../src/model/finding.ts';
+import type { Problem } from '../src/model/problem.ts';
 
-const [image, drift] = [optional(bootImage), optional(osDrift)];
+const [image, pair, drift] = [optional(bootImage), optional(badPair), optional(osDrift)];
 
 export default defineCheck({
   id: 'release-pivot',
   title: "an OKD host has moved from its boot image to the release's OS image, which brings the kubelet",
-  needs: { pivot, pullSecret: pullSecretPath, image, drift },
-  judge({ pivot, pullSecret, image, drift }) {
-    if (pivot.state !== 'done' && pivot.state !== 'not-needed') return unfinished(pivot, pullSecret, image);
+  needs: { pivot, pullSecret: pullSecretPath, image, pair, drift },
+  judge({ pivot, pullSecret, image, pair, drift }) {
+    if (pivot.state !== 'done' && pivot.state !== 'not-needed') return unfinished(pivot, pullSecret, image, pair);
     if (!drift) return finished(pivot);
-    return warn({
-      summary: 'the node has booted another OS image than its machine config names',
-      message: 'The kubelet starts, but the machine config daemon will mark the node as degraded.',
-      evidence: drift,
-      fix: 'Read rpm-ostree status and journalctl -u ostree-finalize-staged.service. To have the daemon apply its config again, which reboots the node, create /run/machine-config-daemon-force.',
-    });
+    const message = 'The kubelet starts, but the machine config daemon will mark the node as degraded.';
+    return { cause: 'os-image-differs', message, evidence: drift };
   },
 });
 
@@ -36,17 +35,20 @@ function finished({ state, kubelet, host, mechanism, deployments: { booted } }: 
   return pass(`done: the ${host.live ? 'live system' : 'booted image'} has the node's packages`, { evidence });
 }
 
-function unfinished(pivot: Pivot, pullSecret: string, image?: BootImage): Finding {
+function unfinished(pivot: Pivot, pullSecret: string, image?: BootImage, pair?: BadPair): Problem {
   const { state, kubelet, step, stamp, deployments, mechanism } = pivot;
-  const { summary, explanation, fix, commands } = adviceFor(pivot, pullSecret);
+  const problem = pivotProblem(pivot, pullSecret);
   const consequence = kubelet.present
     ? "The kubelet starts only after the node's first-boot OS update."
     : `The kubelet cannot start: ${kubelet.program} does not exist, and comes only with the release's OS image.`;
-  const isExplained = pivot.obstacle || summary.includes('boot image');
-  const suspect = image?.badPair && !isExplained ? ` The boot image is a suspect: ${image.badPair.symptom}.` : '';
-  const problem = {
-    summary,
-    message: `${consequence} ${explanation}${suspect}`,
+  const isExplained = pivot.failure || CAUSES[problem.cause].check === 'boot-image';
+  const suspect = pair && !isExplained ? ` The boot image is a suspect: ${pair.symptom}.` : '';
+  // RHCOS has a kubelet from the start, and its first boot is only a delay unless it goes wrong.
+  const onlyDelayed = kubelet.present && state !== 'failed' && !step?.error;
+  return {
+    ...problem,
+    stops: onlyDelayed ? undefined : 'kubelet',
+    message: `${consequence} ${problem.message}${suspect}`,
     evidence: [
       step?.evidence,
       ...(pivot.evidence ?? []),
@@ -57,11 +59,6 @@ function unfinished(pivot: Pivot, pullSecret: string, image?: BootImage): Findin
     ],
     observed: `${state.replace('-', ' ')}${image ? `, on ${image.name}` : ''}`,
     expected: `the release's OS image, with ${kubelet.program}`,
-    fix,
-    commands,
     transient: state !== 'failed' || undefined,
   };
-  // RHCOS has a kubelet from the start, and its first boot is only a delay unless it goes wrong.
-  const onlyDelayed = kubelet.present && state !== 'failed' && !step?.error;
-  return onlyDelayed ? warn(problem) : fail({ ...problem, effect: 'kubelet' });
 }

@@ -1,4 +1,5 @@
 import type { CauseId } from './causes/index.ts';
+import { run, type Step } from './fix.ts';
 
 /** Why pulling an image, or rebasing to it, failed. The checks and `diagnose` share this table. */
 export interface ImageError {
@@ -6,7 +7,7 @@ export interface ImageError {
   pattern: RegExp;
   /** Completes "... because ...". */
   reason: string;
-  commands?: string[];
+  steps?: Step[];
 }
 
 /** The first match wins, so the particular comes before the general. */
@@ -15,7 +16,7 @@ export const IMAGE_ERRORS: readonly ImageError[] = [
     cause: 'registries-conf-unreadable',
     pattern: /registries\.conf: permission denied/i,
     reason: 'rpm-ostree may not read /etc/containers/registries.conf',
-    commands: ['chmod 0644 /etc/containers/registries.conf'],
+    steps: [run('chmod', '0644', '/etc/containers/registries.conf')],
   },
   {
     cause: 'registries-conf-invalid',

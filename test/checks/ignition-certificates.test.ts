@@ -17,7 +17,7 @@ t.test('warns in the last two hours', async (t) => t.equal((await judged(signer(
 t.test('fails past them, also before the pivot, and never holds the kubelet', async (t) => {
   t.match(await judged(signer(-0.1), 'okd-bootstrap-4.12-first-boot'), {
     status: 'fail',
-    findings: [{ effect: 'cluster', neverHolds: String, evidence, fix: /empty folder/ }],
+    findings: [{ effect: 'cluster', neverHolds: String, evidence, fix: /empty directory/ }],
   });
 });
 

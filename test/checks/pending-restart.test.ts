@@ -33,7 +33,7 @@ t.test('names the arguments that differ, with their line', async (t) => {
     status: 'warn',
     message: /gained --v=4 and its command line has lost --v=2/,
     evidence: [{ path: '/etc/default/kubelet', line: 1 }],
-    commands: ['systemctl restart kubelet.service'],
+    commands: ['systemctl restart kubelet'],
   });
 });
 

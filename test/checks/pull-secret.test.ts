@@ -48,7 +48,7 @@ t.test('a bad placeholder fails where oc reads it', async (t) => {
 
 t.test("reads a node's own file", async (t) => {
   const result = await resultOf(pullSecret, { base: 'okd-worker-4.14', files: { '/var/lib/kubelet/config.json': '' } });
-  t.match(result, { status: 'fail', summary: /is empty/, findings: [{ fix: /openshift-config/ }] });
+  t.match(result, { status: 'fail', summary: /is empty/, findings: [{ permanent: /openshift-config/ }] });
 });
 
 t.test('a bundle that leaves the secret out is unknown', async (t) => {

@@ -32,6 +32,12 @@ export const okd: Installer = {
       /^\/etc\/mco\/proxy\.env$|\.service\.d\/10-(?:mco-)?default-env\.conf$/,
       "the cluster's Proxy resource, or before the install in install-config.yaml",
     ),
+    managed(/^\/var\/lib\/kubelet\/config\.json$/, 'the secret pull-secret in the namespace openshift-config'),
+    {
+      paths: /^\/root\/\.docker\/config\.json$/,
+      permanent: () =>
+        'correct pullSecret in install-config.yaml too and make new Ignition configs, as the masters get the same secret',
+    },
     managed(/^\/etc\/kubernetes\/kubelet\.conf$/, "the KubeletConfig resource of this node's pool"),
     managed(
       /^\/etc\/(?:crio\/crio\.conf\.d\/0|containers\/(?:(?:registries|storage)\.conf|policy\.json)$|node-sizing-enabled|systemd\/system\/kubelet\.service(?:$|\.d\/(?:01-kubens|10-mco-)))/,

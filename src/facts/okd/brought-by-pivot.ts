@@ -5,7 +5,7 @@ import { startupOf } from '../launch/startup.ts';
 import { programFinder } from '../programs/finder.ts';
 
 /** Whether the program that kubelet.service runs in the end, which only the OS image can bring, is there. */
-export interface Arrival {
+export interface ImageKubelet {
   /** Absent where /usr was not captured. */
   present?: boolean;
   program: string;
@@ -17,7 +17,7 @@ export interface Arrival {
 
 const KUBELETS = ['kubelet', 'hyperkube'];
 
-export const arrival: Fact<Arrival> = async ({ get }) => {
+export const imageKubelet: Fact<ImageKubelet> = async ({ get }) => {
   const [startup, finder] = await Promise.all([get(optional(startupOf('kubelet.service'))), get(programFinder)]);
   const packaged = ['/usr/bin/kubelet', '/usr/bin/crio'].map((path) => finder.find(path));
   const hasNodePackages = packaged.some(({ realPath }) => realPath !== undefined);

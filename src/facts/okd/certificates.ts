@@ -4,7 +4,7 @@ import { type Certificate, pemFile, type Validity, validityAt } from '../system/
 import { seen } from './files.ts';
 import { bootstrapHost } from './role.ts';
 
-const TLS_FOLDER = '/opt/openshift/tls';
+const TLS_DIRECTORY = '/opt/openshift/tls';
 export const BOOTKUBE_DONE = '/opt/openshift/.bootkube.done';
 
 export interface InstallerCertificate extends Certificate {
@@ -23,7 +23,7 @@ export const ignitionCertificates: Fact<IgnitionCertificates> = async ({ host, g
   await get(bootstrapHost);
   if (seen(host, BOOTKUBE_DONE)) throw new NotApplicable('the bootstrap is complete');
   const now = host.now();
-  const paths = host.list(TLS_FOLDER).flatMap((name) => (name.endsWith('.crt') ? `${TLS_FOLDER}/${name}` : []));
+  const paths = host.list(TLS_DIRECTORY).flatMap((name) => (name.endsWith('.crt') ? `${TLS_DIRECTORY}/${name}` : []));
   const certificates = paths.flatMap((path) => {
     const file = host.digest(pemFile, path);
     const all = (file.problem === undefined ? file.certificates : []).map((one) => ({
@@ -34,6 +34,6 @@ export const ignitionCertificates: Fact<IgnitionCertificates> = async ({ host, g
     // A bundle of CAs serves while one of them is valid. A chain stands or falls with its first certificate.
     return (path.endsWith('bundle.crt') ? all.find(({ validity }) => validity === 'valid') : undefined) ?? all[0] ?? [];
   });
-  if (certificates.length === 0) throw new CannotLook(`${TLS_FOLDER} holds no certificates`);
+  if (certificates.length === 0) throw new CannotLook(`${TLS_DIRECTORY} holds no certificates`);
   return { now, certificates: certificates.sort((a, b) => a.notAfter - b.notAfter) };
 };

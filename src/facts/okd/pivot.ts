@@ -6,24 +6,24 @@ import { type Fact, type FactContext, optional } from '../fact.ts';
 import { type Program, programFinder } from '../programs/finder.ts';
 import { serviceNamed } from '../systemd/service.ts';
 import { unitNamed } from '../systemd/unit.ts';
-import { type Arrival, arrival } from './brought-by-pivot.ts';
+import { type ImageKubelet, imageKubelet } from './brought-by-pivot.ts';
 import { type Deployments, deployments } from './deployment.ts';
 import { seen } from './files.ts';
 import { FIRST_BOOT_FILE, type Mechanism, mechanism, STAMP } from './mechanism.ts';
 import { type OkdHost, okdHost } from './role.ts';
-import { observedStep, outcomeOf, type Step } from './steps.ts';
+import { observedStep, outcomeOf, type ServiceStep } from './steps.ts';
 
 export type PivotState = 'not-needed' | 'pending' | 'running' | 'awaiting-reboot' | 'done' | 'failed';
 
 /** The ways to fail other than by a step's own error. */
-export type Obstacle =
+export type PivotFailure =
   'no-mechanism' | 'masked' | 'stamped' | 'foreign-ref' | 'overlay-lost' | 'image-lacks-kubelet' | 'back-on-boot-image';
 
 interface Verdict {
   state: PivotState;
-  obstacle?: Obstacle;
+  failure?: PivotFailure;
   /** The step that failed, runs, or is next. */
-  step?: Step;
+  step?: ServiceStep;
   /** The program of `step`, if it cannot run. */
   brokenScript?: Program;
   evidence?: (Evidence | undefined)[];
@@ -31,7 +31,7 @@ interface Verdict {
 
 interface Signs {
   host: OkdHost;
-  kubelet: Arrival;
+  kubelet: ImageKubelet;
   mechanism: Mechanism;
   deployments: Deployments;
   stamp?: Evidence;
@@ -48,7 +48,7 @@ export const pivot: Fact<Pivot> = async (context) => {
   const { get } = context;
   const signs: Signs = {
     host: await get(okdHost),
-    kubelet: await get(arrival),
+    kubelet: await get(imageKubelet),
     mechanism: await get(mechanism),
     deployments: (await get(optional(deployments))) ?? {},
     stamp: sign(context, STAMP),
@@ -74,12 +74,12 @@ function runsNodeImage({ kubelet, deployments: { booted } }: Signs): boolean {
   return kubelet.present || (kubelet.hasNodePackages && booted?.kind !== 'stock');
 }
 
-function stepsOf({ get }: FactContext, { mechanism }: Signs): Promise<Step[]> {
+function stepsOf({ get }: FactContext, { mechanism }: Signs): Promise<ServiceStep[]> {
   return Promise.all(mechanism.steps.map((name) => get(observedStep(name))));
 }
 
 /** The first step that is under way or has failed. */
-function unfinished(steps: readonly Step[]): Verdict | undefined {
+function unfinished(steps: readonly ServiceStep[]): Verdict | undefined {
   const step = steps.find(({ state }) => state === 'running' || state === 'failed');
   return step && { state: step.state, step };
 }
@@ -89,25 +89,25 @@ async function onBootstrap(context: FactContext, signs: Signs): Promise<Verdict>
   const { booted, staged, waiting } = signs.deployments;
   if (runsNodeImage(signs)) return { state: era === 'none' ? 'not-needed' : 'done' };
   if (staged) return { state: 'awaiting-reboot', evidence: [staged] };
-  if (era === 'none') return { state: 'failed', obstacle: 'no-mechanism' };
+  if (era === 'none') return { state: 'failed', failure: 'no-mechanism' };
 
   const steps = await stepsOf(context, signs);
   const last = steps.at(-1);
   const active = unfinished(steps);
   if (active?.state === 'running') return active;
   if (era === 'node-image') return active ?? overlayVerdict(context, signs, steps);
-  if (booted?.kind === 'release') return { state: 'failed', obstacle: 'image-lacks-kubelet', step: last };
+  if (booted?.kind === 'release') return { state: 'failed', failure: 'image-lacks-kubelet', step: last };
   if (waiting) return { state: 'awaiting-reboot', evidence: [waiting.source] };
   if (active) return active;
   if (signs.stamp && last) return stampedVerdict(context, last);
   if (last && (await context.get(unitNamed(last.unit))).state === 'masked') {
-    return { state: 'failed', obstacle: 'masked', step: last, evidence: [source] };
+    return { state: 'failed', failure: 'masked', step: last, evidence: [source] };
   }
   return nextStep(context, steps.find(({ state }) => state !== 'done') ?? last);
 }
 
 /** Pending, unless its own script cannot run. It then fails before it can leave a record. */
-async function nextStep({ get }: FactContext, step: Step | undefined): Promise<Verdict> {
+async function nextStep({ get }: FactContext, step: ServiceStep | undefined): Promise<Verdict> {
   const start = step && (await get(serviceNamed(step.unit))).start[0];
   const script = start && (await get(programFinder)).find(start.program.value);
   if (!script?.path || !script.fault) return { state: 'pending', step };
@@ -115,8 +115,8 @@ async function nextStep({ get }: FactContext, step: Step | undefined): Promise<V
 }
 
 /** Every run since the stamp has skipped the pivot and reported success. The reason lies in an earlier run. */
-async function stampedVerdict(context: FactContext, step: Step): Promise<Verdict> {
-  const verdict = { state: 'failed', obstacle: 'stamped', evidence: [sign(context, PULLSPEC)] } satisfies Verdict;
+async function stampedVerdict(context: FactContext, step: ServiceStep): Promise<Verdict> {
+  const verdict = { state: 'failed', failure: 'stamped', evidence: [sign(context, PULLSPEC)] } satisfies Verdict;
   const earlier = step.record?.earlierFailure;
   if (earlier) return { ...verdict, step: { ...step, ...outcomeOf(earlier, step.recordPath) } };
   const question = { unit: step.unit, running: false };
@@ -125,7 +125,7 @@ async function stampedVerdict(context: FactContext, step: Step): Promise<Verdict
   return { ...verdict, step: { ...step, error, evidence } };
 }
 
-function overlayVerdict(context: FactContext, { host, deployments }: Signs, steps: readonly Step[]): Verdict {
+function overlayVerdict(context: FactContext, { host, deployments }: Signs, steps: readonly ServiceStep[]): Verdict {
   const [, pull, overlay] = steps;
   // A live host pulls into a repository of its own, which starts empty.
   const refs = host.live ? [] : (ifCaptured(() => context.host.list(CONTAINER_REFS)) ?? []);
@@ -134,10 +134,10 @@ function overlayVerdict(context: FactContext, { host, deployments }: Signs, step
     !host.live && deployments.booted?.kind === 'stock' && /docker:|registry:/.test(deployments.booted.reference);
   if (foreign || stockImage) {
     const evidence = [foreign ? { path: `${CONTAINER_REFS}/${foreign}` } : undefined];
-    return { state: 'failed', obstacle: 'foreign-ref', step: pull, evidence };
+    return { state: 'failed', failure: 'foreign-ref', step: pull, evidence };
   }
   const checkout = CHECKOUTS.map((path) => sign(context, `${path}/usr/bin`)).find(Boolean);
-  if (checkout) return { state: 'failed', obstacle: 'overlay-lost', step: overlay, evidence: [checkout] };
+  if (checkout) return { state: 'failed', failure: 'overlay-lost', step: overlay, evidence: [checkout] };
   return { state: 'pending', step: steps.find(({ state }) => state !== 'done') ?? overlay };
 }
 
@@ -152,5 +152,5 @@ async function onNode(context: FactContext, signs: Signs): Promise<Verdict> {
   if (due) return { state: 'pending', step: steps.at(-1), evidence: [due] };
   // A RHEL worker gets its kubelet from packages.
   if (!booted && !seen(context.host, '/run/ostree-booted')) return { state: 'not-needed' };
-  return { state: 'failed', obstacle: booted?.kind === 'release' ? 'image-lacks-kubelet' : 'back-on-boot-image' };
+  return { state: 'failed', failure: booted?.kind === 'release' ? 'image-lacks-kubelet' : 'back-on-boot-image' };
 }

@@ -8,7 +8,7 @@ import { BOOTKUBE_DONE, ignitionCertificates } from './certificates.ts';
 import { seen } from './files.ts';
 import { requirePivot } from './require-pivot.ts';
 import { bootstrapHost } from './role.ts';
-import { observedStep, outcomeOf, recordedStep, type Step } from './steps.ts';
+import { observedStep, outcomeOf, recordedStep, type ServiceStep } from './steps.ts';
 
 export type Phase = 'starting' | 'rendering' | 'waiting-for-masters' | 'complete';
 
@@ -17,7 +17,7 @@ export interface Progress {
   /** One entry for each service that keeps a record, in the order in which they run. */
   timeline: Evidence[];
   /** The first service that has failed, or that keeps failing. */
-  trouble?: Step;
+  failing?: ServiceStep;
   /** bootkube found no address for api-int, and went on. */
   unresolvedApiName?: Evidence;
   /** How often bootkube has given up waiting for the masters. */
@@ -54,7 +54,7 @@ export const progress: Fact<Progress> = async (context) => {
     phase,
     timeline: steps.flatMap(timelineEntry),
     // Once bootkube runs, what came before it has succeeded, whatever an old record says.
-    trouble: phase === 'complete' ? undefined : (bootkube.record ? [bootkube] : judged).map(troubleOf).find(Boolean),
+    failing: phase === 'complete' ? undefined : (bootkube.record ? [bootkube] : judged).map(ifFailing).find(Boolean),
     unresolvedApiName:
       lookup && !servesOwnApiName && phase !== 'complete'
         ? { path: bootkube.recordPath, line: lookup.line, text: 'stage resolve-api-int-url failed' }
@@ -64,7 +64,7 @@ export const progress: Fact<Progress> = async (context) => {
   };
 };
 
-async function phaseOf({ host, get }: FactContext, bootkube: Step): Promise<Phase> {
+async function phaseOf({ host, get }: FactContext, bootkube: ServiceStep): Promise<Phase> {
   if (seen(host, BOOTKUBE_DONE)) return 'complete';
   const stamps = ifCaptured(() => host.list('/opt/openshift')) ?? [];
   const { last } = bootkube.record ?? {};
@@ -86,7 +86,7 @@ function isBenign(run: ServiceRun): boolean {
   return PREMATURE_STAGE.test(stage?.name ?? '') || (isWaiting(run) && (error === '' || AWAITS_MASTERS.test(error)));
 }
 
-function troubleOf(step: Step): Step | undefined {
+function ifFailing(step: ServiceStep): ServiceStep | undefined {
   const { state, failures, error, record, recordPath } = step;
   if (state === 'failed') return record && isBenign(record.last) ? undefined : step;
   if (state !== 'running') return undefined;
@@ -100,7 +100,7 @@ function troubleOf(step: Step): Step | undefined {
   return { ...step, ...outcomeOf(earlier, recordPath), failures: record.failuresBefore };
 }
 
-function timelineEntry({ unit, state, stage, record, recordPath }: Step): Evidence[] {
+function timelineEntry({ unit, state, stage, record, recordPath }: ServiceStep): Evidence[] {
   if (!record) return [];
   const { last, runs } = record;
   const outcome = state === 'failed' && isBenign(last) ? 'gave up waiting' : state;

@@ -15,7 +15,7 @@ import { factFamily, optional } from '../fact.ts';
 import { unitState } from '../systemd/state.ts';
 
 /** How far one of the installer's services has come. */
-export interface Step {
+export interface ServiceStep {
   /** With `.service`. */
   unit: string;
   state: 'pending' | 'running' | 'done' | 'failed';
@@ -39,17 +39,17 @@ const serviceRecord: Digest<string, ServiceRecord | null> = {
   },
 };
 
-const LIVE_STATES: Readonly<Record<string, Step['state']>> = { activating: 'running', failed: 'failed' };
+const LIVE_STATES: Readonly<Record<string, ServiceStep['state']>> = { activating: 'running', failed: 'failed' };
 
 /** From its service record alone. `name` has no suffix. */
-export const recordedStep = factFamily(({ host }, name): Step => {
+export const recordedStep = factFamily(({ host }, name): ServiceStep => {
   const recordPath = `/var/log/openshift/${name}.json`;
   const record = ifCaptured(() => host.digest(serviceRecord, recordPath)) ?? undefined;
   const step = { unit: `${name}.service`, record, recordPath };
   return record ? { ...step, ...outcomeOf(record.last, recordPath) } : { ...step, state: 'pending', failures: 0 };
 });
 
-export function outcomeOf(run: ServiceRun, path: string): Omit<Step, 'unit' | 'recordPath'> {
+export function outcomeOf(run: ServiceRun, path: string): Omit<ServiceStep, 'unit' | 'recordPath'> {
   const state = run.result === undefined ? 'running' : run.result === 'success' ? 'done' : 'failed';
   const stage = state === 'done' ? undefined : openStage(run);
   const error = tellingLine(stage?.error ?? run.error ?? '') || undefined;
@@ -59,7 +59,7 @@ export function outcomeOf(run: ServiceRun, path: string): Omit<Step, 'unit' | 'r
 }
 
 /** The record of a oneshot unit, corrected by what the running systemd and its journal say. */
-export const observedStep = factFamily(async ({ host, get }, name): Promise<Step> => {
+export const observedStep = factFamily(async ({ host, get }, name): Promise<ServiceStep> => {
   const recorded = await get(recordedStep(name));
   const live = await get(optional(unitState(recorded.unit)));
   if (live?.load !== 'loaded') return recorded;

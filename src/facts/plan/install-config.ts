@@ -3,7 +3,7 @@ import { clipped } from '../../model/text.ts';
 import { isRecord, type KeyPath, type YamlFile } from '../../model/yaml.ts';
 import { isAddress, isDnsName, plainName } from '../dns/names.ts';
 import { encodedCertificates, parsePem } from '../system/certificates.ts';
-import type { Mirror, Plan, PlanReading } from './plan.ts';
+import type { Mirror, ParsedPlan, Plan } from './plan.ts';
 
 const CLOUDS = ['aws', 'azure', 'gcp', 'ibmcloud', 'powervs', 'alibabacloud', 'libvirt'];
 const MOST_MIRRORS = 20;
@@ -14,7 +14,7 @@ const recordOf = (value: unknown): Record<string, unknown> => (isRecord(value) ?
 const textOf = (value: unknown): string => (['string', 'number'].includes(typeof value) ? String(value) : '');
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
-export function fromInstallConfig(path: string, data: unknown, yaml: YamlFile): PlanReading {
+export function fromInstallConfig(path: string, data: unknown, yaml: YamlFile): ParsedPlan {
   const config = recordOf(data);
   const [name, base] = [textOf(recordOf(config.metadata).name).trim(), textOf(config.baseDomain).trim()];
   if (!base && !('pullSecret' in config) && !('platform' in config))

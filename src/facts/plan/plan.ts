@@ -38,11 +38,11 @@ export interface Mirror {
 }
 
 /** `refusal` completes "PATH ...". */
-export type PlanReading = { plan: Plan; refusal?: undefined } | { refusal: string };
+export type ParsedPlan = { plan: Plan; refusal?: undefined } | { refusal: string };
 
-export const planFile: Digest<string, PlanReading> = { id: 'install-plan', compute: readPlan };
+export const planFile: Digest<string, ParsedPlan> = { id: 'install-plan', compute: readPlan };
 
-function readPlan(files: Files, path: string): PlanReading {
+function readPlan(files: Files, path: string): ParsedPlan {
   const file = files.read(path);
   if (file.text === undefined) {
     const pointer = posix.join(file.missing ? posix.dirname(path) : path, 'master.ign');

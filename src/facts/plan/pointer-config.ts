@@ -2,7 +2,7 @@ import { isRecord } from '../../model/yaml.ts';
 import { parseEndpoint } from '../cluster/endpoint.ts';
 import { isAddress } from '../dns/names.ts';
 import { encodedCertificates } from '../system/certificates.ts';
-import type { PlanReading } from './plan.ts';
+import type { ParsedPlan } from './plan.ts';
 
 export const CONFIG_SERVER_PORT = 22_623;
 
@@ -12,7 +12,7 @@ function sourcesAt(value: unknown, ...keys: string[]): string[] {
 }
 
 /** master.ign or worker.ign, which only point at the machine config server. */
-export function fromPointerConfig(path: string, ignition: Record<string, unknown>): PlanReading {
+export function fromPointerConfig(path: string, ignition: Record<string, unknown>): ParsedPlan {
   const { host } =
     ['merge', 'append', 'replace']
       .flatMap((key) => sourcesAt(ignition, 'config', key))

@@ -1,15 +1,17 @@
 import type { Cause } from './cause.ts';
 
+const REPROVISION = 'Reprovision the host from the image that `openshift-install coreos print-stream-json` names.';
+
 export const OKD_CAUSES = {
   'boot-image-foreign-ref': {
     check: 'boot-image',
     summary: 'the boot image brings a container ref of its own, as Fedora CoreOS does',
-    fix: 'Reprovision the host from the image that `openshift-install coreos print-stream-json` names.',
+    fix: REPROVISION,
   },
   'boot-image-package-conflict': {
     check: 'boot-image',
     summary: "rpm-ostree cannot layer the release's packages over this boot image",
-    fix: 'Reprovision the host from the image that `openshift-install coreos print-stream-json` names.',
+    fix: REPROVISION,
   },
   'boot-image-podman-broken': {
     check: 'boot-image',
@@ -24,7 +26,12 @@ export const OKD_CAUSES = {
   'boot-image-too-old': {
     check: 'boot-image',
     summary: "the boot image's rpm-ostree is too old for the release's OS image",
-    fix: 'Reprovision the host from the image that `openshift-install coreos print-stream-json` names.',
+    fix: REPROVISION,
+  },
+  'boot-image-wrong': {
+    check: 'boot-image',
+    summary: 'the boot image does not work with this release',
+    fix: REPROVISION,
   },
   'ignition-version-unknown': {
     check: 'boot-image',
@@ -56,15 +63,55 @@ export const OKD_CAUSES = {
     summary: "Ignition does not trust the config server's certificate",
     fix: 'The load balancer must pass port 22623 through as plain TCP, and master.ign and bootstrap.ign must come from the same run of the installer. If they do not: Make the Ignition configs again in an empty directory, and reprovision every host.',
   },
+  'ignition-certificates-ending': {
+    check: 'ignition-certificates',
+    summary: "the Ignition config's certificates expire within two hours",
+    fix: 'Boot the masters now, or make the Ignition configs again in an empty directory.',
+  },
   'ignition-certificates-expired': {
     check: 'ignition-certificates',
     summary: "the bootstrap's certificates have expired, or the clock is wrong",
     fix: "Correct the host's clock (its hardware clock, in UTC). If it is right, the Ignition configs are more than 24 hours old: make them again in an empty directory, and reprovision every host.",
   },
+  'apps-name-unknown': {
+    check: 'plan-dns',
+    summary: "DNS has no record of the cluster's *.apps",
+    fix: 'Add a wildcard record for *.apps that points at the ingress load balancer.',
+  },
+  'dns-record-wrong': {
+    check: 'plan-dns',
+    summary: 'a record of the cluster may hold a wrong address',
+    fix: 'Give the record the same, right address on every name server.',
+  },
+  'trust-bundle-empty': {
+    check: 'plan-mirrors',
+    summary: 'additionalTrustBundle holds no certificate',
+    fix: 'Write it as a literal block (additionalTrustBundle: |), with every line of the PEM file indented alike.',
+  },
+  'api-unhealthy': {
+    check: 'plan-ports',
+    summary: "the planned cluster's server answers, and is not healthy",
+    fix: 'Wait if the bootstrap has just started. Otherwise run kubelet-preflight on the bootstrap host.',
+  },
+  'reverse-record-missing': {
+    check: 'plan-reverse-dns',
+    summary: 'an address of the cluster has no reverse record',
+    fix: 'Add a PTR record for the addresses of api and api-int, and one for each node.',
+  },
+  'dns-wildcard': {
+    check: 'plan-wildcard',
+    summary: "a wildcard covers the cluster's domain",
+    fix: 'Keep the wildcard to *.apps, and give api, api-int and each node a record of its own.',
+  },
   'pull-secret-invalid': {
     check: 'pull-secret',
     summary: 'the pull secret is not valid JSON with base64 credentials',
     fix: 'Correct the pull secret, on this host and where it came from.',
+  },
+  'registry-login-missing': {
+    check: 'pull-secret',
+    summary: 'the pull secret has no login for a registry that needs one',
+    fix: 'Put a login for that registry in the pull secret.',
   },
   'registry-login-refused': {
     check: 'pull-secret',
@@ -80,6 +127,11 @@ export const OKD_CAUSES = {
     check: 'release-pivot',
     summary: 'the image is built for another architecture',
     fix: "Use the release, installer and images that are built for this host's architecture.",
+  },
+  'os-image-differs': {
+    check: 'release-pivot',
+    summary: 'the node has booted another OS image than its machine config names',
+    fix: 'Read rpm-ostree status and journalctl -u ostree-finalize-staged.service. To have the daemon apply its config again, which reboots the node, create /run/machine-config-daemon-force.',
   },
   'pivot-failed': {
     check: 'release-pivot',

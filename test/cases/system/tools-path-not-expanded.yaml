@@ -5,4 +5,4 @@ files:
 expect:
   verdict: fail
   check: host-tools
-  names: ["Write out every folder", "mount", "20-site.conf"]
+  names: ["Write out every directory", "mount", "20-site.conf"]
