@@ -1,20 +1,19 @@
 import { stripVTControlCharacters } from 'node:util';
 import { type ImageError, imageErrorIn } from '../model/image-errors.ts';
+import { programOf } from './moment.ts';
 import { phraseFinder } from './phrases.ts';
 import type { Signature } from './signature.ts';
+import { NODE_PROGRAMS } from './signatures/errors.ts';
 import { SIGNATURES } from './signatures/index.ts';
 
 export interface Match {
   signature: Signature;
   /** The line as a person would read it. */
   text: string;
-  /** What the signature's pattern captured. */
+  /** What the signature's pattern captured. For a line that none knows, the program that wrote it. */
   subject?: string;
   reason?: ImageError;
 }
-
-/** The rest of a longer line is not read. */
-export const LINE_BYTES = 16 * 1024;
 
 /** Colour codes may split a phrase, and the journal's JSON gives such a message as a list of bytes. */
 const ENCODED = -1;
@@ -40,6 +39,10 @@ export function classify(bytes: Buffer, start: number, end: number): Match | und
     const signature = SIGNATURES[index];
     const also = signature?.also?.exec(bare);
     if (!signature || also === null || signature.unless?.test(bare)) continue;
+    if (signature.kind === 'error' || signature.kind === 'output') {
+      const program = programOf(text);
+      return NODE_PROGRAMS.test(program) ? { signature, text, subject: program } : undefined;
+    }
     const subject = also?.slice(1).find(Boolean);
     if (signature.kind !== 'fault' || !signature.withImageError) return { signature, text, subject };
     const reason = imageErrorIn(bare);

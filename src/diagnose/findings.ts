@@ -4,11 +4,12 @@ import { type Effect, type Finding, fail, pass, unknown, warn } from '../model/f
 import { withoutQueries } from '../model/image-errors.ts';
 import { redact } from '../model/redact.ts';
 import { clipped, counted, listed } from '../model/text.ts';
-import { type Cause, readCauses } from './causes.ts';
-import { isAfter, type Moment } from './moment.ts';
+import { type Doubt, type Root, sortFaults } from './causes.ts';
+import type { Moment } from './moment.ts';
 import type { Fault, Signature } from './signature.ts';
 import { MILESTONES } from './signatures/milestones.ts';
 import { type Sighting, sightingsOf, type Tally } from './tally.ts';
+import { unexplainedErrors } from './unexplained.ts';
 
 /** The id under which the log as a whole is reported. */
 export const LOG_ID = 'log';
@@ -22,8 +23,6 @@ const EVIDENCE_LENGTH = 2000;
 /** The text report shows this much of a line. */
 const SHOWN_LENGTH = 240;
 const MOST_ECHOES = 4;
-/** Fewer are the noise of any healthy node. */
-const UNKNOWN_ERRORS = 3;
 
 const OKD_CHECKS = ['release-pivot', 'pull-secret', 'boot-image'];
 
@@ -33,71 +32,109 @@ const CONSEQUENCES: Readonly<Record<Effect, string>> = {
   cluster: 'The node does not get into its cluster.',
 };
 
+const DOUBTS: Readonly<Record<Doubt, string>> = {
+  pivot: 'The pivot is still running at the end of the log, and until it is done this is normal.',
+  brief: 'By the end of the log this has lasted under a minute, as it does in any restart.',
+  pasted: 'The journal below it shows this part working, but it has no time, so which came first is open.',
+  cut: 'The words that would show it to be harmless, or over, may have been cut off.',
+};
+
 /** `host` names the machine where the input holds several. */
 export function diagnoseHost(tally: Tally, host?: string): Diagnosis[] {
   const sightings = sightingsOf(tally);
-  const { causes, recovered } = readCauses(sightings);
+  const { roots, recovered } = sortFaults(sightings);
   const total = (kind: Signature['kind']): number =>
     sightings.reduce((sum, { signature, count }) => sum + (signature.kind === kind ? count : 0), 0);
   const counts = `${counted(tally.lines, 'line')}, ${total('harmless')} known to be harmless`;
   const named = (text: string): string => (host ? `${host}: ${text}` : text);
-  const diagnoses = causes.map((cause) => diagnosisOf(cause, host));
-  if (causes.some(({ status }) => status === 'fail')) {
+  const diagnoses = roots.map((root) => diagnosisOf(root, host));
+  if (roots.some(({ status }) => status === 'fail')) {
     return [...diagnoses, { id: LOG_ID, finding: pass(named(`read ${counts}`)) }];
   }
   const onlyHarmless = tally.lines > 0 && total('harmless') === tally.lines;
-  const finding = healthOf(sightings, recovered, counts, onlyHarmless);
+  const finding = healthOf(sightings, roots, recovered, counts, onlyHarmless);
   return [...diagnoses, { id: LOG_ID, finding: { ...finding, summary: named(finding.summary) } }];
 }
 
-function healthOf(sightings: Sighting[], recovered: Sighting<Fault>[], counts: string, onlyHarmless: boolean): Finding {
-  const reached = MILESTONES.flatMap((milestone) => {
+function healthOf(
+  sightings: Sighting[],
+  warnings: Root[],
+  recovered: Sighting<Fault>[],
+  counts: string,
+  onlyHarmless: boolean,
+): Finding {
+  const [furthest] = MILESTONES.flatMap((milestone) => {
     const seen = milestone.summary ? sightings.find(({ signature }) => signature === milestone) : undefined;
     return seen ? [{ ...milestone, at: seen.last }] : [];
   });
-  const errors = sightings.filter(
-    ({ signature, count, last }) =>
-      signature.kind === 'error' && count >= UNKNOWN_ERRORS && reached.every(({ at }) => isAfter(last, at)),
+  // A warning may be what the echoes follow from.
+  const errors = unexplainedErrors(
+    sightings.filter(({ signature }) => warnings.length === 0 || signature.kind !== 'echo'),
   );
-  const [furthest] = reached;
+  const cut = cutNote(sightings.map(({ last }) => last));
   if (errors.length > 0 || (!furthest && !onlyHarmless)) {
-    return unknown(
+    const reason =
       errors.length > 0
-        ? `the log ends in errors that have no signature (${counts})`
-        : `nothing in the log shows a known fault, or a healthy node (${counts})`,
-      {
-        evidence: errors.map(({ last }) => evidenceAt(last)),
-        fix: "Give diagnose the node's whole journal (journalctl -b), or run kubelet-preflight on the node.",
-      },
-    );
+        ? 'the log has errors that no signature explains'
+        : 'nothing in the log shows a known fault, or a healthy node';
+    return unknown(`${reason} (${counts})`, {
+      message: cut,
+      evidence: errors.map(evidenceAt),
+      observed: errors[0] && gist(errors[0]),
+      fix: "Give diagnose the node's whole journal (journalctl -b --no-pager), or run kubelet-preflight on the node.",
+    });
   }
   const over = [...new Set(recovered.filter(({ signature }) => !signature.vague).map(summaryOf))];
-  const summary = `${furthest?.summary ?? 'every line is harmless'} (${counts})`;
-  return pass(summary, {
-    message: over.length > 0 ? `No fault stands at the end of the log. Over by then: ${listed(over)}.` : undefined,
+  const sentences = [
+    over.length > 0 && `No fault stands at the end of the log. Over by then: ${listed(over)}.`,
+    recovered.some(({ last }) => !last.file.timed) &&
+      'No times show the order of the lines, so they were read as oldest first.',
+    cut,
+  ];
+  return pass(`${furthest?.summary ?? 'every line is harmless'} (${counts})`, {
+    message: sentences.filter(Boolean).join(' ') || undefined,
     evidence: furthest ? [evidenceAt(furthest.at)] : [],
     fix: furthest?.next ?? (over.length > 0 ? 'Nothing to do.' : undefined),
   });
 }
 
-function diagnosisOf({ sighting, status, echoes, duringPivot }: Cause, host?: string): Diagnosis {
-  const { signature, count, first, last } = sighting;
+function diagnosisOf(root: Root, host?: string): Diagnosis {
+  const { sighting, status, echoes, doubt, quoted } = root;
+  const { signature, count, first } = sighting;
   const cause = causeOf(sighting);
   const followers = echoes.reduce((sum, echo) => sum + echo.count, 0);
   const sentences = [
     status === 'fail' && CONSEQUENCES[signature.effect],
-    duringPivot && 'The pivot is still running at the end of the log, and until it is done this is normal.',
+    doubt && DOUBTS[doubt],
     `The log${host ? ` of ${host}` : ''} says so on ${counted(count, 'line')}${followers > 0 ? `, with ${counted(followers, 'echo', 'echoes')}` : ''}.`,
+    signature.vague &&
+      signature.quotes &&
+      (quoted.length > 0 ? 'No signature knows its last words, so they are quoted.' : 'It does not say why.'),
+    cutNote([first]),
   ];
   const problem = {
     summary: summaryOf(sighting),
     message: sentences.filter(Boolean).join(' '),
-    evidence: [first, last, ...echoes.slice(0, MOST_ECHOES).map((echo) => echo.first)].map(evidenceAt),
-    observed: gist(sighting),
-    fix: duringPivot ? 'Wait for the pivot and its reboot.' : fixOf(sighting),
+    evidence: evidenceOf(root),
+    observed: gist((signature.vague && quoted[0]) || first),
+    fix: doubt === 'pivot' ? 'Wait for the pivot and its reboot.' : fixOf(sighting),
   };
   const finding = status === 'fail' ? fail({ ...problem, effect: signature.effect }) : warn(problem);
   return { id: CAUSES[cause].check, finding: { ...finding, cause, basis: 'seen', count } };
+}
+
+function cutNote(lines: readonly Moment[]): string | undefined {
+  const width = lines.find(({ file }) => file.cutAt)?.file.cutAt;
+  return width
+    ? `The lines were cut at ${width} columns, which hides reasons: save them with journalctl --no-pager > FILE.`
+    : undefined;
+}
+
+export function evidenceOf({ sighting, quoted, echoes }: Root): Evidence[] {
+  const own = sighting.signature.vague
+    ? [...quoted, sighting.first, sighting.last]
+    : [sighting.first, sighting.last, ...quoted];
+  return [...new Set([...own, ...echoes.slice(0, MOST_ECHOES).map(({ first }) => first)])].map(evidenceAt);
 }
 
 type FaultLine = Pick<Sighting<Fault>, 'signature' | 'reason' | 'subject'> & { first: { text: string } };
@@ -127,13 +164,13 @@ function safe(text: string): string {
   return redact(withoutQueries(text.trim()));
 }
 
-function evidenceAt({ path, line, text }: Moment): Evidence {
-  return { path, line, text: clipped(safe(text), EVIDENCE_LENGTH) };
+export function evidenceAt({ file, line, text }: Moment): Evidence {
+  return { path: file.path, line, text: clipped(safe(text), EVIDENCE_LENGTH) };
 }
 
 /** Go wraps errors from the outside in, so the reason is at the end of a line too long to be shown. */
-function gist({ first }: Sighting): string | undefined {
-  const text = safe(first.text);
+function gist(line: Moment): string | undefined {
+  const text = safe(line.text);
   if (text.length <= SHOWN_LENGTH) return undefined;
   const ending = text
     .replaceAll('\\', '')

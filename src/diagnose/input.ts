@@ -7,8 +7,9 @@ import { createGunzip } from 'node:zlib';
 import { messageOf, UsageError } from '../model/errors.ts';
 import { sizeText } from '../model/limits.ts';
 import { RECORD_BYTES } from '../model/service-record.ts';
+import { formReader, readLines } from './lines.ts';
 import { readRecord } from './records.ts';
-import { emptyTally, lineReader, readLines, type Tally } from './tally.ts';
+import { emptyTally, type Tally, tallyReader } from './tally.ts';
 
 export const INPUT_LIMITS = {
   /** Of all that is unpacked from gzip, which can grow a thousandfold. Plain logs have no limit. */
@@ -69,7 +70,8 @@ export class LogInput {
     if (head.slice(257, TAR_MAGIC_END) === 'ustar') return this.tolerating(path, this.readArchive(chunks, depth + 1));
     const advice = UNREADABLE.find(([magic]) => head.startsWith(magic))?.[1];
     if (advice) throw new Error(`it ${advice} | kubelet-preflight diagnose -`);
-    const reader = lineReader(path, this.tallyFor(path));
+    const tally = this.tallyFor(path);
+    const reader = formReader((form) => tallyReader(path, form, tally));
     const service = RECORD.exec(path)?.[1];
     if (!service || !head.trimStart().startsWith('[')) return readLines(chunks, reader);
     readRecord(`${service}.service`, await text(limited(chunks, path)), reader);
@@ -131,7 +133,8 @@ export class LogInput {
   private tallyFor(path: string): Tally {
     const host = HOST_FOLDER.exec(path)?.slice(1).find(Boolean) ?? '';
     const tally = this.tallies.get(host) ?? emptyTally();
-    if (this.tallies.set(host, tally).size > this.limits.hosts) {
+    // The nameless host is always there, and does not count.
+    if (this.tallies.set(host, tally).size - 1 > this.limits.hosts) {
       throw new UsageError(`the input has logs of more than ${this.limits.hosts} hosts`);
     }
     return tally;

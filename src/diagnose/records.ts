@@ -1,14 +1,11 @@
 import { tellingLine } from '../model/image-errors.ts';
 import { openStage, parseServiceRecord } from '../model/service-record.ts';
-import type { LineReader } from './tally.ts';
+import { type LineReader, readText } from './line-reader.ts';
 
 /** Retells a service record as the journal lines that the signatures know. Only its last run counts. */
 export function readRecord(unit: string, text: string, reader: LineReader): void {
   const run = parseServiceRecord(text)?.last;
-  const say = (time: string, words: string, line: number): void => {
-    const bytes = Buffer.from(`${time} ${words}`);
-    reader.read(bytes, 0, bytes.length, line);
-  };
+  const say = (time: string, words: string, line: number): void => readText(reader, `${time} ${words}`, line);
   if (run) {
     const stage = openStage(run);
     const error = tellingLine(stage?.error ?? run.error ?? '');

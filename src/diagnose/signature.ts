@@ -2,16 +2,21 @@ import type { CauseId } from '../model/causes/index.ts';
 import type { Effect } from '../model/finding.ts';
 
 /** The parts of a node, each of which needs the ones before it. */
-export const LAYERS = ['os', 'host', 'runtime', 'kubelet', 'pods', 'bootstrap', 'cluster'] as const;
+export const LAYERS = ['os', 'host', 'runtime', 'kubeadm', 'kubelet', 'pods', 'bootstrap', 'cluster'] as const;
 export type Layer = (typeof LAYERS)[number];
 
 /** What a line can show to be working. */
 export type Sign =
+  /** Ignition has its config. A bootstrap host's lines do not show that for a master. */
   | 'ignition'
   | 'pivoting'
   | 'pulled'
   | 'image'
+  /** OKD's network units are through. */
+  | 'host-network'
   | 'runtime'
+  /** The runtime has just started, which the kubelet's lines do not show. */
+  | 'runtime-start'
   | 'cri'
   /** systemd has run the kubelet's program. */
   | 'program'
@@ -20,6 +25,13 @@ export type Sign =
   | 'settled'
   | 'pods'
   | 'api'
+  /** kubeadm has found and trusted the cluster. */
+  | 'discovered'
+  | 'registered'
+  /** The API server's pod has been started on this node. */
+  | 'plane'
+  /** A program of the control plane, in its own log. */
+  | 'serving'
   | 'network'
   /** Disk pressure has ended. */
   | 'space'
@@ -50,12 +62,20 @@ export interface Fault extends Wording {
   vague?: boolean;
   /** It matches only with a reason from the table of image errors, which then gives the cause. */
   withImageError?: boolean;
-  /** What follows the image error's fix. */
+  /** What follows the cause's fix. */
   next?: string;
   /** It is logged again and again while it lasts, and its end is not logged. */
   recurs?: boolean;
-  /** It is a warning until it has this many lines and has lasted this long. */
-  failsFrom?: { lines?: number; minutes?: number };
+  /** A restart of the API server or the runtime gives the same lines for a moment. */
+  outage?: boolean;
+  /** The daemon says that it has started before each time, so it stands while it keeps coming back. */
+  crash?: boolean;
+  /** It is a warning until it has this many lines, has lasted this long, and that other cause stands after it. */
+  failsFrom?: { lines?: number; minutes?: number; followedBy?: CauseId };
+  /** The programs whose last error is quoted with it. */
+  quotes?: RegExp;
+  /** Without such an error it is no fault. */
+  needsError?: boolean;
   warns?: boolean;
   /** It is expected while the pivot runs. */
   awaitsPivot?: boolean;
@@ -70,8 +90,8 @@ export interface Milestone extends Wording {
 }
 
 export interface Remark extends Wording {
-  /** `restart` begins a daemon's next run. `error` is one that no other signature knows. */
-  kind: 'harmless' | 'echo' | 'restart' | 'error';
+  /** `restart` begins a daemon's next run. `error` and `output` are lines that no other signature knows. */
+  kind: 'harmless' | 'echo' | 'restart' | 'error' | 'output';
 }
 
 export type Signature = Fault | Milestone | Remark;

@@ -45,7 +45,7 @@ export const IMAGE_ERRORS: readonly ImageError[] = [
   },
   {
     cause: 'boot-image-package-conflict',
-    pattern: /Could not depsolve transaction|error: Packages not found|No enabled repositories/,
+    pattern: /Could not depsolve transaction|error: Packages not found|No enabled repositories|is already provided by/,
     reason: "rpm-ostree cannot layer the release's packages over this boot image",
   },
   {

@@ -16,7 +16,7 @@ t.test('gives the first line, the count and the echoes of a cause', async (t) =>
 t.test('counts harmless lines', async (t) => {
   t.match(
     (await diagnosed(composed('healthy-kubelet-first-start'))).checks[0].summary,
-    /17 lines, 5 known to be harmless/,
+    /17 lines, 6 known to be harmless/,
   );
 });
 

@@ -127,6 +127,12 @@ t.test('what precedes the cut in a damaged bundle still counts, and the cut is r
   );
 });
 
+t.test('as many hosts as the limit are read, and one more is refused', async (t) => {
+  const bundle = await archive({ 'control-plane/a/kubelet.log': SWAP, 'control-plane/b/kubelet.log': SWAP });
+  t.equal((await diagnosed(bundle, { ...INPUT_LIMITS, hosts: 2 })).verdict, 'fail');
+  await t.rejects(diagnosed(bundle, { ...INPUT_LIMITS, hosts: 1 }), /more than 1 hosts/);
+});
+
 t.test('refuses what is past a limit, and formats that it does not read', async (t) => {
   const limits = { ...INPUT_LIMITS, unpackedBytes: 100_000, files: 2, nesting: 2 };
   await t.rejects(diagnosed(gzipSync(Buffer.alloc(10_000_000)), limits), /unpacks to more than/);

@@ -25,6 +25,18 @@ for (const folder of ['composed', 'captured']) {
   }
 }
 
+for (const row of readFileSync(`${LOGS}field/expected.tsv`, 'utf8').split('\n').slice(1).filter(Boolean)) {
+  const [file, verdict, quote] = row.split('\t');
+  t.test(`field/${file}`, async (t) => {
+    const report = await diagnosed(readFileSync(`${LOGS}field/${file}`));
+    t.equal(report.verdict, verdict);
+    if (verdict === 'pass') return;
+    const found = report.checks.filter(({ status }) => status === verdict);
+    t.equal(found.length, 1);
+    t.match(found[0].findings[0].evidence.map(({ text }) => text).join('\n'), quote);
+  });
+}
+
 for (const [id, lines] of Object.entries(parse(readFileSync(`${LOGS}lines.yaml`, 'utf8')))) {
   t.test(`lines of ${id}`, async (t) => {
     for (const line of lines)

@@ -27,3 +27,9 @@ export function archive(files) {
   pack.finalize();
   return buffer(pack);
 }
+
+/** The verdict, and the status of each cause. */
+export const outcome = ({ verdict, checks }) => [
+  verdict,
+  ...checks.flatMap(({ findings }) => findings).flatMap(({ status, cause }) => (cause ? `${status} ${cause}` : [])),
+];

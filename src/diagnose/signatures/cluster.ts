@@ -1,12 +1,14 @@
 import { faults } from '../signature.ts';
 
 const CLUSTER = { layer: 'cluster', effect: 'cluster', curedBy: ['api'], recurs: true } as const;
-const EARLIER = ['os', 'host', 'runtime', 'kubelet', 'pods', 'bootstrap'] as const;
+const EARLIER = ['os', 'host', 'runtime', 'kubeadm', 'kubelet', 'pods', 'bootstrap'] as const;
 /** The kubelet's requests to the API server. */
-const REQUEST = String.raw`(?:register node|lease|reflector\.go|Failed to (?:list|watch)|node status|certificate signing request|signed certificate|CSINode|write event|contact API server|https://\S{1,200}/apis?/)`;
+const REQUEST = String.raw`(?:register node|lease|reflector\.go|Failed to (?:list|watch)|node status|certificate signing request|signed certificate|CSINode|write event|contact API server|lookup api-int\.|https://\S{1,200}/apis?/)`;
 /** Agents on the host, such as log shippers, use the same client and log the same errors. The rest may wrap a kubelet. */
 const NO_STRANGER = String.raw`(?!.{0,100}? (?![\w.-]{0,60}(?:kube|k3s|rke2|k0s|shift|origin|docker|podman|rkt|env|sh\[))[a-z][\w.-]{1,60}\[\d+\]: [IWEF]\d{4} )`;
-const during = (pattern: string): RegExp => new RegExp(`^${NO_STRANGER}(?=.*?${REQUEST}).*?${pattern}`, 'i');
+/** The scheduler and the controller manager do so too, in their pods' logs. */
+const NO_POD = String.raw`(?!\S+ std(?:err|out) [FP] )`;
+const during = (pattern: string): RegExp => new RegExp(`^${NO_STRANGER}${NO_POD}(?=.*?${REQUEST}).*?${pattern}`, 'i');
 
 const ACCESS = faults(CLUSTER, [
   {
@@ -81,6 +83,14 @@ const ACCESS = faults(CLUSTER, [
     cause: 'node-name-changed',
   },
   {
+    says: ['is not a known field selector', 'field label not supported', 'could not find the requested resource'],
+    also: during(String.raw`failed to list \*v1\w*\.(?:Service|Node|Pod|CSIDriver|RuntimeClass)\b`),
+    curedBy: [],
+    failsFrom: { lines: 2 },
+    cause: 'version-skew',
+    summary: "the API server does not know the kubelet's requests: their versions do not fit",
+  },
+  {
     says: ['is not allowed to modify labels', 'is not allowed to set the following labels'],
     cause: 'node-label-forbidden',
     summary: 'the API server does not let the node give itself a label',
@@ -140,6 +150,21 @@ const ACCESS = faults(CLUSTER, [
 
 const REACH = faults({ ...CLUSTER, echoOf: EARLIER }, [
   {
+    says: ['Error updating node status'],
+    // In the singular it is the kubelet's cache that answers, which lags at each start.
+    also: /nodes "([^"]{1,253})" not found/,
+    curedBy: ['registered'],
+    failsFrom: { lines: 3 },
+    cause: 'node-deleted',
+    summary: 'the cluster no longer has the Node %s',
+  },
+  {
+    says: ['no serving certificate available for the kubelet'],
+    warns: true,
+    curedBy: [],
+    cause: 'serving-certificate-pending',
+  },
+  {
     says: ['CrashLoopBackOff'],
     also: /container=(kube-apiserver|etcd) /,
     unless: /pod=[^\s_]+_(?!kube-system|openshift-)/,
@@ -159,8 +184,9 @@ const REACH = faults({ ...CLUSTER, echoOf: EARLIER }, [
       '": EOF',
     ],
     also: during(''),
-    unless: /dial unix|probe/i,
+    unless: /dial unix|probe|error execution phase/i,
     vague: true,
+    outage: true,
     failsFrom: { lines: 3 },
     cause: 'api-unreachable',
   },

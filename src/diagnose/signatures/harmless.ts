@@ -1,3 +1,4 @@
+import { AWAITS_MASTERS } from '../../model/service-record.ts';
 import { remarks } from '../signature.ts';
 
 /** Harmless lines that hold the words of a fault. They are tried first. */
@@ -124,7 +125,7 @@ export const HARMLESS = remarks('harmless', [
       'failed to sync configmap cache',
       'failed to sync secret cache',
       'no relationship found between node',
-      'no serving certificate available for the kubelet',
+      'unable to read existing bootstrap client config',
     ],
   },
   // Pods come and go, and a workload's trouble is not the node's.
@@ -148,6 +149,8 @@ export const HARMLESS = remarks('harmless', [
       'an error occurred when try to find',
       'Manager.EventChan',
       'MountVolume.SetUp failed',
+      'unmounted volumes=',
+      'http2: stream closed',
     ],
   },
   {
@@ -173,6 +176,12 @@ export const HARMLESS = remarks('harmless', [
       'container died',
     ],
   },
+  { says: ['bootkube.sh['], also: AWAITS_MASTERS },
+  { says: ['Failed to update status for pod'], also: /not found|precondition/i },
+  // A manifest that its writer has yet to fill, or an editor's temporary file.
+  { says: ['Unable to process watch event'], also: /is missing in 'null'|no such file/ },
+  // The kubelet's cache lags behind its registration.
+  { says: ['" not found'], also: /(?:node info:|from lister" err="|error getting node \S+) ?node "|owner ref/ },
   { says: ['Failed to create "'], also: /not found|could not find the requested resource/ },
 ]);
 
@@ -195,12 +204,8 @@ export const ECHOES = remarks('echo', [
       'A start job is running',
       'nodes have not yet been read',
       'Unable to update node status',
+      'Node not becoming ready in time',
       'timed out waiting for the condition',
     ],
   },
-]);
-
-export const UNKNOWN_ERRORS = remarks('error', [
-  { says: ['level=error', 'level=fatal', 'panic: ', '[FAILED]'] },
-  { says: ['.go:'], also: /\b[EF]\d{4} \d\d:/ },
 ]);

@@ -57,6 +57,17 @@ export const HOST_FAULTS = faults({ layer: 'host', effect: 'kubelet', curedBy: [
     cause: 'node-ip-no-route',
   },
   {
+    says: ['.service: Failed with result', '.service: Main process exited, code=exited'],
+    also: /\b((?:ovs|nodeip|nmstate)-configuration|wait-for-(?:primary-ip|br-ex-up)|ovs-vswitchd|ovsdb-server)\.service: /,
+    unless: /status=0|'signal'/,
+    vague: true,
+    recurs: false,
+    curedBy: ['host-network', 'kubelet'],
+    quotes: /ovs|nmstate|node-?ip|primary-ip|br-ex|^(?:podman|bash|sh)$/,
+    cause: 'network-unit-failed',
+    summary: '%s.service, which sets up the network, failed',
+  },
+  {
     says: ['node-valid-hostname.service: Failed', 'node-valid-hostname.service: start operation timed out'],
     recurs: false,
     curedBy: ['api'],

@@ -1,9 +1,10 @@
 import type { Milestone } from '../signature.ts';
 
-const IMAGE = ['ignition', 'image'] as const;
+const IMAGE = ['image'] as const;
 const RUNTIME = [...IMAGE, 'runtime'] as const;
 const KUBELET = [...RUNTIME, 'cri', 'program', 'kubelet'] as const;
 const SETTLED = [...KUBELET, 'settled'] as const;
+const REGISTERED = [...SETTLED, 'ignition', 'api', 'registered'] as const;
 
 /** From the furthest to the earliest. The first that a log has reached sums it up. */
 const ROWS: readonly Omit<Milestone, 'kind'>[] = [
@@ -14,7 +15,7 @@ const ROWS: readonly Omit<Milestone, 'kind'>[] = [
       'It is now safe to remove the bootstrap resources',
       'Finished bootkube.service',
     ],
-    shows: [...SETTLED, 'pods', 'api', 'network', 'bootkube'],
+    shows: [...REGISTERED, 'pods', 'network', 'bootkube'],
     summary: 'the bootstrap is complete',
     next: 'Take the bootstrap host out of the load balancer, then run openshift-install wait-for install-complete.',
   },
@@ -31,27 +32,33 @@ const ROWS: readonly Omit<Milestone, 'kind'>[] = [
     ],
     also: /bootstrap|bootkube|pod status|(?:Skipped|Created) "\S+\.ya?ml"/i,
     // bootkube says most of this with a dead kubelet too.
-    shows: ['ignition', 'bootkube'],
+    shows: ['bootkube'],
     summary: 'the bootstrap is healthy, waiting for masters',
     next: 'Boot the masters. If they are on, read their consoles: they must resolve api-int and reach it on port 22623. Until they come, bootkube times out and restarts about every 20 minutes.',
   },
   {
     says: ['event="NodeReady"', 'Recording NodeReady event', 'just became ready', 'status is now: NodeReady'],
-    shows: [...SETTLED, 'api', 'network'],
+    shows: [...REGISTERED, 'network'],
     summary: 'the node became ready',
   },
   {
     says: ['Successfully registered node', 'was previously registered'],
-    shows: [...SETTLED, 'api'],
+    shows: REGISTERED,
     summary: 'the kubelet started and registered its node',
   },
   {
     says: ['control-plane has initialized successfully', 'This node has joined the cluster'],
-    shows: [...SETTLED, 'api'],
+    shows: REGISTERED,
     summary: 'kubeadm finished',
   },
   // The kubelet measures this only once the API server has taken the pod's status.
   { says: ['Observed pod startup duration'], shows: [...SETTLED, 'pods', 'api'], summary: 'pods start' },
+  {
+    says: ['returns sandbox id', 'Ran pod sandbox', 'ContainerStarted'],
+    also: /kube-apiserver-/,
+    shows: [...SETTLED, 'pods', 'plane'],
+    summary: 'pods start',
+  },
   {
     says: [
       '"Type":"ContainerStarted"',
@@ -73,6 +80,25 @@ const ROWS: readonly Omit<Milestone, 'kind'>[] = [
     says: ['] "Started kubelet"', '] Started kubelet', '"msg":"Started kubelet"', 'Starting kubelet main sync loop'],
     shows: KUBELET,
     summary: 'the kubelet started',
+  },
+  {
+    says: ['Serving securely on', 'ready to serve client requests'],
+    shows: ['serving'],
+    summary: 'the program of the control plane serves',
+  },
+  {
+    says: ['[preflight] Reading configuration from', 'Cluster info signature and contents are valid'],
+    shows: ['discovered'],
+  },
+  {
+    says: [
+      'Finished ovs-configuration',
+      'Finished Configures OVS',
+      'Started Configures OVS',
+      'Finished nodeip-configuration',
+      'Finished Writes IP address',
+    ],
+    shows: ['host-network'],
   },
   // OKD's unit is of Type=notify. Others with this description say it before every crash.
   {
@@ -98,7 +124,7 @@ const ROWS: readonly Omit<Milestone, 'kind'>[] = [
       'Started docker.service',
     ],
     // Fedora CoreOS has both before its pivot.
-    shows: ['ignition', 'runtime'],
+    shows: ['runtime', 'runtime-start'],
   },
   {
     says: [
@@ -109,7 +135,7 @@ const ROWS: readonly Omit<Milestone, 'kind'>[] = [
     ],
     shows: ['api'],
   },
-  { says: ['Successfully resolved API_INT_URL'], shows: ['ignition', 'api'] },
+  { says: ['Successfully resolved API_INT_URL'], shows: ['api'] },
   { says: ['able to reduce', 'NodeHasNoDiskPressure'], also: /pressure/i, shows: ['space'] },
   {
     says: [
@@ -141,7 +167,7 @@ const ROWS: readonly Omit<Milestone, 'kind'>[] = [
   },
   {
     says: ['txn Rebase', 'Staging deployment', 'Rebasing to', 'Checking out node image content'],
-    shows: ['ignition', 'pivoting', 'pulled'],
+    shows: ['pivoting', 'pulled'],
   },
   {
     says: [
@@ -152,7 +178,7 @@ const ROWS: readonly Omit<Milestone, 'kind'>[] = [
       'release-image-pivot.service is at stage',
       'bootstrap-pivot.sh[',
     ],
-    shows: ['ignition', 'pivoting'],
+    shows: ['pivoting'],
   },
   {
     says: ['GET result: OK', 'Ignition finished successfully', 'fetch: fetch passed'],

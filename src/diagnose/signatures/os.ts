@@ -1,35 +1,38 @@
 import { faults } from '../signature.ts';
 
 const FETCH = ['GET error', 'failed to fetch config', 'failed to acquire config'];
+/** People copy the error from a console by hand, and leave out what stands before it. */
+const REQUEST = [...FETCH, ':22623'];
+const PIVOT_PROGRAMS = /release-image|pivot|node-image|machine-config|rpm-ostree|^(?:podman|bash|sh)$/;
 const PIVOT_UNITS = /release-image|node-image-(?:pull|overlay)|machine-config-daemon-(?:pull|firstboot)/;
 
 const IGNITION = faults({ layer: 'os', effect: 'kubelet', curedBy: ['ignition'] }, [
   {
-    says: FETCH,
+    says: REQUEST,
     also: /lookup (\S+) on (?:\[::1\]|127\.0\.0\.1):53/,
     cause: 'no-name-server',
     summary: 'Ignition cannot look up %s: the host has no name server',
   },
   {
-    says: FETCH,
+    says: REQUEST,
     also: /lookup ([^\s:]+).{0,80}no such host/,
     cause: 'api-name-unknown',
     summary: 'Ignition cannot fetch its config: DNS has no record of %s',
   },
   {
-    says: FETCH,
+    says: REQUEST,
     also: /lookup ([^\s:]+)/,
     cause: 'name-server-silent',
     summary: 'Ignition cannot look up %s: the name server gives no answer',
   },
   {
-    says: FETCH,
+    says: REQUEST,
     also: /certificate has expired or is not yet valid/,
     cause: 'ignition-certificates-expired',
     summary: "Ignition finds the config server's certificate expired or not yet valid",
   },
   {
-    says: FETCH,
+    says: REQUEST,
     also: /x509: /,
     cause: 'config-server-untrusted',
   },
@@ -44,8 +47,9 @@ const IGNITION = faults({ layer: 'os', effect: 'kubelet', curedBy: ['ignition'] 
     cause: 'ignition-config-invalid',
   },
   {
-    says: FETCH,
+    says: [...FETCH, ':22623: connect: ', ':22623: i/o timeout'],
     also: /:22623/,
+    unless: /haproxy/i,
     failsFrom: { lines: 3 },
     cause: 'config-server-unreachable',
   },
@@ -63,6 +67,11 @@ const IGNITION = faults({ layer: 'os', effect: 'kubelet', curedBy: ['ignition'] 
 
 const PIVOT = faults({ layer: 'os', effect: 'kubelet', curedBy: ['image', 'pulled'] }, [
   {
+    says: ['Remounting /sysroot read-write'],
+    also: /rpm-ostree|machine-?config|pivot/,
+    cause: 'live-iso-booted',
+  },
+  {
     says: [
       'error: Creating importer',
       'error: Importing',
@@ -72,6 +81,7 @@ const PIVOT = faults({ layer: 'os', effect: 'kubelet', curedBy: ['image', 'pulle
       'error during bulk transfer for copier.request',
       'opendir(/run/mco-machine-os-content',
       'Could not depsolve transaction',
+      'is already provided by',
       'min-free-space-',
     ],
     withImageError: true,
@@ -113,6 +123,7 @@ const PIVOT = faults({ layer: 'os', effect: 'kubelet', curedBy: ['image', 'pulle
     says: ['Pull failed. Retrying', 'Failed to fetch release image', 'Failed to query release image'],
     vague: true,
     failsFrom: { lines: 3 },
+    quotes: PIVOT_PROGRAMS,
     cause: 'release-pull-fails',
     summary: "pulling the release's image keeps failing",
   },
@@ -125,12 +136,23 @@ const PIVOT = faults({ layer: 'os', effect: 'kubelet', curedBy: ['image', 'pulle
     summary: "a step of the pivot to the release's OS image failed",
   },
   {
+    // Newer releases do not exit, and try again each minute.
+    says: ['firstboot_complete_machineconfig.go'],
+    also: /\] error: /,
+    vague: true,
+    curedBy: ['image'],
+    failsFrom: { lines: 2 },
+    cause: 'pivot-failed',
+    summary: "the node's first-boot update keeps failing",
+  },
+  {
     says: ['.service: Failed with result', '.service: Main process exited, code=exited', '.service failed'],
     also: PIVOT_UNITS,
     unless: /status=0|'signal'/,
     vague: true,
     curedBy: ['image'],
     cause: 'pivot-failed',
+    quotes: PIVOT_PROGRAMS,
     summary: "a service that brings the release's OS image failed",
   },
 ]);

@@ -106,7 +106,23 @@ const RUNTIME = faults(PODS, [
   },
 ]);
 
+/** containerd reads its CNI directory at each change, and so also while an add-on is writing there. */
+const RELOAD = { curedBy: ['network', 'runtime-start'], failsFrom: { followedBy: 'cni-config-missing' } } as const;
+
 const NETWORK = faults(PODS, [
+  {
+    says: ['fs change event'],
+    also: /event\((?:(?:REMOVE|RENAME) +"[^"]*net\.d"|"[^"]*net\.d": (?:REMOVE|RENAME))/,
+    ...RELOAD,
+    recurs: false,
+    cause: 'cni-directory-removed',
+  },
+  {
+    says: ['fs change event'],
+    also: /invalid cni config|failed to load CNI config list/,
+    ...RELOAD,
+    cause: 'cni-config-invalid',
+  },
   {
     says: ['failed to find plugin "'],
     also: /failed to find plugin "([\w.-]+)"/,
@@ -182,8 +198,8 @@ const OTHERS = faults(PODS, [
     curedBy: [],
     ...MANIFEST,
   },
-  // Logged once, and also for a file that an editor has yet to fill.
-  { says: ['Unable to process watch event'], ...MANIFEST },
+  // Logged once, and also for a file that its writer has yet to fill.
+  { says: ['Unable to process watch event'], ...MANIFEST, also: /(?<!'null')\), please check|invalid pod/ },
   {
     says: SANDBOX,
     also: /fail|error/i,

@@ -4,6 +4,7 @@ import { EXEC, SETUP } from './systemd.ts';
 const RUNTIME_UNIT = /\b(containerd|crio|cri-o|docker|cri-docker)\.(?:service|socket)/;
 const CRI_PLUGIN = /io\.containerd\.(?:grpc\.v1\.cri|cri\.v1)|CRI service|invalid (?:cri image |plugin )config/;
 const LOAD = ['failed to load plugin', 'failed to create CRI service', 'invalid plugin config'];
+const PROGRAMS = /^(?:containerd|crio|dockerd|cri-dockerd)$/;
 const STOPS = { layer: 'runtime', effect: 'kubelet', echoOf: ['os', 'host'] } as const;
 
 /** containerd goes on to say that it has booted, so only a working CRI cures these. */
@@ -186,6 +187,16 @@ const DAEMONS = faults({ ...STOPS, curedBy: ['runtime'] }, [
     summary: 'cri-dockerd is too old for this Docker',
   },
   {
+    says: [']: panic: ', ']: fatal error: '],
+    also: /\b(containerd|crio|dockerd|cri-dockerd)\[\d+\]: (?:panic|fatal error): /,
+    crash: true,
+    quotes: PROGRAMS,
+    // A shim's panic is logged under containerd's name, and containerd runs on.
+    failsFrom: { followedBy: 'runtime-down' },
+    cause: 'runtime-crashes',
+    summary: '%s crashes',
+  },
+  {
     says: ['failed to start daemon', 'Error starting daemon', 'level=fatal', ']: containerd: '],
     also: /\b(containerd|crio|dockerd|cri-dockerd)\[\d+\]|(?:failed to start|Error starting) daemon/,
     unless: /level=(?:info|warn|debug)/,
@@ -203,7 +214,9 @@ const DAEMONS = faults({ ...STOPS, curedBy: ['runtime'] }, [
     unless: /status=0|'signal'|'timeout'/,
     vague: true,
     cause: 'runtime-down',
-    summary: '%s exits, and this log does not say why',
+    crash: true,
+    quotes: PROGRAMS,
+    summary: '%s exits',
   },
 ]);
 

@@ -1,5 +1,5 @@
 import { faults } from '../../signature.ts';
-import { STOPS } from './shared.ts';
+import { STOPS, UNTIL_JOINED } from './shared.ts';
 
 export const CREDENTIALS = faults(STOPS, [
   {
@@ -10,6 +10,8 @@ export const CREDENTIALS = faults(STOPS, [
   {
     says: ['unable to load client CA file', 'error reading client CA', 'unable to load client CA'],
     cause: 'client-ca-unusable',
+    echoOf: ['kubeadm'],
+    next: UNTIL_JOINED,
   },
   {
     says: [
@@ -22,8 +24,10 @@ export const CREDENTIALS = faults(STOPS, [
       'failed to initialize client certificate',
       'could not convert data from',
     ],
-    unless: /\b[IW]\d{4} |kubectl|bootkube|approve-csr/,
+    unless: /\b[IW]\d{4} |kubectl|bootkube|approve-csr|unable to read existing bootstrap client config/,
     cause: 'kubeconfig-unusable',
+    echoOf: ['kubeadm'],
+    next: UNTIL_JOINED,
   },
   {
     says: ['no client provided, cannot use webhook'],

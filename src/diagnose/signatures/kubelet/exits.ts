@@ -1,5 +1,5 @@
 import { faults } from '../../signature.ts';
-import { STOPS } from './shared.ts';
+import { KUBELET_PROGRAMS, STOPS } from './shared.ts';
 
 /** How the kubelet's last line begins, from 1.10 to today. */
 const LAST_WORDS = [
@@ -18,6 +18,7 @@ export const OTHER_ERRORS = faults({ ...STOPS, curedBy: ['settled'], echoOf: ['o
       'Failed to initialize internal modules',
       'failed to construct kubelet dependencies',
       ']: panic: ',
+      ']: fatal error: ',
       ']: Error: ',
     ],
     also: /kubelet|hyperkube|ContainerManager|cAdvisor/i,
@@ -32,7 +33,7 @@ export const OTHER_ERRORS = faults({ ...STOPS, curedBy: ['settled'], echoOf: ['o
   },
 ]);
 
-export const EXITS = faults({ ...STOPS, vague: true, echoOf: ['os', 'host', 'runtime'] }, [
+export const EXITS = faults({ ...STOPS, vague: true, echoOf: ['os', 'host', 'runtime', 'kubeadm'] }, [
   {
     says: ['status=203/EXEC', 'status=127', 'status=126', 'status=11/SEGV', 'status=7/BUS'],
     also: /kubelet\.service|ExecStart=\S*(?:kubelet|hyperkube)/,
@@ -68,6 +69,7 @@ export const EXITS = faults({ ...STOPS, vague: true, echoOf: ['os', 'host', 'run
     also: /kubelet|hyperkube/i,
     unless: /status=0|code=killed, status=(?:15|9|2|1)\/|status=143/,
     cause: 'kubelet-down',
-    summary: 'the kubelet does not start, and this log does not say why',
+    quotes: KUBELET_PROGRAMS,
+    summary: 'the kubelet does not stay up',
   },
 ]);

@@ -1,5 +1,5 @@
 import { faults } from '../../signature.ts';
-import { STOPS } from './shared.ts';
+import { OF_OTHERS, STOPS } from './shared.ts';
 
 const NO_SOCKET = {
   cause: 'runtime-unreachable',
@@ -30,13 +30,21 @@ export const RUNTIME = faults({ ...STOPS, echoOf: ['os', 'host', 'runtime'] }, [
       'Connect remote runtime failed',
       'failed to get remote runtime typed version',
       'get remote runtime typed version failed',
-      'createTransport failed to connect',
-      'Version from runtime service failed',
-      'Status from runtime service failed',
     ],
     unless: /kubelet\/(?:plugins|device-plugins)|csi|cadvisor/i,
     curedBy: ['kubelet', 'cri'],
     recurs: true,
+    ...NO_SOCKET,
+  },
+  {
+    says: ['createTransport failed to connect', 'from runtime service failed', 'Error while dialing'],
+    // The same words begin an error about one container, and a gRPC client's error about any server.
+    also: /(?:containerd|crio|cri-dockerd|dockershim)\.sock: |\b(?:Version|Status) from runtime service failed/,
+    unless: new RegExp(`cadvisor|code = NotFound|${OF_OTHERS.source}`, 'i'),
+    failsFrom: { lines: 3 },
+    curedBy: ['kubelet', 'cri'],
+    recurs: true,
+    outage: true,
     ...NO_SOCKET,
   },
   {

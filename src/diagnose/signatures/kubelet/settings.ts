@@ -48,7 +48,8 @@ export const SETTINGS = faults(STOPS, [
     says: ['failed to load kubelet config file', 'failed to read kubelet config file'],
     also: /open (\S+): no such file/,
     cause: 'kubelet-config-missing',
-    summary: "the kubelet's config %s is missing",
+    summary: "the kubelet's config %s is missing, as is normal until the host joins",
+    echoOf: ['kubeadm'],
   },
   {
     says: [
@@ -65,7 +66,7 @@ export const SETTINGS = faults(STOPS, [
     cause: 'swap-on',
   },
   {
-    says: ['is different from docker cgroup driver'],
+    says: ['from docker cgroup', 'docker cgroup driver: "', 'misconfiguration: kubelet cgroup'],
     cause: 'cgroup-driver-mismatch',
     summary: 'the kubelet and Docker use different cgroup drivers',
   },
