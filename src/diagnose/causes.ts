@@ -76,7 +76,9 @@ function isOver(fault: Sighting<Fault>, sightings: readonly Sighting[]): boolean
 
 /** An outage that met a kubelet at work. Its end is not logged. */
 function interruptsWork({ signature, spell: { first } }: Sighting<Fault>, sightings: readonly Sighting[]): boolean {
-  const worked = (line: Moment): boolean => line.file === first.file && line.run === first.run;
+  // A kubelet starts without its API server, and may then have been given a wrong address. It needs its runtime to start.
+  const worked = (line: Moment): boolean =>
+    line.file === first.file && (signature.layer !== 'cluster' || line.run === first.run);
   return Boolean(signature.outage) && linesShowing(signature.curedBy, sightings).some(worked);
 }
 

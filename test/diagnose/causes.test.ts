@@ -1,5 +1,5 @@
 import t from 'tap';
-import { composed, diagnosed, failed, failedIds } from '../support/logs.ts';
+import { composed, diagnosed, failed, failedIds, outcome } from '../support/logs.ts';
 
 const at = (minute, line) => `Jan 05 09:${String(minute).padStart(2, '0')}:00 node1 ${line}\n`;
 const kubelet = (minute, words) => at(minute, `kubelet[7]: I0105 09:00:00.1 7 kubelet.go:1] ${words}`);
@@ -107,4 +107,80 @@ t.test('a runtime that started is not yet a healthy node', async (t) => {
     (await diagnosed(at(0, 'containerd[7]: level=info msg="containerd successfully booted"'))).verdict,
     'unknown',
   );
+});
+
+const REGISTERED = kubelet(1, '"Successfully registered node"');
+const LEASE = 'Failed to update lease: dial tcp 192.0.2.1:6443: connect: connection refused';
+
+t.test('an outage under a working kubelet warns at first, fails as it lasts, and ends in silence', async (t) => {
+  const begun = REGISTERED + kubelet(5, LEASE).repeat(3);
+  const lasting = begun + kubelet(6, LEASE) + kubelet(7, LEASE);
+  t.same(outcome(await diagnosed(begun)), ['warn', 'warn api-unreachable']);
+  t.same(outcome(await diagnosed(lasting)), ['fail', 'fail api-unreachable']);
+  t.same(outcome(await diagnosed(lasting + at(11, 'cron[9]: done'))), ['pass']);
+  t.same(outcome(await diagnosed(begun + kubelet(40, LEASE).repeat(3))), ['warn', 'warn api-unreachable']);
+});
+
+t.test('mishaps with a cure between them do not add up', async (t) => {
+  const mishap = (minute) => kubelet(minute, '"RunPodSandbox from runtime service failed" err="odd"');
+  const started = kubelet(3, '"Observed pod startup duration"');
+  t.equal((await diagnosed(mishap(2) + started + mishap(4))).verdict, 'warn');
+  t.equal((await diagnosed(started + mishap(4) + mishap(5))).verdict, 'fail');
+});
+
+t.test('one error without a signature is not passed over, unless it is of another program', async (t) => {
+  const report = await diagnosed(REGISTERED + at(2, 'containerd[7]: level=error msg="something odd"'));
+  t.match(report, { verdict: 'unknown', checks: [{ findings: [{ evidence: [{ text: /something odd/ }] }] }] });
+  t.equal((await diagnosed(`Error: something odd\n${REGISTERED}`)).verdict, 'unknown');
+  t.equal((await diagnosed(REGISTERED + at(2, 'shipper[7]: level=error msg="something odd"'))).verdict, 'pass');
+});
+
+t.test('an error that keeps coming is not passed over because a pod started', async (t) => {
+  const errors = Array.from({ length: 12 }, (_, minute) => at(minute, 'crio[7]: level=error msg="odd"')).join('');
+  t.equal((await diagnosed(errors + kubelet(11, '"Observed pod startup duration"'))).verdict, 'unknown');
+});
+
+t.test("a script that fails without the word error has its last line quoted, and no other program's", async (t) => {
+  const log = [
+    'configure-ovs.sh[7]: no default route was found in 12 tries',
+    'configure-ovs.sh[7]: + exit 1',
+    'crio[8]: level=error msg="something odd"',
+    "systemd[1]: ovs-configuration.service: Failed with result 'exit-code'.",
+  ];
+  const [{ findings }] = failed(await diagnosed(log.map((line) => at(1, line)).join('')));
+  t.same(
+    findings[0].evidence.map(({ line }) => line),
+    [1, 4],
+  );
+});
+
+t.test('a runtime that keeps crashing fails, though it has just started again', async (t) => {
+  const round = [
+    'crio[7]: panic: nil map',
+    'systemd[1]: crio.service: Main process exited, code=exited, status=2',
+    'systemd[1]: Started crio.service',
+  ]
+    .map((line) => at(2, line))
+    .join('');
+  t.same(outcome(await diagnosed(REGISTERED + round.repeat(3))), ['fail', 'fail runtime-crashes']);
+  t.same(failedIds(await diagnosed(REGISTERED + round)), []);
+});
+
+t.test("a bootstrap's health does not end a master's fault", async (t) => {
+  const log =
+    composed('incident-api-int-lookup-has-no-nameserver') + composed('incident-bootstrap-waiting-for-masters');
+  t.same(outcome(await diagnosed(log)), ['fail', 'fail no-name-server']);
+});
+
+t.test("kubeadm's error explains the kubelet that waits for its config", async (t) => {
+  const error =
+    "error execution phase preflight: couldn't validate the identity of the API Server: could not find a JWS signature\n";
+  t.same(outcome(await diagnosed(error + composed('kubelet-config-missing-a').replace(/.*registered.*\n/, ''))), [
+    'fail',
+    'fail join-token-invalid',
+  ]);
+  t.same(outcome(await diagnosed('error execution phase addon/coredns: something odd')), [
+    'fail',
+    'fail kubeadm-fails',
+  ]);
 });
