@@ -1,16 +1,18 @@
-import { defineCheck } from '../src/facts/check.ts';
-import { lastingFix } from '../src/facts/node/installer.ts';
-import { RUNTIMES } from '../src/facts/runtime/daemon.ts';
-import type { Driver } from '../src/facts/runtime/driver-side.ts';
-import { type Drivers, drivers } from '../src/facts/runtime/drivers.ts';
+import { defineCheck, type Outcome } from '../src/facts/check.ts';
+import { RUNTIMES } from '../src/facts/runtime/index.ts';
+import type { Driver } from '../src/facts/runtime/runtime.ts';
+import { howToSet } from '../src/faults/kubelet/edits.ts';
+import { type DriverConflict, driverConflict } from '../src/faults/runtime/drivers.ts';
+import { RUNTIME_FAULTS } from '../src/faults/runtime/index.ts';
 import { place } from '../src/model/evidence.ts';
-import { type Effect, type Finding, fail, type Problem, pass, unknown, warn } from '../src/model/finding.ts';
+import { type Effect, pass, unknown } from '../src/model/finding.ts';
+import type { Problem } from '../src/model/problem.ts';
 
 export default defineCheck({
   id: 'cgroup-driver',
   title: 'the kubelet and the runtime use the same cgroup driver',
-  needs: { drivers },
-  judge({ drivers }): Finding {
+  needs: { drivers: driverConflict },
+  judge({ drivers }): Outcome {
     const { configured, runtime, asks, expectedOfKubeadm } = drivers;
     const name = nameOf(drivers);
     const evidence = [configured.source, runtime.source];
@@ -29,57 +31,47 @@ export default defineCheck({
         { evidence },
       );
     }
-    const { consequence, effect } = outcomeOf(drivers, effective);
-    const problem = describe(drivers, effective, consequence);
-    return effect ? fail({ ...problem, effect }) : warn(problem);
+    const { consequence, stops } = outcomeOf(drivers, effective);
+    return { ...describe(drivers, effective, consequence), stops };
   },
 });
 
-function nameOf({ kind }: Drivers): string {
-  return RUNTIMES[kind === 'cri-dockerd' ? 'docker' : kind].title;
+function nameOf({ kind }: DriverConflict): string {
+  return (RUNTIMES[kind].engine ?? RUNTIMES[kind]).title;
 }
 
 function outcomeOf(
-  { kind, runtime, cgroupVersion, expectedOfKubeadm }: Drivers,
+  { kind, runtime, cgroupVersion, expectedOfKubeadm }: DriverConflict,
   kubelet: Driver,
-): { consequence: string; effect?: Effect } {
+): { consequence: string; stops?: Effect } {
   if (expectedOfKubeadm)
     return {
       consequence: 'Pods will not keep running once this node has joined, unless the cluster sets another driver',
     };
   if (runtime.cgroupsOff)
     return { consequence: 'Pods will run only while disable_cgroup keeps containerd from making cgroups' };
-  if (kind === 'docker') return { consequence: 'The kubelet will exit at start', effect: 'kubelet' };
-  if (kind === 'cri-dockerd')
-    return { consequence: "Pods will run, but outside the kubelet's cgroups and their limits" };
-  if (kind === 'crio') return { consequence: 'No pod will start: CRI-O refuses every sandbox', effect: 'pods' };
-  if (kubelet === 'cgroupfs') {
-    return { consequence: 'No pod will start: runc expects a cgroup of the form "slice:prefix:name"', effect: 'pods' };
-  }
-  if (cgroupVersion === 2)
-    return { consequence: 'Pods will start, and then be killed and restarted again and again', effect: 'pods' };
-  const onV2 = cgroupVersion ? '' : ' (on cgroup v2 they restart without end)';
-  return { consequence: `Pods will run in the wrong cgroups, and may all restart at once${onV2}` };
+  return RUNTIME_FAULTS[kind].underOtherDriver(kubelet, cgroupVersion);
 }
 
-function describe(drivers: Drivers, driver: Driver, consequence: string): Problem {
-  const { configured, runtime, runtimeRemedy: remedy, decoys, lostConfig } = drivers;
+function describe(drivers: DriverConflict, driver: Driver, consequence: string): Problem {
+  const { configured, runtime, origin, change, ignoredLines, lostConfig } = drivers;
   const name = nameOf(drivers);
-  const sides = `The kubelet's cgroup driver is ${driver} (${kubeletOrigin(drivers)}), and ${name}'s is ${runtime.value} (${runtime.origin}).`;
-  const notes = decoys.map(
+  const sides = `The kubelet's cgroup driver is ${driver} (${kubeletOrigin(drivers)}), and ${name}'s is ${runtime.value} (${origin}).`;
+  const notes = ignoredLines.map(
     (line) =>
       `${place(line)} says ${runtime.value}, but ${line.isRead ? 'that line does not take effect' : 'the kubelet does not read that file'}.`,
   );
   return {
+    cause: 'cgroup-driver-mismatch',
     summary: `the kubelet ${drivers.expectedOfKubeadm ? 'will use' : 'uses'} ${driver}, ${name} uses ${runtime.value}`,
-    message: [`${consequence}.`, sides, remedy?.note, ...notes, lostConfig?.note].filter(Boolean).join(' '),
+    message: [`${consequence}.`, sides, change?.note, ...notes, lostConfig?.note].filter(Boolean).join(' '),
     evidence: [
       configured.source,
       ...(lostConfig?.evidence ?? []),
       runtime.source,
-      ...(remedy?.evidence ?? []),
+      ...(change?.evidence ?? []),
       runtime.cgroupsOff,
-      ...decoys.map(({ path, line, text, isRead }) => ({
+      ...ignoredLines.map(({ path, line, text, isRead }) => ({
         path,
         line,
         text: `${text} (${isRead ? 'no effect' : 'not read'})`,
@@ -90,28 +82,24 @@ function describe(drivers: Drivers, driver: Driver, consequence: string): Proble
   };
 }
 
-function advice(drivers: Drivers, driver: Driver): Pick<Problem, 'expected' | 'fix' | 'commands'> {
-  const { kind, kubelet, runtime, runtimeRemedy: remedy, lostConfig, asks, expectedOfKubeadm } = drivers;
-  // systemd is the driver to agree on, but restarting Docker stops every container.
-  const changesKubelet = asks !== true && !expectedOfKubeadm && (driver === 'cgroupfs' || kind === 'docker');
-  if (remedy && !changesKubelet) {
-    const fix = remedy.fix + lastingFix(kubelet.layout, remedy.path, remedy.lasting);
-    return { expected: `both ${driver}`, fix, commands: remedy.commands };
-  }
+function advice(drivers: DriverConflict, driver: Driver): Pick<Problem, 'expected' | 'fix'> {
+  const { kind, kubelet, runtime, change, lostConfig, asks, expectedOfKubeadm } = drivers;
+  // Otherwise systemd is the driver to agree on.
+  const changesKubelet =
+    asks !== true && !expectedOfKubeadm && (driver === 'cgroupfs' || RUNTIME_FAULTS[kind].keepsItsDriver);
+  if (change && !changesKubelet) return { expected: `both ${driver}`, fix: change.fix };
   const expected = `both ${runtime.value}`;
   if (lostConfig) {
-    return {
-      expected,
-      fix: `${lostConfig.fix} If it is meant to run without a config file, add --cgroup-driver=${runtime.value} instead.`,
-    };
+    const alternatives = [`If it is meant to run without a config file, add --cgroup-driver=${runtime.value} instead.`];
+    return { expected, fix: { text: lostConfig.fix, alternatives } };
   }
-  const { fix, commands } = kubelet.howToSet('cgroupDriver', runtime.value);
-  const alternative =
-    driver === 'systemd' && remedy ? ` Or change ${nameOf(drivers)}, which stops its containers. ${remedy.fix}` : '';
-  return { expected, fix: fix + alternative, commands };
+  const fix = howToSet(kubelet, 'cgroupDriver', runtime.value);
+  const other =
+    driver === 'systemd' && change ? [`Change ${nameOf(drivers)}, which stops its containers. ${change.fix.text}`] : [];
+  return { expected, fix: { ...fix, alternatives: [...(fix.alternatives ?? []), ...other] } };
 }
 
-function kubeletOrigin({ asks, expectedOfKubeadm, configured, kubelet }: Drivers): string {
+function kubeletOrigin({ asks, expectedOfKubeadm, configured, kubelet }: DriverConflict): string {
   if (asks === true) return "the runtime's answer, which comes from a runtime other than the default";
   if (expectedOfKubeadm) return 'what kubeadm writes by default';
   if (configured.source) return `${kubelet.get('cgroupDriver').name} in ${configured.source.path}`;

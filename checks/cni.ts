@@ -1,10 +1,11 @@
 import { posix } from 'node:path';
-import { defineCheck, findingForGap, orElse } from '../src/facts/check.ts';
+import { defineCheck, findingForGap, type Outcome, orElse } from '../src/facts/check.ts';
 import { type CniPlugin, type PodNetwork, podNetwork } from '../src/facts/runtime/cni.ts';
 import { wordFault } from '../src/faults/programs/fault.ts';
-import { type Finding, pass, warn } from '../src/model/finding.ts';
-import { judged } from '../src/model/problem.ts';
-import { listed, shellQuote } from '../src/model/text.ts';
+import { pass } from '../src/model/finding.ts';
+import { link, makeDirectory, move } from '../src/model/fix.ts';
+import type { Problem } from '../src/model/problem.ts';
+import { listed } from '../src/model/text.ts';
 
 // Nothing here fails: pods on the host's network start all the same, and add-ons install their files from such pods.
 const NO_NETWORK = "Pods that are not on the host's network will not start";
@@ -17,9 +18,10 @@ export default defineCheck({
   title: 'the pod network config can be loaded, and its plugins are installed',
   needs: { network: podNetwork },
   judge({ network }) {
-    const { chosen, folders, plugins } = network;
+    const { chosen, directories, plugins } = network;
     const findings = [
       ...badFiles(network),
+      ...pathsAsTypes(network),
       ...shadowing(network),
       ...missingPlugins(network),
       ...plugins.flatMap(brokenPlugin),
@@ -27,7 +29,7 @@ export default defineCheck({
     if (!chosen)
       return orElse(
         findings,
-        pass(`${folders.configs.value} has no network yet; an add-on writes one once the kubelet runs`),
+        pass(`${directories.configs.value} has no network yet; an add-on writes one once the kubelet runs`),
       );
     const names = listed(plugins.map(({ program }) => program.name));
     return orElse(
@@ -37,24 +39,43 @@ export default defineCheck({
   },
 });
 
-function badFiles({ files, chosen, folders }: PodNetwork): Finding[] {
-  const tried = folders.skipsBadFiles ? files.filter(({ path }) => !chosen || path < chosen.path) : files.slice(0, 1);
+function badFiles({ files, chosen, directories }: PodNetwork): Problem[] {
+  const tried = directories.skipsBadFiles
+    ? files.filter(({ path }) => !chosen || path < chosen.path)
+    : files.slice(0, 1);
   return tried.flatMap((file) => {
     if (file.problem === undefined) return [];
     const consequence = chosen
       ? `The runtime will use ${chosen.path} instead`
       : `The node will stay NotReady. ${NO_NETWORK}`;
-    return warn({
+    return {
+      cause: 'cni-config-invalid',
       summary: `the CNI config ${file.path} cannot be loaded`,
       message: `${consequence}, because ${file.path} ${file.problem}.`,
       evidence: [{ path: file.path, line: file.line }],
-      fix: 'Correct it. Or remove it, and restart the pod of the network add-on so that it writes the file again.',
-    });
+      fix: {
+        text: 'Correct it.',
+        alternatives: ['Remove it, and restart the pod of the network add-on so that it writes the file again.'],
+      },
+    };
   });
 }
 
-function shadowing({ files, chosen, folders }: PodNetwork): Finding[] {
-  if (!chosen || folders.networkName || !STOCK_NETWORKS.includes(chosen.name)) return [];
+function pathsAsTypes({ chosen, pluginTypes }: PodNetwork): Problem[] {
+  if (!chosen || !pluginTypes.some((type) => type.includes('/'))) return [];
+  return [
+    {
+      cause: 'cni-config-invalid',
+      summary: `the CNI config ${chosen.path} gives a path as a plugin's type`,
+      message: `${NO_NETWORK}: a "type" must be the bare name of a plugin, and the runtime refuses one that holds a slash.`,
+      evidence: [{ path: chosen.path }],
+      fix: "Write the plugin's name alone. If you do not know who wrote that file, find out first.",
+    },
+  ];
+}
+
+function shadowing({ files, chosen, directories }: PodNetwork): Problem[] {
+  if (!chosen || directories.networkName || !STOCK_NETWORKS.includes(chosen.name)) return [];
   const hidden = files.find(
     (file) =>
       file.path > chosen.path &&
@@ -64,52 +85,61 @@ function shadowing({ files, chosen, folders }: PodNetwork): Finding[] {
   );
   if (!hidden) return [];
   return [
-    warn({
+    {
+      cause: 'cni-config-hidden',
       summary: `the stock network ${posix.basename(chosen.path)} hides the cluster's`,
       message: `The runtime takes the first file by name. So pods get addresses that no other node can reach, and ${hidden.path} is not used.`,
       evidence: [{ path: chosen.path }, { path: hidden.path }],
-      fix: `Move ${chosen.path} out of that folder, and make the pods again.`,
-    }),
+      fix: {
+        text: `Rename ${chosen.path} so that the runtime passes it over, and make the pods again.`,
+        steps: [move(chosen.path, `${chosen.path}.old`)],
+        onlyIf: `pods are meant to use ${hidden.path}`,
+      },
+    },
   ];
 }
 
-function missingPlugins({ plugins, folders }: PodNetwork): Finding[] {
+function missingPlugins({ plugins, directories }: PodNetwork): Problem[] {
   const missing = plugins.filter(({ program }) => program.fault?.kind === 'missing');
   if (missing.length === 0) return [];
   const names = listed(missing.map(({ program }) => program.name));
   const searched = listed(
-    folders.plugins.map(({ value }) => value),
+    directories.plugins.map(({ value }) => value),
     'or',
   );
-  const target = folders.plugins[0]?.value ?? '';
+  const target = directories.plugins[0]?.value ?? '';
   const elsewhere = missing.every((plugin) => plugin.elsewhere) ? missing[0]?.elsewhere : undefined;
-  const links = missing.map(
-    ({ program, elsewhere: from }) => `ln -s ${shellQuote(`${from}/${program.name}`)} ${shellQuote(`${target}/`)}`,
+  const links = missing.map(({ program: { name }, elsewhere: from }) =>
+    link(posix.join(target, name), `${from}/${name}`),
   );
   return [
-    warn({
+    {
+      cause: 'cni-plugin-missing',
       summary: `the CNI ${missing.length > 1 ? `plugins ${names} are` : `plugin ${names} is`} missing`,
       message: `${NO_NETWORK}: the runtime finds no ${names} in ${searched}.${elsewhere ? ` It does not search ${elsewhere}.` : ''}`,
-      evidence: [...missing.map(({ source }) => source), folders.plugins[0]?.source],
+      evidence: [...missing.map(({ source }) => source), directories.plugins[0]?.source],
       fix: elsewhere
-        ? `Set ${folders.pluginSetting} to ${elsewhere} and restart the runtime, or link the plugins into ${target}.`
+        ? {
+            text: `Link the plugins into ${target}.`,
+            steps: [makeDirectory(target), ...links],
+            alternatives: [`Set ${directories.pluginSetting} to ${elsewhere}, and restart the runtime.`],
+          }
         : `Install ${names} in ${target}. The standard plugins come in the kubernetes-cni package; an add-on's own come from its pod.`,
-      commands: elsewhere ? [`mkdir -p ${shellQuote(target)}`, ...links] : undefined,
-    }),
+    },
   ];
 }
 
-function brokenPlugin({ program: { name, path, fault, gap }, source }: CniPlugin): Finding[] {
+function brokenPlugin({ program: { name, path, fault, gap }, source }: CniPlugin): Outcome[] {
   if (gap) return [findingForGap(gap)];
   if (!fault || fault.kind === 'missing') return [];
   const { cause, reason, fix } = wordFault({ name, path }, fault);
   return [
-    judged({
+    {
       cause,
       summary: `the CNI plugin ${name} cannot run`,
       message: `${NO_NETWORK}: ${path} ${reason}.`,
       evidence: [source, fault.evidence],
       fix: fix ?? `Install ${path} again.`,
-    }),
+    },
   ];
 }

@@ -1,20 +1,19 @@
 import { defineCheck, findingForGap, orElse } from '../src/facts/check.ts';
-import { judgeFault } from '../src/facts/runtime/consequences.ts';
-import { registryReview } from '../src/facts/runtime/registries/review.ts';
+import { asRunning, registryReview } from '../src/faults/runtime/index.ts';
 import { pass } from '../src/model/finding.ts';
 import { counted } from '../src/model/text.ts';
 
 export default defineCheck({
   id: 'registries',
   title: 'the runtime can use its registry settings and signature policy',
-  needs: { review: registryReview, judgeFault },
-  judge({ review: { files, faults, gaps }, judgeFault }) {
+  needs: { review: registryReview, asRunning },
+  judge({ review: { files, faults, gaps = [] }, asRunning }) {
     const observed =
       files.length > 0
         ? `the runtime accepts ${counted(files.length, 'registry file')}`
         : 'no registry has a file of its own';
     return orElse(
-      [...faults.map(judgeFault), ...gaps.map(findingForGap)],
+      [...faults.map(asRunning), ...gaps.map(findingForGap)],
       pass(observed, { evidence: files.slice(0, 20).map((path) => ({ path })) }),
     );
   },

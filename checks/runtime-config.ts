@@ -1,17 +1,21 @@
 import { defineCheck, orElse } from '../src/facts/check.ts';
-import { configReview } from '../src/facts/runtime/config-review.ts';
-import { judgeFault } from '../src/facts/runtime/consequences.ts';
 import { runtimeOverview } from '../src/facts/runtime/overview.ts';
+import { runtime } from '../src/facts/runtime/selection.ts';
+import { asRunning, configReview } from '../src/faults/runtime/index.ts';
 import { pass, unknown } from '../src/model/finding.ts';
+import { summaryOf } from '../src/model/problem.ts';
 import { counted } from '../src/model/text.ts';
 
 export default defineCheck({
   id: 'runtime-config',
   title: 'the runtime accepts its config, and reads all of it',
-  needs: { review: configReview, overview: runtimeOverview, judgeFault },
-  judge({ review: { faults, undecided }, overview: { configFiles }, judgeFault }) {
-    const doubts = undecided.map(({ summary, message, evidence }) =>
-      unknown(`on some releases ${summary}: give the version with --assume containerd=VERSION`, { message, evidence }),
+  needs: { review: configReview, overview: runtimeOverview, asRunning, runtime },
+  judge({ runtime: { kind }, review: { faults, undecided = [] }, overview: { configFiles }, asRunning }) {
+    const open = undecided.map(({ message, evidence, ...fault }) =>
+      unknown(`on some releases ${summaryOf(fault)}: give the version with --assume ${kind}=VERSION`, {
+        message,
+        evidence,
+      }),
     );
     const [first, ...others] = configFiles;
     const more = others.length > 0 ? ` and ${counted(others.length, 'more file')}` : '';
@@ -19,7 +23,7 @@ export default defineCheck({
       ? `the runtime accepts ${first}${more}`
       : 'the runtime has no config file, and uses its defaults';
     return orElse(
-      [...faults.map(judgeFault), ...doubts],
+      [...faults.map(asRunning), ...open],
       pass(observed, { evidence: configFiles.slice(0, 20).map((path) => ({ path })) }),
     );
   },

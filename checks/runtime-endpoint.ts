@@ -1,7 +1,6 @@
 import { defineCheck, orElse } from '../src/facts/check.ts';
-import { RUNTIMES } from '../src/facts/runtime/daemon.ts';
-import { endpointReview } from '../src/facts/runtime/endpoint.ts';
-import { findingOf } from '../src/facts/runtime/fault.ts';
+import { RUNTIMES } from '../src/facts/runtime/index.ts';
+import { endpointReview } from '../src/faults/runtime/endpoint.ts';
 import { pass } from '../src/model/finding.ts';
 
 export default defineCheck({
@@ -9,11 +8,10 @@ export default defineCheck({
   title: "an installed runtime will serve the kubelet's endpoint",
   needs: { review: endpointReview },
   judge({ review: { faults, runtime, wanted } }) {
-    const findings = faults.map((fault) => findingOf(fault));
-    if (!runtime) return findings;
+    if (!runtime) return faults;
     const { kind, socket, listener } = runtime;
     const through = listener?.activator ? `, through ${listener.activator}` : '';
     const evidence = ['address' in wanted ? wanted.address.source : undefined, listener?.source];
-    return orElse(findings, pass(`${RUNTIMES[kind].title} serves ${socket}${through}`, { evidence }));
+    return orElse(faults, pass(`${RUNTIMES[kind].title} serves ${socket}${through}`, { evidence }));
   },
 });

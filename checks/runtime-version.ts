@@ -1,7 +1,6 @@
 import { defineCheck, findingForGap, orElse } from '../src/facts/check.ts';
-import { RUNTIMES } from '../src/facts/runtime/daemon.ts';
-import { findingOf } from '../src/facts/runtime/fault.ts';
-import { versionReview } from '../src/facts/runtime/versions.ts';
+import { RUNTIMES } from '../src/facts/runtime/index.ts';
+import { versionReview } from '../src/faults/runtime/versions.ts';
 import { pass } from '../src/model/finding.ts';
 
 export default defineCheck({
@@ -10,7 +9,7 @@ export default defineCheck({
   needs: { review: versionReview },
   judge({ review: { kind, version, kubelet, faults } }) {
     return orElse(
-      faults.map((fault) => findingOf(fault)),
+      faults,
       kubelet.gap
         ? findingForGap(kubelet.gap)
         : pass(`${RUNTIMES[kind].title} ${version.text} fits kubelet ${kubelet.value.text}`),

@@ -1,6 +1,9 @@
 import { defineCheck, type Outcome } from '../src/facts/check.ts';
+import { attempt, type Fact } from '../src/facts/fact.ts';
 import { type Trial, trial } from '../src/facts/trial/trial.ts';
+import { runtimeHealth } from '../src/faults/runtime-health/health.ts';
 import { CAUSES, type CauseId } from '../src/model/causes/index.ts';
+import { CannotLook } from '../src/model/errors.ts';
 import { pass, unknown } from '../src/model/finding.ts';
 import { RELOAD, restart } from '../src/model/fix.ts';
 import type { Observation, Observed, Prediction } from '../src/model/observation.ts';
@@ -14,10 +17,16 @@ const EVERY_POD_NEEDS = ['binaries', 'containerd-opt-path', 'runtime-config', 'r
 const SOME_PODS_NEED = ['registries', 'cgroups', 'disk'];
 const PULL = /get sandbox image|pull(?:ing)? image|initializing source/i;
 
+/** A runtime that is down for a cause that another check reports makes this one a skip. */
+const trialOrCause: Fact<Trial> = async ({ get }) => {
+  if ((await get(attempt(trial))).gap instanceof CannotLook) await get(runtimeHealth);
+  return get(trial);
+};
+
 export default defineCheck({
   id: 'trial-pod',
   title: 'the runtime really starts a pod',
-  needs: { trial },
+  needs: { trial: trialOrCause },
   judge: ({ trial }) => [judgeAnswer(trial), ...leftBehind(trial)],
 });
 

@@ -34,6 +34,18 @@ export interface VersionRange {
   before?: string;
 }
 
-export function within(version: Version, { since, before }: VersionRange): boolean {
-  return (since === undefined || atLeast(version, since)) && (before === undefined || !atLeast(version, before));
+/** How every table says which releases a row is for. Several ranges, where a change was backported. */
+export type Releases = VersionRange | VersionRange[];
+
+export function within(version: Version, releases: Releases): boolean {
+  return [releases]
+    .flat()
+    .some(({ since, before }) => (!since || atLeast(version, since)) && (!before || !atLeast(version, before)));
+}
+
+/** Looks up a table of how releases differ. The answer is undefined where the version is not known. */
+export function traitsIn<Trait extends string>(
+  table: Record<Trait, Releases>,
+): (program: { version?: Version }, trait: Trait) => boolean | undefined {
+  return ({ version }, trait) => version && within(version, table[trait]);
 }

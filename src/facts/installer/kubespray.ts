@@ -29,6 +29,8 @@ const MADE_FROM: Partial<Record<SettingKey, string>> = {
   'containerd.BinaryName': 'the options of containerd_runc_runtime',
   'kubelet.kubeReserved': 'kube_cpu_reserved, kube_memory_reserved and their like',
   'kubelet.systemReserved': 'system_cpu_reserved, system_memory_reserved and their like',
+  'containerd.runtime_type': 'the type of containerd_runc_runtime or containerd_additional_runtimes',
+  'containerd.runtime_path': 'containerd_bin_dir (the directory of both containerd and its shim)',
   'containerd.sandbox_image': 'pod_infra_image_repo and pod_infra_image_tag',
 };
 

@@ -9,7 +9,7 @@ import { runOf } from '../kubelet/running.ts';
 import { type Launch, launchOf } from '../launch/launch.ts';
 import { writesFirst } from '../launch/preparations.ts';
 import { runtimeOverview } from '../runtime/overview.ts';
-import { runtime } from '../runtime/selection.ts';
+import { runtimeUnits } from '../runtime/selection.ts';
 import { type Argument, isOpaque } from '../syntax/argument.ts';
 import { whileItLasts } from '../system/processes.ts';
 import { environmentOf } from '../systemd/environment.ts';
@@ -88,8 +88,7 @@ async function filesReadAtStart({ get }: FactContext, { unit }: Launch): Promise
   const ownConfig = async (): Promise<string[]> => {
     if (unit.name === KUBELET_UNIT) return (await get(kubeletConfigFiles)).files.map(({ path }) => path);
     // Docker's config is that of docker.service, also where the kubelet talks to cri-dockerd.
-    const { kind, unit: selected } = await get(runtime);
-    const owner = kind === 'cri-dockerd' ? 'docker.service' : selected;
+    const owner = (await get(runtimeUnits)).at(-1);
     return unit.name === owner ? (await get(runtimeOverview)).configFiles : [];
   };
   const { files } = await get(environmentOf(unit.name));

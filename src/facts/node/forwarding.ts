@@ -4,6 +4,7 @@ import { type Fact, optional } from '../fact.ts';
 import { type Launch, launchOf } from '../launch/launch.ts';
 import { runsFirst } from '../launch/preparations.ts';
 import { podNetwork } from '../runtime/cni.ts';
+import { RUNTIMES } from '../runtime/index.ts';
 import { runtime } from '../runtime/selection.ts';
 import { isV6 } from '../system/addresses.ts';
 import { isLoaded, loadsAtBoot } from './modules.ts';
@@ -51,11 +52,11 @@ export const forwarding: Fact<Forwarding> = async ({ host, get }) => {
   const onBridge = kubeadmDemands || network?.pluginTypes.some((type) => BRIDGING_PLUGINS.includes(type));
   const bridging = onBridge ? left.filter(({ key }) => key.includes('bridge')) : [];
   const loadedFirst = launches.some((launch) => runsFirst(launch, 'modprobe', /br.netfilter/));
-  const isDocker = selected?.kind === 'docker' || selected?.kind === 'cri-dockerd';
+  const loadsModule = Boolean(selected && RUNTIMES[selected.kind].loadsBridgeFilter);
   const moduleState = (): Forwarding['module'] => {
     if (bridging.length === 0 || loadedFirst || !settings[0]?.now) return 'fine';
     if (bridging.every(({ now }) => !now)) return isLoaded(host, 'br_netfilter') ? 'fine' : 'not-loaded';
-    const byHand = host.live && !isDocker && isLoaded(host, 'br_netfilter') && !loadsAtBoot(host, 'br_netfilter');
+    const byHand = host.live && !loadsModule && isLoaded(host, 'br_netfilter') && !loadsAtBoot(host, 'br_netfilter');
     return byHand ? 'lost-at-boot' : 'fine';
   };
   return { routing: left.filter(({ key }) => !key.includes('bridge')), bridging, module: moduleState() };

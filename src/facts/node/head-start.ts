@@ -1,6 +1,6 @@
 import { type Fact, optional } from '../fact.ts';
 import { KUBELET_UNIT, kubeletVersion, visibleKubeletLaunch } from '../kubelet/launch.ts';
-import { daemonVersion, installedUnit, RUNTIMES, type RuntimeKind } from '../runtime/daemon.ts';
+import { RUNTIMES } from '../runtime/index.ts';
 import { unitState } from '../systemd/state.ts';
 import { enabledUnits } from '../systemd/unit.ts';
 
@@ -11,10 +11,10 @@ import { enabledUnits } from '../systemd/unit.ts';
 export const headStart: Fact<unknown> = async ({ get }) => {
   // Once its program is known the kubelet, which is by far the slowest to answer, is the first to start.
   await get(visibleKubeletLaunch);
-  const ifEnabled =
-    (kind: RuntimeKind): Fact<unknown> =>
-    async () =>
-      (await get(enabledUnits)).has((await get(installedUnit(kind))) ?? '') && get(daemonVersion(kind));
-  const runtimes = (Object.keys(RUNTIMES) as RuntimeKind[]).map(ifEnabled);
+  const runtimes = Object.values(RUNTIMES).map(
+    ({ installedUnit, version }): Fact<unknown> =>
+      async () =>
+        (await get(enabledUnits)).has((await get(installedUnit)) ?? '') && get(version),
+  );
   return Promise.all([kubeletVersion, ...runtimes, unitState(KUBELET_UNIT)].map((fact) => get(optional(fact))));
 };

@@ -1,7 +1,7 @@
 import type { Digest } from '../../host/host.ts';
 import type { Evidence } from '../../model/evidence.ts';
 import { parseJson } from './syntax/json.ts';
-import { anyCase, at, type Node, textOf } from './syntax/node.ts';
+import { anyCase, at, type ConfigNode, textOf } from './syntax/node.ts';
 
 export type CniFile =
   /** `problem` completes "PATH ...". */
@@ -16,7 +16,7 @@ export const cniFile: Digest<string, CniFile> = {
     if (file.text === undefined) return { problem: file.problem };
     const { root, error } = parseJson(path, file.text);
     if (error) return { problem: `is not valid JSON: ${error.reason}`, line: error.source.line };
-    const field = (node: Node, ...keys: string[]): Node | undefined => at(node, keys, anyCase);
+    const field = (node: ConfigNode, ...keys: string[]): ConfigNode | undefined => at(node, keys, anyCase);
     const isList = path.endsWith('.conflist');
     const steps = isList ? (field(root, 'plugins')?.items ?? []) : [root];
     if (steps.length === 0) return { problem: 'has no "plugins" list, which a .conflist file needs' };

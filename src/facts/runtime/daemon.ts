@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { CannotLook } from '../../model/errors.ts';
 import { place, type Sourced } from '../../model/evidence.ts';
-import type { Version } from '../../model/version.ts';
-import { type Fact, factFamily, optional } from '../fact.ts';
+import type { Version, VersionedProgram } from '../../model/version.ts';
+import { type Fact, optional } from '../fact.ts';
 import { type Launch, launchOf } from '../launch/launch.ts';
 import { writesFirst } from '../launch/preparations.ts';
 import type { Program } from '../programs/finder.ts';
@@ -10,9 +10,10 @@ import { versionOf } from '../programs/version.ts';
 import { flagValues, isOpaque } from '../syntax/argument.ts';
 import { unitNamed } from '../systemd/unit.ts';
 
-export type RuntimeKind = 'containerd' | 'crio' | 'docker' | 'cri-dockerd';
+export type RuntimeKind = Exclude<VersionedProgram, 'kubelet' | 'runc' | 'crun'>;
 
-interface Traits {
+interface DaemonNames {
+  kind: RuntimeKind;
   title: string;
   /** The names that packages give its unit. */
   units: readonly [string, ...string[]];
@@ -20,42 +21,23 @@ interface Traits {
   socket: string;
 }
 
-export const RUNTIMES: Readonly<Record<RuntimeKind, Traits>> = {
-  containerd: {
-    title: 'containerd',
-    units: ['containerd.service'],
-    program: 'containerd',
-    socket: '/run/containerd/containerd.sock',
-  },
-  crio: {
-    title: 'CRI-O',
-    units: ['crio.service', 'cri-o.service'],
-    program: 'crio',
-    socket: '/var/run/crio/crio.sock',
-  },
-  'cri-dockerd': {
-    title: 'cri-dockerd',
-    units: ['cri-docker.service', 'cri-dockerd.service'],
-    program: 'cri-dockerd',
-    socket: '/var/run/cri-dockerd.sock',
-  },
-  docker: { title: 'Docker', units: ['docker.service'], program: 'dockerd', socket: '/var/run/docker.sock' },
-};
+export interface Daemon extends DaemonNames {
+  /** Masked or not. Undefined if it has none. */
+  installedUnit: Fact<string | undefined>;
+  launch: Fact<Launch>;
+  version: Fact<Version>;
+}
 
-/** The unit of a runtime, masked or not. Undefined if it has none. */
-export const installedUnit = factFamily(async ({ get }, kind: RuntimeKind): Promise<string | undefined> => {
-  for (const name of RUNTIMES[kind].units) if ((await get(unitNamed(name))).state !== 'missing') return name;
-  return undefined;
-});
-
-export const daemonLaunch = factFamily(
-  async ({ get }, kind: RuntimeKind): Promise<Launch> =>
-    get(launchOf((await get(installedUnit(kind))) ?? RUNTIMES[kind].units[0])),
-);
-
-export const daemonVersion: (kind: RuntimeKind) => Fact<Version> = factFamily(async (context, kind: RuntimeKind) =>
-  versionOf(context, kind, (await context.get(optional(daemonLaunch(kind))))?.program),
-);
+export function defineDaemon(names: DaemonNames): Daemon {
+  const installedUnit: Daemon['installedUnit'] = async ({ get }) => {
+    for (const name of names.units) if ((await get(unitNamed(name))).state !== 'missing') return name;
+    return undefined;
+  };
+  const launch: Daemon['launch'] = async ({ get }) => get(launchOf((await get(installedUnit)) ?? names.units[0]));
+  const version: Daemon['version'] = async (context) =>
+    versionOf(context, names.kind, (await context.get(optional(launch)))?.program);
+  return { ...names, installedUnit, launch, version };
+}
 
 /** Every value of a flag, under any of its names. Go's own flag parser also takes a long name after one dash. */
 export function daemonFlags({ args }: Launch, ...names: string[]): Required<Sourced<string>>[] {
@@ -84,14 +66,16 @@ export function flagNames({ args }: Launch): Required<Sourced<string>>[] {
   });
 }
 
-/** A program that is missing now is no fault if the unit itself puts it in place as it starts, or may look in more folders. */
+/** A program that is missing now is no fault if the unit itself puts it in place as it starts, or may look in more directories. */
 export function unlessInstalledFirst(launch: Launch, program: Program): Program {
   if (program.fault?.kind !== 'missing') return program;
   if (!program.path && launch.unseenPath) {
     const reason = `${program.name} may be on the PATH of ${launch.unit.name}, which is only known at run time`;
     return { ...program, fault: undefined, gap: new CannotLook(`${reason} (${place(launch.unseenPath)})`) };
   }
-  const places = program.path ? [program.path] : program.searched.map((folder) => posix.join(folder, program.name));
+  const places = program.path
+    ? [program.path]
+    : program.searched.map((directory) => posix.join(directory, program.name));
   const writer = places.map((path) => writesFirst(launch, path)).find(Boolean);
   if (!writer) return program;
   const gap = new CannotLook(`${program.name} is put in place as ${launch.unit.name} starts (${place(writer.source)})`);

@@ -2,14 +2,16 @@ import { posix } from 'node:path';
 import { ifCaptured } from '../../host/host.ts';
 import { Broken, CannotLook, NotApplicable } from '../../model/errors.ts';
 import { listed } from '../../model/text.ts';
-import { type Fact, type FactContext, factFamily, optional } from '../fact.ts';
+import { type Fact, type FactContext, optional } from '../fact.ts';
 import { enabledUnits } from '../systemd/unit.ts';
-import { installedUnit, RUNTIMES, type RuntimeKind } from './daemon.ts';
-import { type Listener, listenersOf, socketIdentity } from './sockets.ts';
+import type { RuntimeKind } from './daemon.ts';
+import { RUNTIMES } from './index.ts';
+import type { Listener, Runtime } from './runtime.ts';
+import { socketIdentity } from './sockets.ts';
 import { otherServer } from './unmodelled.ts';
-import { type Wanted, wantedRuntime } from './wanted.ts';
+import { kubeletHas, type Wanted, wantedRuntime } from './wanted.ts';
 
-export interface Runtime {
+export interface ChosenRuntime {
   kind: RuntimeKind;
   unit: string;
   /** For `docker`, the socket of Docker's own API. */
@@ -20,12 +22,13 @@ export interface Runtime {
 export interface Selection {
   wanted: Wanted;
   /** Absent when no installed runtime serves the kubelet. */
-  runtime?: Runtime;
+  runtime?: ChosenRuntime;
   /** In that case, the runtimes that could. */
-  installed: Runtime[];
+  installed: ChosenRuntime[];
 }
 
-const CRI_KINDS: readonly RuntimeKind[] = ['containerd', 'crio', 'cri-dockerd'];
+const KINDS = Object.values(RUNTIMES).map(({ kind }) => kind);
+const CRI_KINDS = KINDS.filter((kind) => RUNTIMES[kind].protocol === 'cri');
 
 /** The path in an endpoint as the kubelet reads it: after `unix://`, all up to the next slash is a host name. */
 export function socketPath(endpoint: string): string | undefined {
@@ -34,16 +37,14 @@ export function socketPath(endpoint: string): string | undefined {
 }
 
 export function kindSuggestedBy(endpoint: string): RuntimeKind | undefined {
-  if (/cri-?docker|dockershim/.test(endpoint)) return 'cri-dockerd';
-  if (/cri-?o/.test(endpoint)) return 'crio';
-  return /contain/.test(endpoint) ? 'containerd' : /docker/.test(endpoint) ? 'docker' : undefined;
+  return KINDS.findLast((kind) => RUNTIMES[kind].endpointHint.test(endpoint));
 }
 
 export const selection: Fact<Selection> = async (context) => {
   const wanted = await context.get(wantedRuntime);
   const hasDockershim =
-    wanted.via === 'dockershim' || (wanted.via === 'undecided' && (wanted.kubelet.version?.minor ?? 0) < 24);
-  const kinds = hasDockershim ? (['docker', ...CRI_KINDS] as const) : CRI_KINDS;
+    wanted.via === 'dockershim' || (wanted.via === 'undecided' && kubeletHas(wanted.kubelet, 'dockershim') !== false);
+  const kinds = hasDockershim ? KINDS : CRI_KINDS;
   if (wanted.via === 'cri' || wanted.via === 'dockershim') {
     const runtime = await serverOf(context, wanted.address.value, wanted.via === 'cri' ? CRI_KINDS : ['docker']);
     if (runtime) return { wanted, runtime, installed: [] };
@@ -60,7 +61,7 @@ async function serverOf(
   context: FactContext,
   endpoint: string,
   kinds: readonly RuntimeKind[],
-): Promise<Runtime | undefined> {
+): Promise<ChosenRuntime | undefined> {
   const { host, get } = context;
   const socket = socketPath(endpoint);
   if (socket === undefined) {
@@ -70,9 +71,9 @@ async function serverOf(
   }
   const suggested = kinds.length === 1 ? kinds[0] : kindSuggestedBy(socket);
   for (const kind of kinds.toSorted((a, b) => Number(b === suggested) - Number(a === suggested))) {
-    const unit = await get(installedUnit(kind));
+    const unit = await get(RUNTIMES[kind].installedUnit);
     if (!unit) continue;
-    const listeners = await get(optional(listenersOf(kind)));
+    const listeners = await get(optional(RUNTIMES[kind].listeners));
     const listener = listeners?.find(({ value }) => socketIdentity(host, value) === socketIdentity(host, socket));
     // A runtime whose own fault hides its socket gets the benefit of the doubt, so that its fault is the one reported.
     if (listeners ? listener : kind === suggested) return { kind, unit, socket, listener };
@@ -82,27 +83,26 @@ async function serverOf(
   return undefined;
 }
 
-async function asInstalled({ get }: FactContext, kind: RuntimeKind): Promise<Runtime[]> {
-  const unit = await get(installedUnit(kind));
+async function asInstalled({ get }: FactContext, kind: RuntimeKind): Promise<ChosenRuntime[]> {
+  const unit = await get(RUNTIMES[kind].installedUnit);
   if (!unit) return [];
-  const [listener] = (await get(optional(listenersOf(kind)))) ?? [];
+  const [listener] = (await get(optional(RUNTIMES[kind].listeners))) ?? [];
   return [{ kind, unit, socket: listener?.value ?? RUNTIMES[kind].socket, listener }];
 }
 
 /** kubeadm takes the runtime that is running, and passes over the containerd that comes with Docker. */
 async function likeliest(
   { host, get }: FactContext,
-  installed: readonly Runtime[],
+  installed: readonly ChosenRuntime[],
   awaitsKubeadm: boolean,
-): Promise<Runtime | undefined> {
+): Promise<ChosenRuntime | undefined> {
   const enabled = await get(enabledUnits);
   const inUse = installed.filter(
     ({ unit, socket }) => enabled.has(unit) || ifCaptured(() => host.stat(socket).type) === 'socket',
   );
-  let candidates = inUse.length > 0 ? inUse : installed;
-  const has = (kind: RuntimeKind): boolean => candidates.some((one) => one.kind === kind);
-  if (has('cri-dockerd')) candidates = candidates.filter(({ kind }) => kind !== 'docker' && kind !== 'containerd');
-  else if (has('docker') && awaitsKubeadm) candidates = candidates.filter(({ kind }) => kind !== 'containerd');
+  const running = inUse.length > 0 ? inUse : installed;
+  const parts = running.flatMap(({ kind }) => RUNTIMES[kind].parts?.(awaitsKubeadm) ?? []);
+  const candidates = running.filter(({ kind }) => !parts.includes(kind));
   if (candidates.length < 2) return candidates[0];
   const names = listed(candidates.map(({ kind }) => RUNTIMES[kind].title));
   if (awaitsKubeadm) throw new NotApplicable(`${names} are installed, and kubeadm has yet to be told which to use`);
@@ -110,14 +110,21 @@ async function likeliest(
 }
 
 /** The runtime that the kubelet will talk to. */
-export const runtime: Fact<Runtime> = async ({ get }) => {
+export const runtime: Fact<ChosenRuntime> = async ({ get }) => {
   const chosen = (await get(selection)).runtime;
   if (!chosen) throw new Broken('runtime-endpoint', 'no installed runtime serves the kubelet');
   return chosen;
 };
 
-export const requireRuntime = factFamily(async ({ get }, wanted: RuntimeKind): Promise<Runtime> => {
-  const chosen = await get(runtime);
-  if (chosen.kind !== wanted) throw new NotApplicable(`the kubelet uses ${RUNTIMES[chosen.kind].title}`);
-  return chosen;
-});
+/** One of the facts of that runtime. */
+export function ofRuntime<Name extends 'overview' | 'driver' | 'cni'>(name: Name): Runtime[Name] {
+  const fact: Fact<unknown> = async ({ get }) => get<unknown>(RUNTIMES[(await get(runtime)).kind][name]);
+  return fact as Runtime[Name];
+}
+
+/** The services behind the kubelet's endpoint. The last owns the config. */
+export const runtimeUnits: Fact<string[]> = async ({ get }) => {
+  const { kind, unit } = await get(runtime);
+  const { engine } = RUNTIMES[kind];
+  return engine ? [unit, engine.units[0]] : [unit];
+};

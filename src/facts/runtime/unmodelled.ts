@@ -3,12 +3,13 @@ import { ifCaptured } from '../../host/host.ts';
 import { type FactContext, optional } from '../fact.ts';
 import { KUBELET_UNIT } from '../kubelet/launch.ts';
 import { dependenciesOf, enabledUnits, unitFolders, unitNamed } from '../systemd/unit.ts';
-import { installedUnit, RUNTIMES, type RuntimeKind } from './daemon.ts';
+import { RUNTIMES } from './index.ts';
 import { socketIdentity } from './sockets.ts';
 
 const MODELLED_UNITS = Object.values(RUNTIMES).flatMap(({ units }) =>
   units.map((name) => name.replace('.service', '')),
 );
+const MODELLED_PROGRAMS = Object.values(RUNTIMES).map(({ program }) => program);
 const MOST_UNITS_READ = 300;
 
 /** Sockets that speak no CRI, or that only an old kubelet made. A file left there proves nothing. */
@@ -20,12 +21,12 @@ export async function otherServer({ host, get }: FactContext, socket: string): P
     /\.(?:service|socket)$/.test(name) &&
     !/^kubelet|^kube-|preflight/.test(name) &&
     !MODELLED_UNITS.includes(name.replace(/\.\w+$/, ''));
-  const [folders, enabled, dependencies] = await Promise.all([
+  const [directories, enabled, dependencies] = await Promise.all([
     get(unitFolders),
     get(enabledUnits),
     get(dependenciesOf(KUBELET_UNIT)),
   ]);
-  const all = new Set(folders.flatMap(({ names }) => [...names]).filter(isOther));
+  const all = new Set(directories.flatMap(({ names }) => [...names]).filter(isOther));
 
   const stems = [posix.basename(socket, '.sock'), posix.basename(posix.dirname(socket))].filter(
     (stem) => stem !== 'run' && stem.length > 2,
@@ -39,15 +40,15 @@ export async function otherServer({ host, get }: FactContext, socket: string): P
     const serves = settings.some(({ key, value }) =>
       key === 'ListenStream'
         ? value.endsWith(socket.replace(/^(?:\/var)?\/run/, ''))
-        : key === 'ExecStart' && /^\S*\/(?:containerd|crio|cri-dockerd|dockerd)(?:\s|$)/.test(value),
+        : key === 'ExecStart' && MODELLED_PROGRAMS.includes(/^\S*\/(\S+)/.exec(value)?.[1] ?? ''),
     );
     if (serves) return name;
   }
   if (NEVER_CRI.test(socket) || ifCaptured(() => host.stat(socket).type) !== 'socket') return undefined;
   // A modelled runtime that was told to listen elsewhere leaves its usual socket behind until the next boot.
-  for (const [kind, { socket: usual }] of Object.entries(RUNTIMES)) {
+  for (const { socket: usual, installedUnit } of Object.values(RUNTIMES)) {
     const isUsual = socketIdentity(host, usual) === socketIdentity(host, socket);
-    if (isUsual && (await get(installedUnit(kind as RuntimeKind)))) return undefined;
+    if (isUsual && (await get(installedUnit))) return undefined;
   }
   return 'a program that has no unit';
 }

@@ -2,14 +2,9 @@ import { posix } from 'node:path';
 import { type Fact, optional } from '../fact.ts';
 import { runOf } from '../kubelet/running.ts';
 import { drifts } from '../node/drift.ts';
+import { RUNTIMES } from '../runtime/index.ts';
 import { runtimeOverview } from '../runtime/overview.ts';
 import { runtime } from '../runtime/selection.ts';
-
-/** A file that was deleted or moved into place shows only in the time of its directory. */
-const CONFIG_DIRECTORIES: Readonly<Record<string, readonly string[]>> = {
-  containerd: ['/etc/containerd'],
-  crio: ['/etc/crio', '/etc/crio/crio.conf.d'],
-};
 
 /** Whether the running runtime started from the files that are on disk. Undefined where that cannot be told. */
 export const runsOnSameFiles: Fact<boolean | undefined> = async ({ host, get }) => {
@@ -19,9 +14,10 @@ export const runsOnSameFiles: Fact<boolean | undefined> = async ({ host, get }) 
   if (!drift || !since) return undefined;
   const { needsReload, newProgram, added, removed, changedFiles } = drift;
   if (needsReload || newProgram || added.length + removed.length + changedFiles.length > 0) return false;
+  // A file that was deleted or moved into place shows only in the time of its directory.
   const directories = [
     ...((await get(optional(runtimeOverview)))?.configFiles ?? []).map((path) => posix.dirname(path)),
-    ...(CONFIG_DIRECTORIES[kind] ?? []),
+    ...RUNTIMES[kind].configDirectories,
     `/etc/systemd/system/${unit}.d`,
   ];
   const isTouched = (path: string): boolean => {

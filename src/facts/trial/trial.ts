@@ -4,15 +4,13 @@ import { type Fact, factContext, optional } from '../fact.ts';
 import { kubeletActivity } from '../kubelet/running.ts';
 import { loadableSettings } from '../kubelet/settings.ts';
 import { identity } from '../node/identity.ts';
-import { containerdReadings } from '../runtime/containerd/config.ts';
-import { crioConfig } from '../runtime/crio/config.ts';
-import { RUNTIMES } from '../runtime/daemon.ts';
 import { drivers } from '../runtime/drivers.ts';
-import { runtimeHealth, runtimeNow } from '../runtime/health.ts';
-import { type Runtime, runtime } from '../runtime/selection.ts';
+import { RUNTIMES } from '../runtime/index.ts';
+import { runtimeNow } from '../runtime/now.ts';
+import type { ChosenRuntime } from '../runtime/selection.ts';
 import { runsOnSameFiles } from './same-files.ts';
 
-export interface Trial extends Pick<Runtime, 'unit' | 'socket'> {
+export interface Trial extends Pick<ChosenRuntime, 'unit' | 'socket'> {
   title: string;
   answer: TrialAnswer;
   timeoutMs: number;
@@ -37,10 +35,9 @@ export const trial: Fact<Trial> = async (context) => {
   const isAssumed = Object.keys(settings.assume).length > 0;
   const { get } = isAssumed ? factContext(host, { ...settings, assume: {} }) : context;
   const { kind, unit, socket, answer: health } = await get(runtimeNow);
-  const { title } = RUNTIMES[kind];
-  if (kind !== 'containerd' && kind !== 'crio') throw new CannotLook(`no pod is tried on ${title}`);
+  const { title, sandboxImage } = RUNTIMES[kind];
+  if (!sandboxImage) throw new CannotLook(`no pod is tried on ${title}`);
   if (health?.outcome !== 'serves' && health?.outcome !== 'error') {
-    await get(runtimeHealth);
     throw new CannotLook(`no pod was tried, as ${title} ${health ? 'does not serve CRI' : 'is not running'}`);
   }
   const timeoutMs = Math.round(Math.min(settings.timeouts.check, settings.timeouts.run) * SHARE_OF_TIME);
@@ -67,10 +64,4 @@ const kubeletsWay: Fact<Omit<TrialRequest, 'socket' | 'timeoutMs'>> = async ({ g
     cgroupRoot: kubelet?.get('cgroupsPerQOS').value === false ? undefined : root.split('/').filter(Boolean),
     kubeletRuns: activity !== 'stopped' && activity !== 'failing',
   };
-};
-
-const sandboxImage: Fact<string | undefined> = async ({ get }) => {
-  if ((await get(runtime)).kind === 'crio') return (await get(crioConfig)).setting('image.pause_image').value;
-  const [{ sandboxImage: image }] = await get(containerdReadings);
-  return typeof image?.value === 'string' ? image.value : undefined;
 };

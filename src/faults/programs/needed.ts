@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
 import { type Fact, type FactContext, optional } from '../../facts/fact.ts';
-import { programReviews } from '../../facts/node/programs.ts';
 import { copiesOf, downloadsOf } from '../../facts/programs/copies.ts';
 import type { ProgramFault } from '../../facts/programs/faults.ts';
 import type { NeededProgram } from '../../facts/programs/needed.ts';
@@ -12,6 +11,7 @@ import { type Fix, link, makeDirectory, makeExecutable, type Step } from '../../
 import type { Problem } from '../../model/problem.ts';
 import { listed } from '../../model/text.ts';
 import { wordFault } from './fault.ts';
+import { programReviews } from './reviews.ts';
 
 const LOCAL_DIRECTORY = '/usr/local/bin';
 const CONSEQUENCES: Readonly<Record<Effect, string>> = {

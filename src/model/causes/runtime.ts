@@ -21,6 +21,11 @@ export const RUNTIME_CAUSES = {
     summary: 'the pod bridge keeps an address from an earlier network',
     fix: 'Delete the bridge (ip link delete cni0). The plugin makes it again.',
   },
+  'cni-config-hidden': {
+    check: 'cni',
+    summary: "a stock network hides the cluster's",
+    fix: 'Move the CNI config that came with the runtime out of /etc/cni/net.d, and make the pods again.',
+  },
   'cni-config-invalid': {
     check: 'cni',
     summary: 'a CNI config does not parse',
@@ -33,8 +38,8 @@ export const RUNTIME_CAUSES = {
   },
   'cni-directory-unusable': {
     check: 'cni',
-    summary: 'CRI-O cannot use one of its CNI directories',
-    fix: 'Make the directory that the error names, or the target of its link, and restart CRI-O.',
+    summary: 'the runtime cannot use one of its CNI directories',
+    fix: 'Make the directory that the error names, or the target of its link, and restart the runtime.',
   },
   'cni-plugin-fails': {
     check: 'cni',
@@ -106,6 +111,16 @@ export const RUNTIME_CAUSES = {
     summary: "containerd's CRI plugin refuses registry mirrors or TLS settings beside config_path",
     fix: 'Move them from /etc/containerd/config.toml to hosts.toml files under config_path, or set config_path = "". Then restart containerd.',
   },
+  'registry-file-ignored': {
+    check: 'registries',
+    summary: "containerd does not read a registry's file",
+    fix: "Name it hosts.toml, in a directory below the registry table's config_path.",
+  },
+  'registry-hosts-invalid': {
+    check: 'registries',
+    summary: "a registry's hosts.toml does not load",
+    fix: 'Correct the file. containerd reads it again for each pull.',
+  },
   'registry-not-tls': {
     check: 'registries',
     summary: 'the registry speaks plain HTTP',
@@ -115,6 +130,11 @@ export const RUNTIME_CAUSES = {
     check: 'registries',
     summary: 'the registry limits the rate of pulls',
     fix: 'Wait, log in to the registry, or pull from a mirror.',
+  },
+  'registry-tls-file-missing': {
+    check: 'registries',
+    summary: "a registry's certificate or key is missing",
+    fix: 'Restore the file, or correct the line that names it.',
   },
   'registry-unreachable': {
     check: 'registries',
@@ -171,10 +191,15 @@ export const RUNTIME_CAUSES = {
     summary: 'CRI-O refuses its config',
     fix: 'Correct the setting that the error names, in /etc/crio/crio.conf or crio.conf.d, and restart CRI-O.',
   },
+  'crio-reads-leftover': {
+    check: 'runtime-config',
+    summary: 'CRI-O reads a backup among its drop-ins',
+    fix: 'Move it out of /etc/crio/crio.conf.d.',
+  },
   'default-runtime-undefined': {
     check: 'runtime-config',
-    summary: "containerd's default runtime is not defined",
-    fix: 'Add the runtimes table that default_runtime_name names (usually runc) to /etc/containerd/config.toml, with runtime_type = "io.containerd.runc.v2". Then restart containerd.',
+    summary: 'the default OCI runtime is not defined',
+    fix: 'Define it, and restart the runtime. For containerd, add the runtimes table that default_runtime_name names (usually runc) to /etc/containerd/config.toml, with runtime_type = "io.containerd.runc.v2".',
   },
   'docker-config-invalid': {
     check: 'runtime-config',
@@ -196,20 +221,45 @@ export const RUNTIME_CAUSES = {
     summary: "the runtime's storage driver does not work on this file system",
     fix: "Load the overlay module, and keep the runtime's data on ext4, or XFS with ftype=1, not on another overlay or ZFS.",
   },
+  'pause-image-name-invalid': {
+    check: 'runtime-config',
+    summary: "the pause image's name is not valid",
+    fix: 'Write it as HOST/PATH:TAG, and restart the runtime.',
+  },
   'runtime-config-syntax': {
     check: 'runtime-config',
     summary: "the runtime's config does not parse",
     fix: 'Correct the file at the position that the error gives, and restart the runtime. containerd also reads its imports, and CRI-O every file in /etc/crio/crio.conf.d, backups too.',
+  },
+  'runtime-config-unreadable': {
+    check: 'runtime-config',
+    summary: 'the runtime cannot read a config file',
+    fix: 'Restore the file, or stop naming it.',
   },
   'runtime-exits': {
     check: 'runtime-config',
     summary: 'the container runtime exits at start',
     fix: 'Remove the cause that the error names, and restart the runtime.',
   },
+  'runtime-flag-unknown': {
+    check: 'runtime-config',
+    summary: 'the runtime is given a flag that it does not have',
+    fix: "Correct or remove the flag in the runtime's unit, and restart the runtime.",
+  },
   'runtime-handler-unknown': {
     check: 'runtime-config',
     summary: 'the runtime has no handler of the name that a pod asks for',
     fix: "Define that handler in the runtime's config, or correct the RuntimeClass.",
+  },
+  'runtime-setting-ignored': {
+    check: 'runtime-config',
+    summary: 'the runtime ignores a setting',
+    fix: 'Correct its spelling, or move it to the table where it counts.',
+  },
+  'runtime-setting-invalid': {
+    check: 'runtime-config',
+    summary: 'a setting of the runtime has a value that it cannot use',
+    fix: 'Correct the value, and restart the runtime.',
   },
   'runtime-type-missing': {
     check: 'runtime-config',
@@ -221,6 +271,11 @@ export const RUNTIME_CAUSES = {
     summary: "containerd's snapshotter is not available",
     fix: 'Correct snapshotter in /etc/containerd/config.toml. For overlayfs, load the overlay module, and keep /var/lib/containerd on ext4, or XFS with ftype=1.',
   },
+  'spare-runtime-driver-differs': {
+    check: 'runtime-config',
+    summary: 'a spare runtime has another cgroup driver than the default one',
+    fix: 'Set SystemdCgroup = true in its options table, and restart containerd.',
+  },
   'systemd-cgroup-key-refused': {
     check: 'runtime-config',
     summary: "containerd's CRI plugin refuses systemd_cgroup",
@@ -231,10 +286,30 @@ export const RUNTIME_CAUSES = {
     summary: 'the kubelet cannot talk to Docker',
     fix: 'Start Docker, or point the kubelet at the runtime that is installed (--container-runtime=remote and --container-runtime-endpoint).',
   },
+  'image-endpoint-unserved': {
+    check: 'runtime-endpoint',
+    summary: "nothing serves the kubelet's image endpoint",
+    fix: 'Remove imageServiceEndpoint, so that the kubelet gets its images from its runtime.',
+  },
+  'runtime-endpoint-ignored': {
+    check: 'runtime-endpoint',
+    summary: 'the kubelet uses Docker in spite of its runtime endpoint',
+    fix: 'Add --container-runtime=remote beside that flag, or remove the flag.',
+  },
   'runtime-endpoint-invalid': {
     check: 'runtime-endpoint',
     summary: 'the kubelet is given no runtime that it can use',
     fix: "Set --container-runtime-endpoint to the runtime's socket, and remove --container-runtime=docker. From 1.24, Docker needs cri-dockerd.",
+  },
+  'runtime-not-enabled': {
+    check: 'runtime-endpoint',
+    summary: 'nothing starts the runtime',
+    fix: 'Enable and start its unit.',
+  },
+  'runtime-not-installed': {
+    check: 'runtime-endpoint',
+    summary: 'no container runtime is installed',
+    fix: 'Install containerd or CRI-O, and enable its service.',
   },
   'runtime-unreachable': {
     check: 'runtime-endpoint',
@@ -266,6 +341,16 @@ export const RUNTIME_CAUSES = {
     summary: "the runtime's metadata is damaged",
     fix: 'Stop the kubelet and the runtime, move its data directory (such as /var/lib/containerd) aside, and start both. Images are pulled again.',
   },
+  'runtime-starting': {
+    check: 'runtime-health',
+    summary: 'the runtime is still starting',
+    fix: 'Wait. If it goes on, read the journal of its unit.',
+  },
+  'runtime-stopped': {
+    check: 'runtime-health',
+    summary: 'the runtime is stopped',
+    fix: 'Start its unit, unless the host is still booting.',
+  },
   'sandbox-fails': {
     check: 'runtime-health',
     summary: 'the runtime cannot start pods',
@@ -285,5 +370,15 @@ export const RUNTIME_CAUSES = {
     check: 'trial-pod',
     summary: 'the trial pod could not be removed',
     fix: 'Run another trial, or start the kubelet: either removes it.',
+  },
+  'runtime-lacks-cgroup-v2': {
+    check: 'runtime-version',
+    summary: 'the runtime is too old for cgroup v2',
+    fix: 'Upgrade it, or boot with systemd.unified_cgroup_hierarchy=0.',
+  },
+  'runtime-version-skew': {
+    check: 'runtime-version',
+    summary: "the runtime's release is not made for the kubelet's",
+    fix: 'Install the release of the runtime that goes with the kubelet.',
   },
 } as const satisfies Record<string, Cause>;

@@ -2,11 +2,12 @@ import { Broken, CannotLook } from '../../../model/errors.ts';
 import { parseVersion, type Version } from '../../../model/version.ts';
 import { type Fact, type Host, optional } from '../../fact.ts';
 import type { Launch } from '../../launch/launch.ts';
-import { daemonLaunch, daemonPath, daemonVersion, requireSettled } from '../daemon.ts';
+import { daemonPath, requireSettled } from '../daemon.ts';
+import { CONTAINERD } from './daemon.ts';
 import { DEFAULT_CONFIG } from './files.ts';
-import { type Reading, readContainerd } from './reading.ts';
+import { type LoadedConfig, readContainerd } from './loaded.ts';
 
-export interface Containerd extends Reading {
+export interface Containerd extends LoadedConfig {
   host: Host;
   launch: Launch;
 }
@@ -15,23 +16,20 @@ export interface Containerd extends Reading {
 const STAND_INS: Readonly<Record<number, readonly string[]>> = { 3: ['2.1.0'], 4: ['2.3.0'] };
 const OLD_AND_NEW = ['1.7.20', '2.1.0'];
 
-/** One reading where the version is known, else one for each release that it could be. */
-export const containerdReadings: Fact<[Containerd, ...Containerd[]]> = async ({ host, get }) => {
-  const [launch, version] = await Promise.all([
-    get(daemonLaunch('containerd')),
-    get(optional(daemonVersion('containerd'))),
-  ]);
+/** One where the version is known, else one for each release that it could be. */
+export const containerdConfigs: Fact<[Containerd, ...Containerd[]]> = async ({ host, get }) => {
+  const [launch, version] = await Promise.all([get(CONTAINERD.launch), get(optional(CONTAINERD.version))]);
   const main = daemonPath(launch, 'config', 'c') ?? { value: DEFAULT_CONFIG };
   requireSettled(launch, main.value);
   const read = (release: Version): Containerd => {
-    const reading = readContainerd(host, main, release);
+    const loaded = readContainerd(host, main, release);
     return {
-      ...reading,
+      ...loaded,
       host,
       launch,
-      root: daemonPath(launch, 'root') ?? reading.root,
-      state: daemonPath(launch, 'state') ?? reading.state,
-      socket: daemonPath(launch, 'address', 'a') ?? reading.socket,
+      root: daemonPath(launch, 'root') ?? loaded.root,
+      state: daemonPath(launch, 'state') ?? loaded.state,
+      socket: daemonPath(launch, 'address', 'a') ?? loaded.socket,
     };
   };
   if (version) return [read(version)];
@@ -45,7 +43,7 @@ export const containerdReadings: Fact<[Containerd, ...Containerd[]]> = async ({ 
 const UNKNOWN_RELEASE =
   'containerd 1.x and 2.x read this config differently: give the version with --assume containerd=VERSION';
 
-/** What `judge` says of the first reading, provided that the `gist` of it is the same for all. */
+/** What `judge` says of the first of them, provided that the `gist` of it is the same for all. */
 export function whicheverRelease<T>(
   [first, ...others]: readonly [Containerd, ...Containerd[]],
   judge: (containerd: Containerd) => T,

@@ -4,8 +4,8 @@ import type { Files } from '../../../host/host.ts';
 import { CannotLook } from '../../../model/errors.ts';
 import type { Sourced } from '../../../model/evidence.ts';
 import { LIMITS } from '../../../model/limits.ts';
-import { type Fault, unparsable, unreadable, wronglyTyped } from '../fault.ts';
-import { anyCase, at, type Node, type Spelling, textsOf } from '../syntax/node.ts';
+import type { FileRefusal } from '../file-refusal.ts';
+import { anyCase, at, type ConfigNode, type Spelling, textsOf } from '../syntax/node.ts';
 import { compare } from '../syntax/schema.ts';
 import { parseToml } from '../syntax/toml.ts';
 import type { Traits } from './releases.ts';
@@ -15,7 +15,7 @@ export const DEFAULT_CONFIG = '/etc/containerd/config.toml';
 
 export interface ConfigFile {
   path: string;
-  root: Node;
+  root: ConfigNode;
   /** 0 where the file states none. */
   version: Sourced<number>;
 }
@@ -33,7 +33,7 @@ export function loadFiles(
   host: Files,
   main: Sourced<string>,
   traits: Traits,
-): { files: ConfigFile[]; refusal?: Fault } {
+): { files: ConfigFile[]; refusal?: FileRefusal } {
   const files: ConfigFile[] = [];
   const spelling = spellingOf(traits);
   const pending = new Map([[main.value, main.source]]);
@@ -42,12 +42,12 @@ export function loadFiles(
     const file = host.read(path);
     if (file.text === undefined) {
       if (file.missing && !namedBy) break;
-      return { files, refusal: unreadable('containerd', path, file.problem, namedBy) };
+      return { files, refusal: { kind: 'unreadable', path, problem: file.problem, namedBy } };
     }
     const { root, error } = parseToml(path, file.text, traits.secondGeneration ? 'strict' : 'lenient');
-    if (error) return { files, refusal: unparsable('containerd', error) };
+    if (error) return { files, refusal: { kind: 'syntax', error } };
     const [wrong] = compare(root, SERVER, spelling).wrong;
-    if (wrong) return { files, refusal: wronglyTyped('containerd', wrong) };
+    if (wrong) return { files, refusal: { kind: 'wrong-type', wrong } };
     const stated = at(root, ['version'], spelling);
     files.push({ path, root, version: { value: Number(stated?.value ?? 0), source: stated?.source } });
 

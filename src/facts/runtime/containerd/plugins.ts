@@ -1,5 +1,5 @@
 import type { Sourced } from '../../../model/evidence.ts';
-import { at, entriesOf, merged, type Node, table, textsOf } from '../syntax/node.ts';
+import { at, type ConfigNode, entriesOf, merged, table, textsOf } from '../syntax/node.ts';
 import { type ConfigFile, spellingOf } from './files.ts';
 import { longId, PLUGINS, type Traits } from './releases.ts';
 import { CRI_SERVER } from './schema.ts';
@@ -11,12 +11,12 @@ export interface Plugins {
   /** The table of the 1.x CRI plugin still counts: as it is on 1.x, or by migration. */
   readsOldCri: boolean;
   /** By long id. */
-  tables: Map<string, Node>;
+  tables: Map<string, ConfigNode>;
   /** Long ids. */
   disabled: Required<Sourced<string>>[];
 }
 
-export function pluginTables(file: ConfigFile, traits: Traits): [string, Node][] {
+export function pluginTables(file: ConfigFile, traits: Traits): [string, ConfigNode][] {
   return entriesOf(at(file.root, ['plugins'], spellingOf(traits)));
 }
 
@@ -73,12 +73,12 @@ const IMAGE_KEYS =
 const SNAPSHOT_KEYS = ['snapshotter', 'disable_snapshot_annotations', 'discard_unpacked_layers'];
 
 /** Splits the old CRI table in three. Where both say something, the new runtime table wins, and the new images table loses. */
-function migrated(plugins: Node): Node {
+function migrated(plugins: ConfigNode): ConfigNode {
   const old = at(plugins, [PLUGINS.cri]);
   if (!old?.entries) return plugins;
-  const pick = (node: Node | undefined, wanted: (key: string) => boolean): [string, Node][] =>
+  const pick = (node: ConfigNode | undefined, wanted: (key: string) => boolean): [string, ConfigNode][] =>
     entriesOf(node).filter(([key]) => wanted(key));
-  const joined = (...parts: [string, Node][][]): Node => table(old.source, parts.flat());
+  const joined = (...parts: [string, ConfigNode][][]): ConfigNode => table(old.source, parts.flat());
   const [runtime, images, containerd] = [
     at(plugins, [PLUGINS.runtime]),
     at(plugins, [PLUGINS.images]),
@@ -86,11 +86,11 @@ function migrated(plugins: Node): Node {
   ];
 
   const moved = (key: string): boolean => IMAGE_KEYS.includes(key) || CRI_SERVER.has(key) || key === 'sandbox_image';
-  const inner = (name: string): [string, Node][] => {
+  const inner = (name: string): [string, ConfigNode][] => {
     const kept = pick(at(old, [name]), (key) => !SNAPSHOT_KEYS.includes(key));
     return at(old, [name])?.entries ? [[name, joined(kept, entriesOf(at(runtime, [name])))]] : [];
   };
-  const sandbox = pick(old, (key) => key === 'sandbox_image').map(([, node]): [string, Node] => [
+  const sandbox = pick(old, (key) => key === 'sandbox_image').map(([, node]): [string, ConfigNode] => [
     'pinned_images',
     joined(entriesOf(at(images, ['pinned_images'])), [['sandbox', node]]),
   ]);

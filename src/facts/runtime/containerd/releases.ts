@@ -1,31 +1,31 @@
-import { type Version, type VersionRange, within } from '../../../model/version.ts';
+import { type Releases, type Version, type VersionRange, within } from '../../../model/version.ts';
 
 /** How releases differ. */
 const TRAITS = {
   /** Plugin tables merge deeply and over the defaults, CRI is three plugins, and old files are migrated. */
-  secondGeneration: [{ since: '2.0' }],
+  secondGeneration: { since: '2.0' },
   /** Other releases take a key in any case. These take it as it is, all lower, all upper, or with a lower first letter. */
-  fourSpellings: [{ since: '1.5', before: '2.0' }],
+  fourSpellings: { since: '1.5', before: '2.0' },
   refusesNewerConfig: [{ since: '1.6.32', before: '1.7' }, { since: '1.7.17' }],
   /** Earlier releases match a relative pattern from their working directory. */
   globsBesideFile: [{ since: '1.6.29', before: '1.7' }, { since: '1.7.16' }],
   /** Earlier 2.x releases migrate once, after merging, by the last version that a file states. */
-  migratesEachFile: [{ since: '2.3' }],
-  refusesNewerImport: [{ since: '2.3', before: '2.4' }],
-  defaultsConfigPath: [{ since: '2.2.0', before: '2.2.2' }],
-  hasBinDirs: [{ since: '2.1' }],
-  hasRuntimePath: [{ since: '1.6' }],
-  defaultsToShimV2: [{ since: '1.4' }],
-  reportsDriver: [{ since: '2.0' }],
+  migratesEachFile: { since: '2.3' },
+  refusesNewerImport: { since: '2.3', before: '2.4' },
+  defaultsConfigPath: { since: '2.2.0', before: '2.2.2' },
+  hasBinDirs: { since: '2.1' },
+  hasRuntimePath: { since: '1.6' },
+  defaultsToShimV2: { since: '1.4' },
+  reportsDriver: { since: '2.0' },
   /** A later release may have flags that we have not heard of. */
-  flagsAreKnown: [{ before: '2.5' }],
-} satisfies Record<string, VersionRange[]>;
+  flagsAreKnown: { before: '2.5' },
+} satisfies Record<string, Releases>;
 
 export type Traits = Readonly<Record<keyof typeof TRAITS, boolean>>;
 
 export function traitsOf(version: Version): Traits {
-  const rows = Object.entries<VersionRange[]>(TRAITS);
-  return Object.fromEntries(rows.map(([name, ranges]) => [name, ranges.some((one) => within(version, one))])) as Traits;
+  const rows = Object.entries<Releases>(TRAITS);
+  return Object.fromEntries(rows.map(([name, releases]) => [name, within(version, releases)])) as Traits;
 }
 
 const NEWEST_CONFIG: readonly [VersionRange, number][] = [

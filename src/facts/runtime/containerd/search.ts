@@ -5,11 +5,12 @@ import { type Fact, optional } from '../../fact.ts';
 import { copiesOf } from '../../programs/copies.ts';
 import { type Program, type ProgramFinder, programFinder } from '../../programs/finder.ts';
 import { unlessInstalledFirst } from '../daemon.ts';
-import { MOST_REPORTED } from '../fault.ts';
 import { descendants, textOf } from '../syntax/node.ts';
-import { type Containerd, containerdReadings, whicheverRelease } from './config.ts';
-import { disabledAt, type Handler, LINUX_V1, type Reading, typeProblem, usesRunc } from './reading.ts';
+import { type Containerd, containerdConfigs, whicheverRelease } from './config.ts';
+import { disabledAt, type Handler, LINUX_V1, type LoadedConfig, typeProblem, usesRunc } from './loaded.ts';
 import { PLUGINS } from './releases.ts';
+
+const MOST_NAMES = 20;
 
 /** A program that containerd runs for a pod, as its own search finds it. */
 export interface Sought {
@@ -30,19 +31,19 @@ export interface Search {
   sought: Sought[];
 }
 
-/** The folder that the opt plugin puts before the PATH. */
-export function optFolder(reading: Reading): string | undefined {
-  return disabledAt(reading, PLUGINS.opt) ? undefined : posix.resolve('/', reading.optPath.value, 'bin');
+/** The directory that the opt plugin puts before the PATH. */
+export function optDirectory(loaded: LoadedConfig): string | undefined {
+  return disabledAt(loaded, PLUGINS.opt) ? undefined : posix.resolve('/', loaded.optPath.value, 'bin');
 }
 
-export function ownFolder({ launch: { program } }: Containerd): string {
+export function ownDirectory({ launch: { program } }: Containerd): string {
   return posix.dirname(program.realPath ?? program.path ?? '/');
 }
 
 export const containerdSearch: Fact<Search> = async ({ get }) => {
-  const [readings, finder] = await Promise.all([get(containerdReadings), get(programFinder)]);
+  const [releases, finder] = await Promise.all([get(containerdConfigs), get(programFinder)]);
   const search = whicheverRelease(
-    readings,
+    releases,
     (containerd) => searchAs(containerd, finder),
     ({ sought }) => sought.filter(({ isDefault }) => isDefault).map(({ program }) => program.path),
   );
@@ -66,7 +67,7 @@ export function binaryNames({ files }: Containerd): (Required<Sourced<string>> &
         ? [{ keys, value, source }]
         : [],
     )
-    .slice(0, MOST_REPORTED);
+    .slice(0, MOST_NAMES);
 }
 
 function isAbsent({ fault }: Program): boolean {
@@ -77,16 +78,16 @@ function searchAs(containerd: Containerd, finder: ProgramFinder): Search {
   const { launch, handlers, defaultHandler } = containerd;
   if (!defaultHandler || typeProblem(containerd, defaultHandler))
     throw new Broken('runtime-config', 'containerd has no usable default runtime');
-  const opt = optFolder(containerd);
+  const opt = optDirectory(containerd);
   const path = [...new Set([...(opt ? [opt] : []), ...launch.path.value])];
 
   const sought = [...handlers.values()]
     .filter((handler) => !typeProblem(containerd, handler) && (handler.table || handler === defaultHandler))
     .flatMap((handler) =>
       programsOf(containerd, handler).map(({ role, name, setting }): Sought => {
-        // Only the shim is also sought in containerd's own folder.
-        const folders = role === 'shim' ? [...new Set([...path, ownFolder(containerd)])] : path;
-        const program = unlessInstalledFirst(launch, finder.find(name, folders));
+        // Only the shim is also sought in containerd's own directory.
+        const directories = role === 'shim' ? [...new Set([...path, ownDirectory(containerd)])] : path;
+        const program = unlessInstalledFirst(launch, finder.find(name, directories));
         return { role, handler, isDefault: handler === defaultHandler, program, setting, copies: [] };
       }),
     );

@@ -7,17 +7,15 @@ import type { Version } from '../../../model/version.ts';
 import { type Fact, type Host, optional } from '../../fact.ts';
 import type { Launch } from '../../launch/launch.ts';
 import { isOpaque } from '../../syntax/argument.ts';
-import { daemonFlags, daemonLaunch, daemonVersion, requireSettled } from '../daemon.ts';
-import { type Fault, unparsable, unreadable, wronglyTyped } from '../fault.ts';
-import { anyCase, at, entriesOf, merged, type Node, textsOf } from '../syntax/node.ts';
+import { daemonFlags, requireSettled } from '../daemon.ts';
+import type { FileRefusal } from '../file-refusal.ts';
+import { anyCase, at, type ConfigNode, entriesOf, merged, textsOf } from '../syntax/node.ts';
 import { compare, fields } from '../syntax/schema.ts';
 import { parseToml } from '../syntax/toml.ts';
+import { CRI_O } from './daemon.ts';
 import { CRIO } from './schema.ts';
 
 export const CRIO_FILE = fields({}, { crio: CRIO });
-
-/** Names of files that nobody means to be read. */
-export const LEFTOVER = /(?:\.(?:bak|orig|old|swp|rpm\w+|dpkg-\w+|txt|md)|~|README)$/;
 
 /** The flag of each setting that is judged. Its variable is CONTAINER_ and the flag's name. */
 const FLAGS = {
@@ -41,23 +39,23 @@ export interface Crio {
   host: Host;
   launch: Launch;
   version?: Version;
-  files: { path: string; root: Node }[];
-  dropInFolder: string;
+  files: { path: string; root: ConfigNode }[];
+  dropInDirectory: string;
   /** Why CRI-O exits over its files. The rest is then incomplete. */
-  refusal?: Fault;
+  refusal?: FileRefusal;
   /** From a flag, else a variable, else the files. An empty string counts as set. */
   setting(key: keyof typeof FLAGS, otherwise?: string): Sourced<string>;
   /** From a flag or its variable alone. */
   option(...names: string[]): Required<Sourced<string>> | undefined;
   /** A key below `[crio]`, from the files alone. */
-  field(...keys: string[]): Node | undefined;
+  field(...keys: string[]): ConfigNode | undefined;
   /** The tables below `[crio.runtime.runtimes]`. A later file's table replaces an earlier one whole. */
-  handlers: Map<string, Node>;
-  pluginFolders: Sourced<string>[];
+  handlers: Map<string, ConfigNode>;
+  pluginDirectories: Sourced<string>[];
 }
 
 export const crioFiles: Fact<Crio> = async ({ host, get }) => {
-  const [launch, version] = await Promise.all([get(daemonLaunch('crio')), get(optional(daemonVersion('crio')))]);
+  const [launch, version] = await Promise.all([get(CRI_O.launch), get(optional(CRI_O.version))]);
   const option: Crio['option'] = (...names) => {
     const name = `CONTAINER_${names[0]?.toUpperCase().replaceAll('-', '_')}`;
     const { value = '', lines: [source] = [] } = launch.environment.get(name) ?? {};
@@ -65,8 +63,8 @@ export const crioFiles: Fact<Crio> = async ({ host, get }) => {
     return daemonFlags(launch, ...names).at(-1) ?? (value && source ? { value, source } : undefined);
   };
   const main: Sourced<string> = option('config', 'c') ?? { value: '/etc/crio/crio.conf' };
-  const dropInFolder = option('config-dir', 'd')?.value ?? '/etc/crio/crio.conf.d';
-  const { files, refusal } = load(host, launch, main, dropInFolder);
+  const dropInDirectory = option('config-dir', 'd')?.value ?? '/etc/crio/crio.conf.d';
+  const { files, refusal } = load(host, launch, main, dropInDirectory);
   const all = merged(files.map(({ root }) => root));
   const field: Crio['field'] = (...keys) => at(all, ['crio', ...keys], anyCase);
   const setting: Crio['setting'] = (key, otherwise = '') => {
@@ -74,8 +72,20 @@ export const crioFiles: Fact<Crio> = async ({ host, get }) => {
     return option(...FLAGS[key]) ?? (node ? { value: String(node.value), source: node.source } : { value: otherwise });
   };
   const handlers = new Map(files.flatMap(({ root }) => entriesOf(at(root, ['crio', 'runtime', 'runtimes'], anyCase))));
-  const pluginFolders = pluginFoldersOf(launch, option('cni-plugin-dir'), field('network', 'plugin_dirs'));
-  return { host, launch, version, files, dropInFolder, refusal, setting, option, field, handlers, pluginFolders };
+  const pluginDirectories = pluginDirectoriesOf(launch, option('cni-plugin-dir'), field('network', 'plugin_dirs'));
+  return {
+    host,
+    launch,
+    version,
+    files,
+    dropInDirectory,
+    refusal,
+    setting,
+    option,
+    field,
+    handlers,
+    pluginDirectories,
+  };
 };
 
 export const crioConfig: Fact<Crio> = async ({ get }) => {
@@ -85,10 +95,10 @@ export const crioConfig: Fact<Crio> = async ({ get }) => {
 };
 
 /** Every use of the flag counts, and each may hold a list, as may its variable. */
-function pluginFoldersOf(
+function pluginDirectoriesOf(
   launch: Launch,
   option: Sourced<string> | undefined,
-  inFiles: Node | undefined,
+  inFiles: ConfigNode | undefined,
 ): Sourced<string>[] {
   if (!option) return inFiles ? textsOf(inFiles) : [{ value: '/opt/cni/bin' }];
   const flags = daemonFlags(launch, 'cni-plugin-dir');
@@ -97,33 +107,31 @@ function pluginFoldersOf(
   );
 }
 
-function load(host: Host, launch: Launch, main: Sourced<string>, folder: string): Pick<Crio, 'files' | 'refusal'> {
+function load(host: Host, launch: Launch, main: Sourced<string>, directory: string): Pick<Crio, 'files' | 'refusal'> {
   const files: Crio['files'] = [];
   const dropIns =
-    folder && (ifCaptured(() => host.stat(folder).type) ?? 'missing') !== 'missing' ? filesBelow(host, folder, 0) : [];
-  if (dropIns.length > LIMITS.imports) throw new CannotLook(`${folder} holds more than ${LIMITS.imports} files`);
+    directory && (ifCaptured(() => host.stat(directory).type) ?? 'missing') !== 'missing'
+      ? filesBelow(host, directory, 0)
+      : [];
+  if (dropIns.length > LIMITS.imports) throw new CannotLook(`${directory} holds more than ${LIMITS.imports} files`);
   for (const path of [...(main.value ? [main.value] : []), ...dropIns]) {
     requireSettled(launch, path);
     const file = host.read(path);
     const namedBy = path === main.value ? main.source : undefined;
     if (file.text === undefined) {
       if (path === main.value && file.missing && !namedBy) continue;
-      return { files, refusal: unreadable('CRI-O', path, file.problem, namedBy) };
+      return { files, refusal: { kind: 'unreadable', path, problem: file.problem, namedBy } };
     }
     const { root, error } = parseToml(path, file.text, 'lenient');
-    if (error) {
-      const isStray = path !== main.value && LEFTOVER.test(path);
-      const fix = isStray ? `Move it out of ${folder}: CRI-O reads every file there, whatever its name.` : error.fix;
-      return { files, refusal: unparsable('CRI-O', { ...error, fix }) };
-    }
+    if (error) return { files, refusal: { kind: 'syntax', error } };
     const [wrong] = compare(root, CRIO_FILE).wrong;
-    if (wrong) return { files, refusal: wronglyTyped('CRI-O', wrong) };
+    if (wrong) return { files, refusal: { kind: 'wrong-type', wrong } };
     files.push({ path, root });
   }
   return { files };
 }
 
-/** Whatever their names, in lexical order, and without following links to folders. */
+/** Whatever their names, in lexical order, and without following links to directories. */
 function filesBelow(host: Host, path: string, depth: number): string[] {
   if (host.stat(path).type !== 'directory' || (depth > 0 && host.readLink(path) !== undefined)) return [path];
   if (depth > LIMITS.nesting) throw new CannotLook(`${path} is nested more than ${LIMITS.nesting} levels deep`);

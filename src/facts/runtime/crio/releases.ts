@@ -1,6 +1,6 @@
-import { type Version, type VersionRange, within } from '../../../model/version.ts';
+import { traitsIn } from '../../../model/version.ts';
 
-const TRAITS = {
+export const crioHas = traitsIn({
   defaultsToCgroupfs: { before: '1.18' },
   defaultsToCrun: { since: '1.31' },
   /** Later releases drop a spare runtime that they cannot use. */
@@ -13,9 +13,4 @@ const TRAITS = {
   knowsPullFromMirror: { since: '1.25' },
   reportsDriver: { since: '1.28' },
   flagsAreKnown: { since: '1.17', before: '1.37' },
-} satisfies Record<string, VersionRange>;
-
-/** Undefined where the version is not known. */
-export function crioHas({ version }: { version?: Version }, trait: keyof typeof TRAITS): boolean | undefined {
-  return version && within(version, TRAITS[trait]);
-}
+});

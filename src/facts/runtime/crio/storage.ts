@@ -1,8 +1,8 @@
 import { ifCaptured } from '../../../host/host.ts';
 import type { Sourced } from '../../../model/evidence.ts';
 import type { Fact } from '../../fact.ts';
-import { type Fault, unparsable } from '../fault.ts';
-import { anyCase, at, type Node, textOf, textsOf } from '../syntax/node.ts';
+import type { FileRefusal } from '../file-refusal.ts';
+import { anyCase, at, type ConfigNode, textOf, textsOf } from '../syntax/node.ts';
 import { parseToml } from '../syntax/toml.ts';
 import { crioFiles } from './config.ts';
 
@@ -12,7 +12,7 @@ export interface Storage {
   driver: Sourced<string>;
   /** A FUSE helper that does the mounting, so that the kernel's overlay is not needed. */
   mountProgram?: Sourced<string>;
-  refusal?: Fault;
+  refusal?: FileRefusal;
 }
 
 const STORAGE_FILES = ['/etc/containers/storage.conf', '/usr/share/containers/storage.conf'];
@@ -24,7 +24,7 @@ export const crioStorage: Fact<Storage> = async ({ host, get }) => {
   const textAt = (path: string): string | undefined => ifCaptured(() => host.read(path).text);
   const path = (override ? [override] : STORAGE_FILES).find((one) => textAt(one) !== undefined);
   const parsed = path === undefined ? undefined : parseToml(path, textAt(path) ?? '', 'lenient');
-  const shared = (...keys: string[]): Node | undefined => at(parsed?.root, ['storage', ...keys], anyCase);
+  const shared = (...keys: string[]): ConfigNode | undefined => at(parsed?.root, ['storage', ...keys], anyCase);
   const [root, driver] = [crio.setting('root'), crio.setting('storage_driver')];
   const options = [...textsOf(crio.field('storage_option')), crio.option('storage-opt')];
   const mountPrograms = [
@@ -36,6 +36,6 @@ export const crioStorage: Fact<Storage> = async ({ host, get }) => {
     root: root.value ? root : textOf(shared('graphroot'), '/var/lib/containers/storage'),
     driver: driver.value ? driver : textOf(shared('driver')),
     mountProgram: mountPrograms.find(({ value }) => value),
-    refusal: parsed?.error && unparsable('CRI-O', parsed.error),
+    refusal: parsed?.error && { kind: 'syntax', error: parsed.error },
   };
 };

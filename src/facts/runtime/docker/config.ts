@@ -3,13 +3,14 @@ import type { Sourced } from '../../../model/evidence.ts';
 import type { Version } from '../../../model/version.ts';
 import { type Fact, type Host, optional } from '../../fact.ts';
 import type { Launch } from '../../launch/launch.ts';
-import { daemonFlags, daemonLaunch, daemonPath, daemonVersion, requireSettled } from '../daemon.ts';
-import type { Fault } from '../fault.ts';
+import { daemonFlags, daemonPath, requireSettled } from '../daemon.ts';
 import { parseJson } from '../syntax/json.ts';
-import { at, type Node, type Parsed, textOf, textsOf } from '../syntax/node.ts';
+import { at, type ConfigNode, type Parsed, textOf, textsOf } from '../syntax/node.ts';
 import { BOM } from '../syntax/toml.ts';
+import { DOCKER } from './daemon.ts';
 import { FLAG_KEYS } from './options.ts';
-import { dockerRefusal } from './refusals.ts';
+import { type DockerRefusal, dockerRefusal } from './refusals.ts';
+import { dockerHas } from './releases.ts';
 
 export interface Docker {
   host: Host;
@@ -17,15 +18,15 @@ export interface Docker {
   version?: Version;
   file: Sourced<string>;
   /** Absent where daemon.json is missing, empty or unparsable. */
-  root?: Node;
+  root?: ConfigNode;
   /** Why dockerd exits over its settings. */
-  refusal?: Fault;
+  refusal?: DockerRefusal;
   /** The values of a key of daemon.json, or of its flag. */
   values(key: string): Required<Sourced<string>>[];
 }
 
 export const dockerFiles: Fact<Docker> = async ({ host, get }) => {
-  const [launch, version] = await Promise.all([get(daemonLaunch('docker')), get(optional(daemonVersion('docker')))]);
+  const [launch, version] = await Promise.all([get(DOCKER.launch), get(optional(DOCKER.version))]);
   const file = daemonPath(launch, 'config-file') ?? { value: '/etc/docker/daemon.json' };
   requireSettled(launch, file.value);
   const content = host.read(file.value);
@@ -40,9 +41,8 @@ export const dockerFiles: Fact<Docker> = async ({ host, get }) => {
   return { ...docker, refusal: dockerRefusal(docker, content, parsed?.error) };
 };
 
-/** Docker 23 began to take an empty file and a byte order mark, and to refuse text after the closing brace. */
 function parseDaemonJson(path: string, text: string, version: Version | undefined): Parsed | undefined {
-  if (version && version.major < 23) return parseJson(path, text, 'first');
+  if (dockerHas({ version }, 'readsWholeFile') === false) return parseJson(path, text, 'first');
   const body = text.startsWith(BOM) ? text.slice(1) : text;
   return body.trim() ? parseJson(path, body, version ? 'whole' : 'first') : undefined;
 }

@@ -1,4 +1,3 @@
-import type { VersionRange } from '../../../model/version.ts';
 import { each, fields } from '../syntax/schema.ts';
 
 /** The keys of daemon.json. Those that only some releases know have no type. */
@@ -52,18 +51,3 @@ export const FLAG_KEYS: ReadonlyMap<string, string> = new Map(
     'storage-opt': 'storage-opts',
   }),
 );
-
-/** The releases whose keys are all listed above. */
-export const KEYS_KNOWN_FOR: VersionRange = { since: '18.09', before: '29.0' };
-
-/** What a release no longer takes: a key, a flag of the same name, or a value of storage-driver or storage-opts. */
-export const REMOVED: readonly { key: string; value?: string; since: string; fix: string }[] = [
-  { key: 'disable-legacy-registry', since: '20.10', fix: 'Remove it' },
-  { key: 'graph', since: '23.0', fix: 'Rename it to data-root' },
-  { key: 'cluster-store', since: '25.0', fix: 'Remove it' },
-  { key: 'oom-score-adjust', since: '25.0', fix: 'Set OOMScoreAdjust= in the unit, and remove it' },
-  { key: 'storage-opts', value: 'overlay2.override_kernel_check', since: '24.0', fix: 'Remove that option' },
-  { key: 'storage-driver', value: 'aufs', since: '24.0', fix: 'Use overlay2' },
-  { key: 'storage-driver', value: 'overlay', since: '24.0', fix: 'Use overlay2' },
-  { key: 'storage-driver', value: 'devicemapper', since: '25.0', fix: 'Use overlay2' },
-];

@@ -1,26 +1,36 @@
 import type { FileText } from '../../../host/host.ts';
-import { place, type Sourced } from '../../../model/evidence.ts';
-import { nearest } from '../../../model/text.ts';
-import { within } from '../../../model/version.ts';
+import type { Evidence, Sourced } from '../../../model/evidence.ts';
 import { flagNames } from '../daemon.ts';
-import { type Fault, refusal, unknownFlag, unparsable, unreadable, wronglyTyped } from '../fault.ts';
-import { at, entriesOf, exactly, type SyntaxProblem } from '../syntax/node.ts';
+import type { FileRefusal } from '../file-refusal.ts';
+import { at, entriesOf, exactly, type SyntaxSlip } from '../syntax/node.ts';
 import { compare, type Stray } from '../syntax/schema.ts';
 import type { Docker } from './config.ts';
-import { DAEMON_JSON, FLAG_KEYS, KEYS_KNOWN_FOR } from './options.ts';
+import { DAEMON_JSON, FLAG_KEYS } from './options.ts';
+import { dockerHas } from './releases.ts';
 
-export function dockerRefusal(docker: Docker, content: FileText, error: SyntaxProblem | undefined): Fault | undefined {
+/** Why dockerd exits over its settings. */
+export type DockerRefusal =
+  | FileRefusal
+  | { kind: 'unknown-flag'; flag: Required<Sourced<string>>; meant: string }
+  | { kind: 'unknown-key'; stray: Stray }
+  | { kind: 'given-twice'; key: string; inFile: Evidence; flag: Required<Sourced<string>> }
+  | { kind: 'unknown-driver'; option: Required<Sourced<string>> };
+
+export function dockerRefusal(
+  docker: Docker,
+  content: FileText,
+  error: SyntaxSlip | undefined,
+): DockerRefusal | undefined {
   const { file, root } = docker;
   if (content.text === undefined && (file.source || !content.missing)) {
-    return unreadable('Docker', file.value, content.problem, file.source);
+    return { kind: 'unreadable', path: file.value, problem: content.problem, namedBy: file.source };
   }
-  if (error && content.text?.trim() === '') {
-    return unparsable('Docker', { ...error, reason: 'it is empty', fix: `Write {} in ${file.value}, or remove it.` });
-  }
-  if (error) return unparsable('Docker', error);
+  if (error && content.text?.trim() === '')
+    return { kind: 'syntax', error: { ...error, reason: 'it is empty', kind: 'empty' } };
+  if (error) return { kind: 'syntax', error };
   const [wrong] = root ? compare(root, DAEMON_JSON, exactly).wrong : [];
   return wrong
-    ? wronglyTyped('Docker', wrong)
+    ? { kind: 'wrong-type', wrong }
     : (misspeltFlag(docker) ?? misspeltKey(docker) ?? givenTwice(docker) ?? badExecOption(docker));
 }
 
@@ -31,51 +41,35 @@ export function unknownKeys({ root }: Docker): Stray[] {
 }
 
 /** It also takes the name of any flag as a key. No release has one that differs from another by a mere slip. */
-function isRefused({ version }: Docker, { keys: [key = ''], meant }: Stray): boolean {
+function isRefused(docker: Docker, { keys: [key = ''], meant }: Stray): boolean {
   if (FLAG_KEYS.has(key)) return false;
-  return (version && within(version, KEYS_KNOWN_FOR)) || meant !== undefined || /[^a-z0-9-]|cgroup-?driver/.test(key);
+  return dockerHas(docker, 'keysAreKnown') || meant !== undefined || /[^a-z0-9-]|cgroup-?driver/.test(key);
 }
 
 /** Only the slips that no release takes: a key of daemon.json where its flag is named otherwise, and the kubelet's flag. */
-function misspeltFlag({ launch }: Docker): Fault | undefined {
+function misspeltFlag({ launch }: Docker): DockerRefusal | undefined {
   for (const flag of flagNames(launch)) {
-    if (flag.value === 'cgroup-driver') return unknownFlag('Docker', flag, 'exec-opt native.cgroupdriver');
+    if (flag.value === 'cgroup-driver') return { kind: 'unknown-flag', flag, meant: 'exec-opt native.cgroupdriver' };
     const [meant] =
       [...FLAG_KEYS].find(([name, key]) => name.length > 1 && key === flag.value && key.endsWith('s')) ?? [];
-    if (meant) return unknownFlag('Docker', flag, meant);
+    if (meant) return { kind: 'unknown-flag', flag, meant };
   }
   return undefined;
 }
 
-function misspeltKey(docker: Docker): Fault | undefined {
+function misspeltKey(docker: Docker): DockerRefusal | undefined {
   const stray = unknownKeys(docker).find((one) => isRefused(docker, one));
-  if (!stray) return undefined;
-  const [key = ''] = stray.keys;
-  const instead = /cgroup.?driver/i.test(key)
-    ? `"exec-opts": ["native.cgroupdriver=${stray.node.value ?? 'systemd'}"]`
-    : `"${stray.meant ?? nearest(key, [...DAEMON_JSON.keys()])}"`;
-  return refusal('Docker', `Docker knows no "${key}" in ${docker.file.value}`, `"${key}" matches none of its options`, {
-    evidence: [stray.node.source],
-    fix: `Write ${instead} in its place in ${place(stray.node.source)}, or remove it. Then restart Docker.`,
-  });
+  return stray && { kind: 'unknown-key', stray };
 }
 
-function givenTwice({ launch, root, file }: Docker): Fault | undefined {
+function givenTwice({ launch, root }: Docker): DockerRefusal | undefined {
   if (entriesOf(root).length === 0) return undefined;
   for (const { value, source } of launch.args) {
     const [flag = '', long, short] = /^--([\w-]+)|^-([a-zA-Z])/.exec(value) ?? [];
     const name = long ?? short ?? '';
     const key = FLAG_KEYS.get(name) ?? name;
     const node = flag ? at(root, [key]) : undefined;
-    if (!node) continue;
-    const reason = `${key} is given both in ${file.value} and as the flag ${flag}, which it refuses even when the two agree`;
-    const inUnit = /^(?:\/usr)?\/lib\//.test(source.path)
-      ? `${place(source)} (through a drop-in that resets ExecStart=, as an upgrade restores that file)`
-      : place(source);
-    return refusal('Docker', `${key} is set both in daemon.json and by a flag`, reason, {
-      evidence: [node.source, source],
-      fix: `Keep one: remove "${key}" from ${place(node.source)}, or ${flag} and its value from ${inUnit}. Then run systemctl daemon-reload, and restart Docker.`,
-    });
+    if (node) return { kind: 'given-twice', key, inFile: node.source, flag: { value: flag, source } };
   }
   return undefined;
 }
@@ -86,16 +80,7 @@ export function driverOption({ values }: Docker): Required<Sourced<string>> | un
   return option && { ...option, value: option.value.slice(option.value.indexOf('=') + 1).trim() };
 }
 
-function badExecOption(docker: Docker): Fault | undefined {
+function badExecOption(docker: Docker): DockerRefusal | undefined {
   const option = driverOption(docker);
-  if (!option || ['systemd', 'cgroupfs', ''].includes(option.value)) return undefined;
-  return refusal(
-    'Docker',
-    "Docker's native.cgroupdriver is not valid",
-    `native.cgroupdriver=${option.value} is not supported`,
-    {
-      evidence: [option.source],
-      fix: `Write native.cgroupdriver=systemd or native.cgroupdriver=cgroupfs in ${place(option.source)}, then restart Docker.`,
-    },
-  );
+  return option && !['systemd', 'cgroupfs', ''].includes(option.value) ? { kind: 'unknown-driver', option } : undefined;
 }

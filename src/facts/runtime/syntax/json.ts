@@ -2,7 +2,7 @@ import { messageOf } from '../../../model/errors.ts';
 import { type Evidence, locator } from '../../../model/evidence.ts';
 import { LIMITS } from '../../../model/limits.ts';
 import { clipped } from '../../../model/text.ts';
-import { type Node, type Parsed, type Scalar, type SyntaxProblem, table } from './node.ts';
+import { type ConfigNode, type Parsed, type Scalar, type SyntaxSlip, table } from './node.ts';
 import { BOM, byteOrderMark, requireSmall, tooDeep } from './toml.ts';
 
 /** The strings, brackets and bare words of a JSON text. */
@@ -18,18 +18,18 @@ export function parseJson(path: string, text: string, extent: 'whole' | 'first' 
   } catch (error) {
     const end = extent === 'first' ? /after JSON at position (\d+)/.exec(messageOf(error))?.[1] : undefined;
     if (end) return parseJson(path, text.slice(0, Number(end)));
-    return { error: syntaxProblem(path, text, tokens, messageOf(error)) };
+    return { error: syntaxSlip(path, text, tokens, messageOf(error)) };
   }
 
   // JSON.parse gives no positions, so the tokens of the text, now known to be valid, are walked for them.
   const sourceAt = lineFollower(path, text);
   let next = 0;
-  function read(depth: number): Node {
+  function read(depth: number): ConfigNode {
     if (depth > LIMITS.nesting) throw tooDeep(path);
     const { 0: token = 'null', index = 0 } = tokens[next++] ?? {};
     const source = sourceAt(index);
     if (token !== '{' && token !== '[') return scalar(token, source);
-    const children: Node[] = [];
+    const children: ConfigNode[] = [];
     const keys: string[] = [];
     while (!/^[}\]]$/.test(tokens[next]?.[0] ?? '}')) {
       if (tokens[next]?.[0] === ',') next++;
@@ -61,27 +61,27 @@ function lineFollower(path: string, text: string): (offset: number) => Evidence 
   };
 }
 
-function scalar(token: string, source: Evidence): Node {
+function scalar(token: string, source: Evidence): ConfigNode {
   const value: Scalar | null = JSON.parse(token);
   if (value === null) return { type: 'null', source };
   if (typeof value === 'number') return { type: /^-?\d+$/.test(token) ? 'integer' : 'float', source, value };
   return { type: typeof value === 'string' ? 'string' : 'boolean', source, value };
 }
 
-function syntaxProblem(path: string, text: string, tokens: readonly RegExpExecArray[], message: string): SyntaxProblem {
+function syntaxSlip(path: string, text: string, tokens: readonly RegExpExecArray[], message: string): SyntaxSlip {
   const on = (offset: number): Evidence => ({ path, line: locator(path, text)(offset).line });
-  const slips: [string, string, (token: string, following?: string) => boolean][] = [
-    ['JSON has no comments', 'Remove the comment.', (token) => /^(?:#|\/[/*])/.test(token)],
+  const slips: [string, SyntaxSlip['kind'], (token: string, following?: string) => boolean][] = [
+    ['JSON has no comments', 'comment', (token) => /^(?:#|\/[/*])/.test(token)],
     [
       'a comma follows the last entry (a trailing comma)',
-      'Remove that comma.',
+      'trailing-comma',
       (token, following) => token === ',' && (following === '}' || following === ']'),
     ],
-    ['only plain double quotes make a string', 'Retype the quotes.', (token) => /^['\u2018\u201c\u201d]/.test(token)],
+    ['only plain double quotes make a string', 'typography', (token) => /^['\u2018\u201c\u201d]/.test(token)],
   ];
   for (const [position, { 0: token, index }] of tokens.entries()) {
     const slip = slips.find(([, , shows]) => shows(token, tokens[position + 1]?.[0]));
-    if (slip) return { reason: slip[0], fix: slip[1], source: on(index) };
+    if (slip) return { reason: slip[0], kind: slip[1], source: on(index) };
   }
   const [, reason, offset] = /^(.*) (?:in|after) JSON at position (\d+)/.exec(message) ?? [];
   if (reason === undefined || reason.includes('token')) {

@@ -3,24 +3,33 @@ import type { Evidence, Sourced } from '../../../model/evidence.ts';
 export type Scalar = string | number | boolean;
 
 /** A value of a TOML or JSON file, with the line that gives it. */
-export interface Node {
+export interface ConfigNode {
   type: 'string' | 'integer' | 'float' | 'boolean' | 'date' | 'null' | 'list' | 'table';
   source: Evidence;
   value?: Scalar;
-  items?: Node[];
-  entries?: Map<string, Node>;
+  items?: ConfigNode[];
+  entries?: Map<string, ConfigNode>;
   /** For a value that has a line to itself, that line up to the value. For a table with a header, its indentation. */
   lead?: string;
 }
 
 /** A file's content, or why it has none. An error never quotes the file, which may hold a secret. */
-export type Parsed = { root: Node; error?: undefined } | { root?: undefined; error: SyntaxProblem };
+export type Parsed = { root: ConfigNode; error?: undefined } | { root?: undefined; error: SyntaxSlip };
 
-export interface SyntaxProblem {
+export interface SyntaxSlip {
   reason: string;
   source: Evidence;
-  fix?: string;
-  commands?: string[];
+  /** Where it is one of the usual ones. */
+  kind?:
+    | 'byte-order-mark'
+    | 'utf-16'
+    | 'empty'
+    | 'table-twice'
+    | 'key-twice'
+    | 'typography'
+    | 'boolean'
+    | 'comment'
+    | 'trailing-comma';
 }
 
 /** Which of a table's keys a program takes for the field `name`. */
@@ -30,16 +39,16 @@ export const exactly: Spelling = (keys, name) => (keys.includes(name) ? name : u
 
 export const anyCase: Spelling = (keys, name) => keys.findLast((key) => key.toLowerCase() === name.toLowerCase());
 
-export function table(source: Evidence, entries: Iterable<readonly [string, Node]> = []): Node {
+export function table(source: Evidence, entries: Iterable<readonly [string, ConfigNode]> = []): ConfigNode {
   return { type: 'table', source, entries: new Map(entries) };
 }
 
-export function entriesOf(node: Node | undefined): [string, Node][] {
+export function entriesOf(node: ConfigNode | undefined): [string, ConfigNode][] {
   return [...(node?.entries ?? [])];
 }
 
-export function at(node: Node | undefined, keys: readonly string[], spelling = exactly): Node | undefined {
-  return keys.reduce<Node | undefined>((parent, name) => {
+export function at(node: ConfigNode | undefined, keys: readonly string[], spelling = exactly): ConfigNode | undefined {
+  return keys.reduce<ConfigNode | undefined>((parent, name) => {
     const entries = parent?.entries;
     const key = entries && (spelling === exactly ? name : spelling([...entries.keys()], name));
     return key === undefined ? undefined : entries?.get(key);
@@ -47,22 +56,22 @@ export function at(node: Node | undefined, keys: readonly string[], spelling = e
 }
 
 /** Go programs cannot tell an empty string from none, so both give `otherwise`. */
-export function textOf(node: Node | undefined, otherwise = ''): Sourced<string> {
+export function textOf(node: ConfigNode | undefined, otherwise = ''): Sourced<string> {
   return typeof node?.value === 'string' && node.value !== ''
     ? { value: node.value, source: node.source }
     : { value: otherwise };
 }
 
-export function textsOf(node: Node | undefined): Required<Sourced<string>>[] {
+export function textsOf(node: ConfigNode | undefined): Required<Sourced<string>>[] {
   return (node?.items ?? []).flatMap(({ value, source }) => (typeof value === 'string' ? [{ value, source }] : []));
 }
 
 /** Tables merge key by key, and anything else in `over` replaces. */
-export function merged(layers: readonly Node[]): Node {
+export function merged(layers: readonly ConfigNode[]): ConfigNode {
   const relevant = layers.slice(layers.findLastIndex(({ entries }) => !entries) + 1);
   const last = layers.at(-1) ?? table({ path: '' });
   if (relevant.length < 2) return last;
-  const byKey = new Map<string, Node[]>();
+  const byKey = new Map<string, ConfigNode[]>();
   for (const [key, node] of relevant.flatMap(entriesOf)) {
     if (!byKey.get(key)?.push(node)) byKey.set(key, [node]);
   }
@@ -73,7 +82,10 @@ export function merged(layers: readonly Node[]): Node {
 }
 
 /** Every key at any depth, with the keys that lead to it. */
-export function* descendants(node: Node | undefined, above: readonly string[] = []): Generator<[string[], Node]> {
+export function* descendants(
+  node: ConfigNode | undefined,
+  above: readonly string[] = [],
+): Generator<[string[], ConfigNode]> {
   for (const [key, child] of node?.entries ?? []) {
     yield [[...above, key], child];
     yield* descendants(child, [...above, key]);

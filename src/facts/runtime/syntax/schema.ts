@@ -1,5 +1,5 @@
 import { distance } from 'fastest-levenshtein';
-import { anyCase, dotted, entriesOf, type Node, type Spelling } from './node.ts';
+import { anyCase, type ConfigNode, dotted, entriesOf, type Spelling } from './node.ts';
 
 export type Leaf = 'string' | 'integer' | 'boolean' | 'strings' | 'any';
 
@@ -24,15 +24,17 @@ export function listOf(schema: Schema): Schema {
 
 export interface WrongType {
   keys: string[];
-  node: Node;
+  node: ConfigNode;
   /** Completes "it must be ...". */
   expected: string;
+  /** Absent where a table is wanted. */
+  leaf?: Leaf;
 }
 
 /** A key that the schema lacks. */
 export interface Stray {
   keys: string[];
-  node: Node;
+  node: ConfigNode;
   /** The known key of the same table that it is a slip for. */
   meant?: string;
   /** The table in which this very key is known. */
@@ -48,15 +50,15 @@ const WORDS: Readonly<Record<Leaf, string>> = {
 };
 
 export function compare(
-  root: Node,
+  root: ConfigNode,
   schema: Schema,
   spelling: Spelling = anyCase,
 ): { wrong: WrongType[]; strays: Stray[] } {
   const [wrong, strays]: [WrongType[], Stray[]] = [[], []];
-  function visit(node: Node, wanted: Leaf | Schema, keys: string[]): void {
+  function visit(node: ConfigNode, wanted: Leaf | Schema, keys: string[]): void {
     if (node.type === 'null') return;
     if (typeof wanted === 'string') {
-      if (!fits(node, wanted)) wrong.push({ keys, node, expected: WORDS[wanted] });
+      if (!fits(node, wanted)) wrong.push({ keys, node, expected: WORDS[wanted], leaf: wanted });
       return;
     }
     const item = wanted.get('[]');
@@ -75,7 +77,7 @@ export function compare(
   return { wrong, strays };
 }
 
-function fits(node: Node, leaf: Leaf): boolean {
+function fits(node: ConfigNode, leaf: Leaf): boolean {
   if (leaf === 'strings') return node.items?.every(({ type }) => type === 'string' || type === 'null') ?? false;
   return leaf === 'any' || node.type === leaf;
 }

@@ -3,8 +3,7 @@ import { CannotLook } from '../../../model/errors.ts';
 import type { Evidence } from '../../../model/evidence.ts';
 import { LIMITS, sizeText } from '../../../model/limits.ts';
 import { clipped } from '../../../model/text.ts';
-import { editCommand } from '../../edit-command.ts';
-import { type Node, type Parsed, type SyntaxProblem, table } from './node.ts';
+import { type ConfigNode, type Parsed, type SyntaxSlip, table } from './node.ts';
 
 export const CONFIG_BYTES = 256 * 1024;
 export const BOM = '\uFEFF';
@@ -41,12 +40,11 @@ export function tooDeep(path: string): CannotLook {
   return new CannotLook(`${path} is nested more than ${LIMITS.nesting} levels deep`);
 }
 
-export function byteOrderMark(path: string): SyntaxProblem {
+export function byteOrderMark(path: string): SyntaxSlip {
   return {
     reason: 'it starts with a byte order mark',
     source: { path, line: 1 },
-    fix: `Save ${path} as UTF-8 without a byte order mark.`,
-    commands: [editCommand(path, '1s/^\\xef\\xbb\\xbf//')],
+    kind: 'byte-order-mark',
   };
 }
 
@@ -56,18 +54,18 @@ function mayBeTolerated(message: string, lines: readonly string[], line: number)
   return /comments/.test(message) || /^\[[^\]]*\][ \t]*[\w-]+ ?=/.test(lines[line - 1]?.trimStart() ?? '');
 }
 
-function explained(message: string, line: string): Omit<SyntaxProblem, 'source'> {
+function explained(message: string, line: string): Omit<SyntaxSlip, 'source'> {
   if (message.startsWith('Defining a key')) {
     return line.trimStart().startsWith('[')
-      ? { reason: 'a table is defined twice (a duplicate header)', fix: 'Merge the two tables into one.' }
-      : { reason: 'a key is set twice in one table (a duplicate key)', fix: 'Remove one of the two lines.' };
+      ? { reason: 'a table is defined twice (a duplicate header)', kind: 'table-twice' }
+      : { reason: 'a key is set twice in one table (a duplicate key)', kind: 'key-twice' };
   }
-  if (line.includes('\0')) return { reason: 'it holds NUL bytes, as UTF-16 does', fix: 'Save it as UTF-8.' };
+  if (line.includes('\0')) return { reason: 'it holds NUL bytes, as UTF-16 does', kind: 'utf-16' };
   if (/[\u00a0\u2018\u2019\u201c\u201d]/.test(line)) {
-    return { reason: 'it holds a typographic quote or a no-break space', fix: 'Retype that line in plain ASCII.' };
+    return { reason: 'it holds a typographic quote or a no-break space', kind: 'typography' };
   }
   if (/= ?(?:True|False|TRUE|FALSE|yes|no)\b/.test(line)) {
-    return { reason: 'a boolean must be true or false, in lower case', fix: 'Write true or false.' };
+    return { reason: 'a boolean must be true or false, in lower case', kind: 'boolean' };
   }
   return { reason: message.replace(/^./, (first) => first.toLowerCase()) };
 }
@@ -82,7 +80,7 @@ class Builder {
     this.#lines = lines;
   }
 
-  document(program: AST.TOMLProgram): Node {
+  document(program: AST.TOMLProgram): ConfigNode {
     const root = table({ path: this.#path });
     for (const part of program.body[0].body) {
       if (part.type === 'TOMLKeyValue') {
@@ -106,11 +104,12 @@ class Builder {
     return source;
   }
 
-  #descend(from: Node, keys: readonly (string | number)[], origin: AST.TOMLNode): Node {
+  #descend(from: ConfigNode, keys: readonly (string | number)[], origin: AST.TOMLNode): ConfigNode {
     if (keys.length > LIMITS.nesting) throw tooDeep(this.#path);
     const source = this.#source(origin);
-    return keys.reduce<Node>((parent, key, index) => {
-      const fresh: Node = typeof keys[index + 1] === 'number' ? { type: 'list', source, items: [] } : table(source);
+    return keys.reduce<ConfigNode>((parent, key, index) => {
+      const fresh: ConfigNode =
+        typeof keys[index + 1] === 'number' ? { type: 'list', source, items: [] } : table(source);
       const child = (typeof key === 'number' ? parent.items?.[key] : parent.entries?.get(key)) ?? fresh;
       if (typeof key === 'string') parent.entries?.set(key, child);
       else if (child === fresh) parent.items?.push(child);
@@ -118,7 +117,7 @@ class Builder {
     }, from);
   }
 
-  #assign(parent: Node, pair: AST.TOMLKeyValue, depth: number): void {
+  #assign(parent: ConfigNode, pair: AST.TOMLKeyValue, depth: number): void {
     const keys = pair.key.keys.map((key) => (key.type === 'TOMLBare' ? key.name : key.value));
     const node = this.#value(pair.value, depth + keys.length);
     const { start, end } = pair.value.loc;
@@ -128,7 +127,7 @@ class Builder {
     this.#descend(parent, keys.slice(0, -1), pair).entries?.set(keys.at(-1) ?? '', node);
   }
 
-  #value(content: AST.TOMLContentNode, depth: number): Node {
+  #value(content: AST.TOMLContentNode, depth: number): ConfigNode {
     if (depth > LIMITS.nesting) throw tooDeep(this.#path);
     const source = this.#source(content);
     if (content.type === 'TOMLArray') {
@@ -140,6 +139,6 @@ class Builder {
       return inline;
     }
     if (content.value instanceof Date) return { type: 'date', source };
-    return { type: content.kind as Node['type'], source, value: content.value };
+    return { type: content.kind as ConfigNode['type'], source, value: content.value };
   }
 }

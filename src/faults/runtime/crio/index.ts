@@ -1,0 +1,48 @@
+import { attempt, type Fact, optional } from '../../../facts/fact.ts';
+import { kubeletVersion } from '../../../facts/kubelet/launch.ts';
+import { crioConfig } from '../../../facts/runtime/crio/config.ts';
+import { CRI_O } from '../../../facts/runtime/crio/daemon.ts';
+import type { Problem } from '../../../model/problem.ts';
+import { lacksAlpha, lacksCriV1 } from '../mismatches.ts';
+import type { RuntimeFaults } from '../runtime-faults.ts';
+import { crioConfigReview } from './config.ts';
+import { crioDriverReview } from './driver.ts';
+import { signaturePolicy } from './policy.ts';
+import { crioPrograms } from './programs.ts';
+import { registriesConf } from './registries-conf.ts';
+
+const skew: Fact<Problem[]> = async ({ get }) => {
+  const [crio, kubelet, launch] = await Promise.all([
+    get(CRI_O.version),
+    get(kubeletVersion),
+    get(optional(CRI_O.launch)),
+  ]);
+  if (kubelet.minor === crio.minor) return [];
+  return [
+    {
+      cause: 'runtime-version-skew',
+      summary: `CRI-O 1.${crio.minor} is not made for kubelet 1.${kubelet.minor}`,
+      message: `Each CRI-O release is supported only with the Kubernetes release of the same number. Here CRI-O is ${crio.text}, and the kubelet ${kubelet.text}.`,
+      evidence: launch?.program.path ? [{ path: launch.program.path }] : [],
+      fix: `Install CRI-O 1.${kubelet.minor}.`,
+    },
+  ];
+};
+
+export const crioFaults: RuntimeFaults = {
+  config: crioConfigReview,
+  async registries({ get }) {
+    const crio = await get(crioConfig);
+    const parts = await Promise.all([registriesConf, signaturePolicy].map((read) => get(attempt(() => read(crio)))));
+    return {
+      files: parts.flatMap(({ value }) => value?.files ?? []),
+      faults: parts.flatMap(({ value }) => value?.faults ?? []),
+      gaps: parts.flatMap(({ gap }) => gap ?? []),
+    };
+  },
+  programs: crioPrograms,
+  mismatches: [lacksCriV1('1.20'), lacksAlpha('1.26')],
+  versionFaults: skew,
+  driver: crioDriverReview,
+  underOtherDriver: () => ({ consequence: 'No pod will start: CRI-O refuses every sandbox', stops: 'pods' }),
+};
