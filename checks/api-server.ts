@@ -4,7 +4,8 @@ import { ownApiPod } from '../src/facts/cluster/own-pod.ts';
 import type { Distrust } from '../src/facts/cluster/trust.ts';
 import { connects, OUTCOME_TEXT } from '../src/facts/cluster/visit.ts';
 import { hostAndPort } from '../src/facts/dns/names.ts';
-import { fail, type Problem, pass, skip, warn } from '../src/model/finding.ts';
+import { pass, skip } from '../src/model/finding.ts';
+import type { Problem } from '../src/model/problem.ts';
 
 export default defineCheck({
   id: 'api-server',
@@ -22,8 +23,8 @@ export default defineCheck({
     }
     if (!served && pod?.phase === 'later') return skip(`${where} is not served yet, and waits for ${pod.what}`);
     const problem = distrust ? untrusted(api, distrust, where) : unserved(api, where, pod?.what);
-    if (pod && pod.phase !== 'due') return warn(problem);
-    return fail({ ...problem, effect: 'cluster', transient: !distrust || distrust.kind === 'not-yet-valid' });
+    if (pod && pod.phase !== 'due') return problem;
+    return { ...problem, stops: 'cluster', transient: !distrust || distrust.kind === 'not-yet-valid' };
   },
 });
 
@@ -33,6 +34,7 @@ function unserved({ endpoint, contact }: ApiContact, where: string, pod?: string
     ? `Something listens on ${where}, with no API server behind it. Look at the load balancer's back ends, and make sure that it passes TLS through.`
     : `Make sure that the API server or its load balancer runs at ${contact.address}, and that routes and firewalls let this host reach TCP port ${endpoint.port}. If it has moved, correct the server in ${endpoint.source?.path ?? '--api-server'}.`;
   return {
+    cause: contact.outcome === 'not-tls' ? 'api-not-tls' : 'api-unreachable',
     summary: `${where} ${happens}`,
     message: `This host cannot reach its API server: ${where} ${happens}.`,
     evidence: [endpoint.source],
@@ -47,22 +49,26 @@ function untrusted({ endpoint }: ApiContact, { kind, text }: Distrust, where: st
   const authority = endpoint.kubeconfig?.authority;
   const causes = {
     authority: [
+      'api-certificate-untrusted',
       'is signed by an unknown authority',
       `If the cluster was rebuilt or its CA replaced, update ${authority?.label}, or join this node again. Otherwise something else answers at ${where}, such as a load balancer that ends TLS itself.`,
     ],
     name: [
+      'api-certificate-wrong-name',
       'is for another name',
       `Add ${endpoint.host} to the API server's certificate (in kubeadm: apiServer.certSANs), or use a name that it has.`,
     ],
     expired: [
+      'api-certificate-expired',
       'has expired',
       "If this host's clock is right, renew the certificate on the control plane (in kubeadm: kubeadm certs renew all), and restart the API server.",
     ],
-    'not-yet-valid': ['is not valid yet', "Correct this host's clock, or that of the control plane."],
+    'not-yet-valid': ['clock-behind', 'is not valid yet', "Correct this host's clock, or that of the control plane."],
   } as const;
-  const [cause, fix] = causes[kind];
+  const [cause, state, fix] = causes[kind];
   return {
-    summary: `the certificate of ${where} ${cause}`,
+    cause,
+    summary: `the certificate of ${where} ${state}`,
     message: `The kubelet will refuse its API server at ${where}, whose certificate ${text}.`,
     evidence: [endpoint.source, kind === 'authority' ? authority?.source : undefined],
     neverHolds: kind === 'expired' || kind === 'not-yet-valid' ? 'it depends on the clock' : undefined,

@@ -1,7 +1,9 @@
 import { defineCheck, findingForGap } from '../src/facts/check.ts';
 import { apiClockAheadMs, clockMatters, type TimeSync, timeSync } from '../src/facts/cluster/clock.ts';
 import { attempt } from '../src/facts/fact.ts';
-import { type Finding, type Problem, pass, warn } from '../src/model/finding.ts';
+import { pass } from '../src/model/finding.ts';
+import { type Fix, run } from '../src/model/fix.ts';
+import type { Problem } from '../src/model/problem.ts';
 import { counted } from '../src/model/text.ts';
 
 /** The API server backdates a new certificate by five minutes, and the OKD installer not at all. */
@@ -23,22 +25,23 @@ export default defineCheck({
     if (sync.gap) return agrees ? pass(`the clock ${agrees}`) : findingForGap(sync.gap);
     const { synchronised, service } = sync.value;
     if (synchronised) return pass(`the clock is synchronised${agrees ? `, and ${agrees}` : ''}`);
-    return warn({
-      summary: 'the clock is not synchronised',
+    return {
+      cause: 'clock-not-synchronised',
       message: `${service ? `${service} is enabled, but has not set the clock` : 'No time service is enabled, and the clock is not synchronised'}. ${RISK}`,
-      ...remedy(sync.value),
-    });
+      fix: clockFix(sync.value),
+    };
   },
 });
 
-function skewed(aheadMs: number | undefined, reference: string, sync: TimeSync | undefined): Finding | undefined {
+function skewed(aheadMs: number | undefined, reference: string, sync: TimeSync | undefined): Problem | undefined {
   if (aheadMs === undefined || !(Math.abs(aheadMs) > TOLERATED_SKEW_MS)) return undefined;
   const side = aheadMs > 0 ? 'behind' : 'ahead of';
-  return warn({
+  return {
+    cause: aheadMs > 0 ? 'clock-behind' : 'clock-ahead',
     summary: `the clock is ${side} ${reference}`,
     message: `This host's clock is ${spanText(Math.abs(aheadMs))} ${side} ${reference}. ${RISK}`,
-    ...remedy(sync),
-  });
+    fix: clockFix(sync),
+  };
 }
 
 function spanText(ms: number): string {
@@ -47,17 +50,17 @@ function spanText(ms: number): string {
   return minutes < 48 * 60 ? counted(Math.round(minutes / 60), 'hour') : counted(Math.round(minutes / 1440), 'day');
 }
 
-function remedy(sync: TimeSync | undefined): Pick<Problem, 'fix' | 'commands'> {
+function clockFix(sync: TimeSync | undefined): Fix {
   if (!sync?.service)
-    return { fix: 'Install chrony or systemd-timesyncd, and turn it on with timedatectl set-ntp true.' };
+    return { text: 'Install chrony or systemd-timesyncd, and turn it on with timedatectl set-ntp true.' };
   if (Math.abs(sync.offsetMs ?? 0) > TOLERATED_SKEW_MS)
     return {
-      fix: 'Make chrony step the clock, which it would otherwise slew for days.',
-      commands: ['chronyc makestep'],
+      text: 'Make chrony step the clock, which it would otherwise slew for days.',
+      steps: [run('chronyc', 'makestep')],
     };
   if (sync.synchronised)
-    return { fix: 'Give this host and the control plane the same time servers, and see which of the two is wrong.' };
+    return { text: 'Give this host and the control plane the same time servers, and see which of the two is wrong.' };
   return {
-    fix: `Give ${sync.service} a time server that this host can reach on UDP port 123. Just after boot, it may only need a moment.`,
+    text: `Give ${sync.service} a time server that this host can reach on UDP port 123. Just after boot, it may only need a moment.`,
   };
 }

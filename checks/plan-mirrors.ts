@@ -2,8 +2,10 @@ import { defineCheck, type Outcome, orElse } from '../src/facts/check.ts';
 import { OUTCOME_TEXT } from '../src/facts/cluster/visit.ts';
 import { type Plan, plan } from '../src/facts/plan/plan.ts';
 import { type MirrorReview, mirrorReviews } from '../src/facts/plan/services.ts';
+import { judgeLookup } from '../src/faults/dns/lookup.ts';
 import { pass } from '../src/model/finding.ts';
 import type { Problem } from '../src/model/problem.ts';
+import { fixOf } from '../src/model/problem.ts';
 import { counted } from '../src/model/text.ts';
 
 const NO_PULL = 'so the hosts cannot pull the release from it';
@@ -66,15 +68,16 @@ function judgeMirror(mirror: MirrorReview, plan: Plan): Outcome {
   return pass(`${registry} resolves, connects and is trusted through ${by}`, { evidence: [source] });
 }
 
-function unreachable({ registry, source, lookup: { trouble }, contact }: MirrorReview): Problem | undefined {
+function unreachable({ registry, source, lookup, contact }: MirrorReview): Problem | undefined {
   if (contact?.outcome === 'served') return undefined;
   if (!contact) {
+    const { problem } = judgeLookup(lookup);
     return {
       cause: 'registry-name-unknown',
       summary: `the mirror ${registry} does not resolve`,
-      message: `${registry} does not resolve, ${NO_PULL}. ${trouble?.reason ?? ''}`,
-      evidence: [source, ...(trouble?.evidence ?? [])],
-      fix: trouble?.fix ?? 'Add a record for it.',
+      message: `${registry} does not resolve, ${NO_PULL}. ${problem?.message ?? ''}`,
+      evidence: [source, ...(problem?.evidence ?? [])],
+      fix: problem ? fixOf(problem) : 'Add a record for it.',
     };
   }
   return {

@@ -4,26 +4,20 @@ import { type ApiRoute, apiRoute } from '../src/facts/cluster/proxy.ts';
 import { tunnelContact } from '../src/facts/cluster/tunnel.ts';
 import { OUTCOME_TEXT } from '../src/facts/cluster/visit.ts';
 import { hostAndPort, isAddress } from '../src/facts/dns/names.ts';
-import { editCommand } from '../src/facts/edit-command.ts';
 import { optional } from '../src/facts/fact.ts';
-import { type Layout, layout } from '../src/facts/installer/layout.ts';
+import { andRestart, inUnitDropIn } from '../src/faults/kubelet/edits.ts';
 import { place } from '../src/model/evidence.ts';
-import { fail, type Problem, pass, warn } from '../src/model/finding.ts';
+import { pass } from '../src/model/finding.ts';
+import { type Fix, replaceText } from '../src/model/fix.ts';
+import type { Problem } from '../src/model/problem.ts';
 
-const DROP_IN = '/etc/systemd/system/kubelet.service.d/90-no-proxy.conf';
-const RESTART = ['systemctl daemon-reload', 'systemctl restart kubelet'];
-const LASTING: Partial<Record<Layout, string>> = {
-  kubespray: ' To make that last, add the host to additional_no_proxy in the kubespray inventory.',
-  okd: " To make that last, add the host to noProxy in install-config.yaml, or in the cluster's Proxy resource.",
-};
-
-const needs = { route: apiRoute, tunnel: optional(tunnelContact), pod: optional(ownApiPod), layout };
+const needs = { route: apiRoute, tunnel: optional(tunnelContact), pod: optional(ownApiPod) };
 
 export default defineCheck({
   id: 'proxy',
   title: "no proxy in the kubelet's environment swallows its API traffic",
   needs,
-  judge({ route, tunnel, pod, layout }) {
+  judge({ route, tunnel, pod }) {
     const { endpoint, proxy, noProxy, way } = route;
     const where = hostAndPort(endpoint.host, endpoint.port);
     const chosen = endpoint.kubeconfig?.proxyUrl;
@@ -32,20 +26,19 @@ export default defineCheck({
     const evidence = [proxy.source, noProxy?.source];
     if (way === 'direct') return pass(`${where} bypasses ${proxy.name}`, { evidence });
 
-    const { fix, commands } = remedy(route);
     const lead = `The kubelet will send its API traffic for ${where} to ${proxy.name}=${proxy.value}, because ${whyProxied(route)}.`;
     const problem: Problem = {
+      cause: 'api-behind-proxy',
       summary: `${proxy.name} takes the kubelet's API traffic`,
       message: `${lead} Unless that proxy can reach the API server, the node cannot join.`,
       evidence: [...evidence, endpoint.source],
-      fix: fix + (LASTING[layout] ?? ''),
-      commands,
+      fix: bypassFix(route),
     };
-    if (!tunnel || (pod && pod.phase !== 'due')) return warn(problem);
+    if (!tunnel || (pod && pod.phase !== 'due')) return problem;
     if (tunnel.status === 200)
-      return warn({ ...problem, message: `${lead} The proxy passes it on, so the node depends on it.` });
+      return { ...problem, message: `${lead} The proxy passes it on, so the node depends on it.` };
     const answer = tunnel.status ? `answers ${tunnel.status} to a tunnel there` : OUTCOME_TEXT[tunnel.outcome];
-    return fail({ ...problem, effect: 'cluster', message: `${lead} The proxy ${answer}.` });
+    return { ...problem, stops: 'cluster', message: `${lead} The proxy ${answer}.` };
   },
 });
 
@@ -62,22 +55,18 @@ function whyProxied({ endpoint: { host }, noProxy, shadowed }: ApiRoute): string
   return `${noProxy.name} does not cover ${host}${hints.length > 0 ? ` (${hints.join('; ')})` : ''}`;
 }
 
-function remedy({ endpoint: { host }, noProxy, assignment }: ApiRoute): Pick<Problem, 'fix' | 'commands'> {
+function bypassFix({ endpoint: { host }, noProxy, assignment }: ApiRoute): Fix {
   const [name, source] = noProxy ? [noProxy.name, noProxy.source] : ['NO_PROXY', assignment];
   const inert = /^[\w.:-]+$/.test(host);
   if (!source) {
-    const write = [
-      `mkdir -p ${DROP_IN.slice(0, DROP_IN.lastIndexOf('/'))}`,
-      `printf '[Service]\\nEnvironment=NO_PROXY=${host}\\n' > ${DROP_IN}`,
-    ];
-    return {
-      fix: `Set NO_PROXY=${host} for the kubelet, then reload systemd and restart the kubelet.`,
-      commands: inert ? [...write, ...RESTART] : undefined,
-    };
+    const text = `Set NO_PROXY=${host} for the kubelet, then reload systemd and restart the kubelet.`;
+    return { text, ...(inert && inUnitDropIn('90-no-proxy.conf', `Environment=NO_PROXY=${host}`)) };
   }
-  const edit = editCommand(source.path, `${source.line}s/\\b${name}=["']\\?/&${host},/`);
+  // A quote right after "=" may also be one that closes the assignment.
+  const opening = new RegExp(`(?:^|\\W)${name}=(?:["'](?=[^\\s\\\\]))?`).exec(source.text ?? '')?.[0];
   return {
-    fix: `Add ${host} to ${name} in ${place(source)}, then reload systemd and restart the kubelet.`,
-    commands: inert && source.text?.includes(`${name}=`) ? [edit, ...RESTART] : undefined,
+    text: `Add ${host} to ${name} in ${place(source)}, then reload systemd and restart the kubelet.`,
+    steps: andRestart(inert && opening ? replaceText(source, opening, `${opening}${host},`) : undefined),
+    file: source.path,
   };
 }

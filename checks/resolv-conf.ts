@@ -1,7 +1,8 @@
 import { defineCheck, orElse } from '../src/facts/check.ts';
-import { type PodResolver, podResolver, RESOLVED_LIST } from '../src/facts/node/pod-resolver.ts';
+import { type PodResolver, RESOLVED_LIST } from '../src/facts/node/pod-resolver.ts';
 import { forStage, type ThisNode, thisNode } from '../src/facts/node/this-node.ts';
 import { isLoopback } from '../src/facts/system/addresses.ts';
+import { unreportedPodResolver } from '../src/faults/cluster/pod-resolver.ts';
 import { type Finding, fail, pass, warn } from '../src/model/finding.ts';
 import { counted, shellQuote } from '../src/model/text.ts';
 import { atLeast } from '../src/model/version.ts';
@@ -13,7 +14,7 @@ const SEARCH_LIMITS = { old: { domains: 3, characters: 256 }, expanded: { domain
 export default defineCheck({
   id: 'resolv-conf',
   title: 'the kubelet can read the resolver file that it hands to pods, and that file works in a pod',
-  needs: { node: thisNode, resolver: podResolver },
+  needs: { node: thisNode, resolver: unreportedPodResolver },
   judge({ node, resolver }) {
     const { path, source, problem, nameservers } = resolver;
     if (problem) return forStage(node, [unreadable(node, resolver)]);

@@ -111,7 +111,7 @@ t.test('says what each server said, and on which line it stands', async (t) => {
     effect: 'cluster',
     observed: `${A} says no such name (NXDOMAIN); ${B} answers 192.0.2.5`,
     evidence: [{ path: RESOLV, line: 1 }, { line: 2 }, { path: '/etc/kubernetes/kubelet.conf', line: 7 }],
-    commands: ["sed -i --follow-symlinks '1s/^/# /' /etc/resolv.conf"],
+    commands: ["sed -i --follow-symlinks '1s|^|#|' /etc/resolv.conf"],
   });
 });
 

@@ -43,7 +43,7 @@ for (const [name, [spec, message]] of Object.entries(refused)) {
   t.test(`fails for ${name}`, async (t) => {
     t.match(await resultOf(check, node(spec)), {
       status: 'fail',
-      findings: [{ effect: 'kubelet', message, commands: [/^rm /] }],
+      findings: [{ effect: 'kubelet', message, commands: [/^mv .*\.old$/], safety: 'disruptive' }],
     });
   });
 }

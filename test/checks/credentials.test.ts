@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { execa } from 'execa';
 import t from 'tap';
 import credentials from '../../checks/credentials.ts';
+import { applyCommands } from '../support/apply-fix.ts';
 import { issue } from '../support/authority.ts';
 import { resultOf } from '../support/inspect.ts';
 import { writeCase } from '../support/tree.ts';
@@ -133,7 +133,7 @@ t.test('its command points an outdated kubeconfig at the rotated certificate', a
   };
   const [{ commands }] = (await judged(files)).findings;
   const { root } = await writeCase({ base, files });
-  await execa('sh', ['-c', commands[0].replace(CONF, root + CONF)]);
+  applyCommands(root, commands);
   t.equal((await judged({ [CONF]: readFileSync(root + CONF, 'utf8') })).status, 'pass');
 });
 

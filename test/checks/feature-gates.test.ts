@@ -55,7 +55,7 @@ t.test("OpenShift's kubelet passes over unknown and removed gates, but not over 
   t.equal((await resultOf(check, { base: 'okd-worker-4.14', files })).status, 'pass');
   t.match(await resultOf(check, 'okd/locked-feature-gate-carried-over'), {
     status: 'fail',
-    findings: [{ fix: /KubeletConfig resource/ }],
+    findings: [{ permanent: /KubeletConfig resource/ }],
   });
 });
 

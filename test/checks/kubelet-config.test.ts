@@ -36,7 +36,7 @@ const refused = {
   'a value that needs a gate': [{ config: 'cpuCFSQuotaPeriod: 50ms' }, /CustomCPUCFSQuotaPeriod is off/],
   'a value that a release dropped': [{ config: 'memorySwap: {swapBehavior: UnlimitedSwap}' }, /LimitedSwap or NoSwap/],
   'a sysctl that has no namespace': [{ config: 'allowedUnsafeSysctls: [net.*, vm.swappiness]' }, /is vm.swappiness/],
-  'a missing drop-in folder': [dropIns(), /drop-in folder \/etc\/k.d/],
+  'a missing drop-in folder': [dropIns(), /drop-in directory \/etc\/k.d/],
   'a drop-in with no header': [dropIns('maxPods: 5\n'), /0.conf has no kind/],
   'a key twice in a drop-in': [dropIns(`${HEADER}maxPods: 5\nmaxPods: 6\n`), /sets maxPods twice/],
   'drop-ins while they were alpha': [{ ...dropIns(HEADER), version: '1.29.0' }, /KUBELET_CONFIG_DROPIN_DIR_ALPHA/],

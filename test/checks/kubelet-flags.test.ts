@@ -112,14 +112,14 @@ t.test('an upgrade lists every removed flag, and what becomes of its file', asyn
   const files = {
     '/var/lib/kubelet/kubeadm-flags.env': 'KUBELET_KUBEADM_ARGS="--pod-infra-container-image=pause:3.9"\n',
   };
-  t.match((await judged({ version: '1.35.0', args: '--cloud-config=/a', files })).findings, [
-    { fix: /kubeadm 1.35 takes this flag out/ },
+  t.match((await judged({ version: '1.35.0', args: '--cloud-config=/a', files, probes: {} })).findings, [
+    { permanent: /kubeadm 1.35 takes this flag out/ },
     {
-      fix: /no known installer rewrites/,
+      permanent: /no known installer is sure to rewrite/,
       commands: [`sed -i --follow-symlinks '1s|--cloud-config=/a||' ${EXTRA_ARGS}`],
     },
   ]);
   t.match((await resultOf(check, 'kubelet/logtostderr-flag-on-1-26')).findings, [
-    { fix: /playbook rewrites this file anyway/ },
+    { permanent: /kubelet_custom_flags in the kubespray inventory\.$/ },
   ]);
 });

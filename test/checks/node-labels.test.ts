@@ -38,6 +38,6 @@ t.test("OpenShift's kubelet may set its own roles, and no others", async (t) => 
   };
   t.match(await resultOf(check, { base: 'okd-worker-4.14', files }), {
     status: 'fail',
-    findings: [{ fix: /MachineConfig/ }],
+    findings: [{ permanent: /MachineConfig/ }],
   });
 });

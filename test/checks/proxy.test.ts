@@ -32,7 +32,7 @@ t.test('sees DefaultEnvironment= on a host that has not pivoted, and hides the p
     '/etc/systemd/system.conf.d/10.conf': '[Manager]\nDefaultEnvironment=HTTPS_PROXY="http://me:hunter2@proxy.test"\n',
   };
   const result = await resultOf(proxy, { base: 'okd/incident-hyperkube-missing', files });
-  t.match(result.findings[0], { status: 'warn', message: /api-int/, fix: /noProxy/ });
+  t.match(result.findings[0], { status: 'warn', message: /api-int/, fix: /NO_PROXY=api-int/ });
   t.notMatch(JSON.stringify(result), 'hunter2');
 });
 

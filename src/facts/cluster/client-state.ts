@@ -1,4 +1,6 @@
-import { type Certificate, validityAt } from '../system/certificates.ts';
+import type { Version } from '../../model/version.ts';
+import { possibleIn } from '../kubelet/tables/releases.ts';
+import { type Certificate, EMPTY } from '../system/certificates.ts';
 import { parseEndpoint } from './endpoint.ts';
 import {
   clientPairFlaw,
@@ -42,15 +44,16 @@ export interface ClientInputs {
   own: NamedKubeconfig;
   bootstrap?: NamedKubeconfig;
   setAside?: Flaw;
+  ownIsDirectory: boolean;
   rotates: boolean;
   /** kubelet-client-current.pem, which a kubelet that rotates prefers to what its kubeconfig names. */
   stored?: Material;
-  minor?: number;
+  version?: Version;
   now: Date;
 }
 
 /** Before it, a CA that cannot be parsed is silently left out. */
-const REFUSES_BAD_AUTHORITY_SINCE = 22;
+const REFUSES_BAD_AUTHORITY_SINCE = '1.22';
 
 export function clientState(inputs: ClientInputs): ClientState {
   const { own, bootstrap, setAside, stored, now } = inputs;
@@ -62,7 +65,7 @@ export function clientState(inputs: ClientInputs): ClientState {
   if (!bootstrap || !setAside) return stateOf(own, inputs);
 
   const broken = { kind: 'unusable', kubeconfig: own, flaw: setAside, exits: true } as const;
-  if (own.fault?.problem === 'is a folder') return broken;
+  if (inputs.ownIsDirectory) return broken;
   const fallback = loadFlaw(bootstrap);
   if (fallback) {
     const spare = stored && !storeFlaw && !dateFlaw(stored, 'pair', now) && setAside.subject === 'pair';
@@ -76,7 +79,7 @@ export function clientState(inputs: ClientInputs): ClientState {
   return { kind: 'bootstraps', kubeconfig: bootstrap, reason: setAside, firstTime };
 }
 
-function stateOf(kubeconfig: NamedKubeconfig, { rotates, stored, minor, now }: ClientInputs): ClientState {
+function stateOf(kubeconfig: NamedKubeconfig, { rotates, stored, version, now }: ClientInputs): ClientState {
   const unusable = (flaw: Flaw, exits: boolean): Unusable => ({ kind: 'unusable', kubeconfig, flaw, exits });
   const refused = loadFlaw(kubeconfig);
   if (refused) return unusable(refused, true);
@@ -84,7 +87,9 @@ function stateOf(kubeconfig: NamedKubeconfig, { rotates, stored, minor, now }: C
   if (address) return unusable(address, /[\s{}]/.test(kubeconfig.server?.value ?? ''));
   const trust = trustFlaw(kubeconfig);
   // With an empty file the client falls back to the system's authorities.
-  const tolerated = trust?.text.endsWith('is empty') || (minor ?? 0) < REFUSES_BAD_AUTHORITY_SINCE;
+  const tolerated =
+    (!kubeconfig.insecure && contentOf(kubeconfig.authority)?.oddity === EMPTY) ||
+    possibleIn({ before: REFUSES_BAD_AUTHORITY_SINCE }, version);
   if (trust) return unusable(trust, trust.subject === 'kubeconfig' || !tolerated);
   if (!usesTls(kubeconfig)) return { kind: 'ready', kubeconfig, rotates };
   const pair = stored ? undefined : clientPairFlaw(kubeconfig);
@@ -95,7 +100,7 @@ function stateOf(kubeconfig: NamedKubeconfig, { rotates, stored, minor, now }: C
     kubeconfig.authority && dateFlaw(kubeconfig.authority, 'authority', now),
     material && !kubeconfig.login ? dateFlaw(material, 'pair', now) : undefined,
   ];
-  const expired = dates.find((flaw) => flaw?.dated && validityAt(flaw.dated, now) === 'expired');
+  const expired = dates.find((flaw) => flaw?.dated?.expired);
   if (expired) return unusable(expired, false);
   const nobody = material || kubeconfig.login ? undefined : userFlaw(kubeconfig, 'certificate or token');
   if (nobody && kubeconfig.user?.value && !kubeconfig.user.defined) return unusable(nobody, false);
@@ -111,6 +116,6 @@ function addressFlaw({ path, server }: Kubeconfig): Flaw | undefined {
     evidence: [server.source],
     subject: 'kubeconfig',
     path,
-    fix: 'Write it as https://HOST:PORT.',
+    kind: 'bad-url',
   };
 }

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { exists } from '../../host/host.ts';
+import { exists, ifCaptured } from '../../host/host.ts';
 import { CannotLook, NotApplicable } from '../../model/errors.ts';
 import type { Sourced } from '../../model/evidence.ts';
 import { type Attempt, attempt, type Fact, type FactContext } from '../fact.ts';
@@ -12,7 +12,6 @@ import { type ClientState, clientState } from './client-state.ts';
 import { bundleFlaw, dateFlaw, type Flaw, pairFlaw } from './flaws.ts';
 import type { Material } from './kubeconfig.ts';
 import { kubeconfigs } from './kubeconfigs.ts';
-import { pluginFault } from './login-plugin.ts';
 
 /** A file of the kubelet's own server. A `flaw` stops the kubelet, and `stale` dates do not. */
 export interface ServerFile {
@@ -72,11 +71,12 @@ const client: Fact<ClientState> = async (context) => {
     own,
     rotates,
     stored: rotates ? kept(context, kubelet, 'kubelet-client-current.pem') : undefined,
-    minor: kubelet.version?.minor,
+    version: kubelet.version,
+    ownIsDirectory: own.fault !== undefined && ifCaptured(() => context.host.stat(own.path).type) === 'directory',
     now: context.host.now(),
   });
   if (state.kind === 'unusable') await unlessWrittenFirst(context, kubelet, state.flaw, state.fallback);
-  return (await pluginFault(context, kubelet, state)) ?? state;
+  return state;
 };
 
 const clientAuthority: Fact<ServerFile | undefined> = async (context) => {
@@ -117,8 +117,7 @@ const servingPair: Fact<ServerFile | undefined> = async (context) => {
 };
 
 function halfPair({ name, source }: Material & { name: string }, lacking: string): Flaw {
-  const fix = `Set ${lacking} too, or set neither.`;
-  return { text: `${name} is set without ${lacking}`, evidence: [source], subject: 'pair', fix };
+  return { text: `${name} is set without ${lacking}`, evidence: [source], subject: 'pair', kind: 'half-pair' };
 }
 
 function selfSigned(context: FactContext, kubelet: KubeletSettings): ServerFile | undefined {

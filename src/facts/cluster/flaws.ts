@@ -1,18 +1,19 @@
 import type { Evidence } from '../../model/evidence.ts';
-import { type Certificate, dateText, type Pem, validityAt } from '../system/certificates.ts';
-import type { Kubeconfig, Material } from './kubeconfig.ts';
+import { dateText, type Pem, validityAt } from '../system/certificates.ts';
+import type { Kubeconfig, KubeconfigError, Material } from './kubeconfig.ts';
 
 /** Why a kubeconfig, certificate or key cannot be used. */
 export interface Flaw {
-  /** A clause that starts with the file at fault. */
+  /** The technical reason, as a clause that starts with the file at fault. */
   text: string;
   evidence: (Evidence | undefined)[];
   subject: 'kubeconfig' | 'authority' | 'pair';
   /** The file at fault, unless the material is embedded. */
   path?: string;
-  fix?: string;
-  /** The certificate, where its dates are the fault. */
-  dated?: Certificate;
+  kind?: KubeconfigError['kind'] | 'insecure' | 'not-https' | 'bad-url' | 'half-pair';
+  choice?: KubeconfigError['choice'];
+  /** Where a certificate's dates are the fault. */
+  dated?: { label: string; expired: boolean };
   /** The file is not there, so something that runs first may yet write it. */
   missing?: boolean;
 }
@@ -44,7 +45,8 @@ export function loadFlaw({ path, missing, fault, authority, certificate, key }: 
       subject: 'kubeconfig',
       path,
       missing,
-      fix: fault.fix,
+      kind: fault.kind,
+      choice: fault.choice,
     };
   return (
     unreadable(authority, 'authority') ?? (certificate && (unreadable(certificate, 'pair') ?? unreadable(key, 'pair')))
@@ -60,7 +62,7 @@ export function trustFlaw(kubeconfig: Kubeconfig): Flaw | undefined {
   if (!authority || !usesTls(kubeconfig)) return undefined;
   if (insecure) {
     const text = `${path} sets both a certificate authority and insecure-skip-tls-verify`;
-    return { text, evidence: [insecure], subject: 'kubeconfig', path, fix: 'Remove insecure-skip-tls-verify.' };
+    return { text, evidence: [insecure], subject: 'kubeconfig', path, kind: 'insecure' };
   }
   return contentOf(authority)?.certificates.length === 0
     ? lacks(authority, 'authority', 'valid certificate')
@@ -100,7 +102,7 @@ export function dateFlaw(material: Material, subject: Flaw['subject'], now: Date
   const problem = expired
     ? `expired on ${dateText(dated.notAfter)}`
     : `is not valid before ${dateText(dated.notBefore)}`;
-  return { ...flawOf(material, subject, problem), dated };
+  return { ...flawOf(material, subject, problem), dated: { label: material.label, expired } };
 }
 
 export function clientPairFlaw(kubeconfig: Kubeconfig): Flaw | undefined {
@@ -133,10 +135,10 @@ export function reasonToBootstrap(own: Kubeconfig, now: Date): Flaw | undefined 
       evidence: [own.server?.source ?? { path }],
       subject: 'kubeconfig',
       path,
-      fix: 'Start that address with https://.',
+      kind: 'not-https',
     };
   }
   if (!certificate) return userFlaw(own, 'client certificate');
   const dates = dateFlaw(certificate, 'pair', now);
-  return dates?.dated && validityAt(dates.dated, now) === 'expired' ? dates : undefined;
+  return dates?.dated?.expired ? dates : undefined;
 }

@@ -3,15 +3,17 @@ import type { Digest, Files } from '../../host/host.ts';
 import { CannotLook } from '../../model/errors.ts';
 import type { Evidence, Sourced } from '../../model/evidence.ts';
 import { redact } from '../../model/redact.ts';
-import { clipped, listed } from '../../model/text.ts';
+import { clipped } from '../../model/text.ts';
 import { isRecord, type KeyPath, parseYaml, type YamlFile } from '../../model/yaml.ts';
 import { decodeBase64, encodedCertificates, type PemFile, parsePem } from '../system/certificates.ts';
 
-export interface Fault {
+export interface KubeconfigError {
   /** Completes "KUBECONFIG ...". */
   problem: string;
   source: Evidence;
-  fix?: string;
+  kind?: 'exclusive-fields' | 'no-interactive-mode';
+  /** A key whose value is none of the names that the file defines. */
+  choice?: { key: string; section: string; names: string[] };
 }
 
 /** A certificate or key that a kubeconfig holds or names. */
@@ -31,8 +33,8 @@ export interface Kubeconfig {
   path: string;
   missing?: boolean;
   /** Why the file itself is refused. The faults of the files that it names are in their `pem`. */
-  fault?: Fault;
-  /** Its certificate and key do not each stand on one plain line, where sed could replace them. */
+  fault?: KubeconfigError;
+  /** Its certificate and key do not each stand on one plain line, where an edit could replace them. */
   flow?: boolean;
   server?: Sourced<string>;
   serverName?: string;
@@ -86,10 +88,9 @@ function readKubeconfig(files: Files, path: string): Kubeconfig {
     entriesOf(data, section, yaml).find((entry) => entry.name === name);
   const undefinedName = (section: Section, name: string, source: Evidence): Kubeconfig => {
     const names = entriesOf(data, section, yaml).map((entry) => `"${entry.name}"`);
-    const choice = names.length > 0 ? `It defines ${listed(names.slice(0, 5))}.` : `It defines no ${section}.`;
     const key = section === 'context' ? 'current-context' : section;
     const problem = name ? `names the ${section} "${name}", which it does not define` : `sets no ${key}`;
-    return { path, fault: { problem, source, fix: `Set ${key} in ${path} to a ${section} of that file. ${choice}` } };
+    return { path, fault: { problem, source, choice: { key, section, names: names.slice(0, 5) } } };
   };
   const current = textOf(data['current-context']);
   const context = named('context', current);
@@ -126,7 +127,7 @@ function entriesOf(data: Record<string, unknown>, section: Section, yaml: YamlFi
 }
 
 /** These stop the whole file from loading, even in an entry that is not in use. */
-function listFault(data: Record<string, unknown>, section: Section, yaml: YamlFile): Fault | undefined {
+function listFault(data: Record<string, unknown>, section: Section, yaml: YamlFile): KubeconfigError | undefined {
   const key = `${section}s`;
   const source = (): Evidence => ({ ...yaml.locate([key]), text: undefined });
   if (!Array.isArray(data[key] ?? [])) return { problem: `has ${key} that are not a list`, source: source() };
@@ -198,28 +199,31 @@ function materialOf(files: Files, kubeconfig: string, { fields, at }: Entry, fie
   }
 }
 
-function twice({ fields, at }: Entry, field: string): Fault | undefined {
+function twice({ fields, at }: Entry, field: string): KubeconfigError | undefined {
   if (!fields[field] || !fields[`${field}-data`]) return undefined;
-  return { problem: `sets both ${field} and ${field}-data`, source: at(field), fix: 'Remove one of the two.' };
+  return { problem: `sets both ${field} and ${field}-data`, source: at(field), kind: 'exclusive-fields' };
 }
 
-function clusterFault(cluster: Entry): Fault | undefined {
+function clusterFault(cluster: Entry): KubeconfigError | undefined {
   if (textOf(cluster.fields.server)) return twice(cluster, 'certificate-authority');
   return { problem: `has no server for the cluster "${cluster.name}"`, source: cluster.at('server') };
 }
 
-function userFault(files: Files, path: string, user: Entry): Fault | undefined {
+function userFault(files: Files, path: string, user: Entry): KubeconfigError | undefined {
   const { fields, at } = user;
   const has = (field: string): boolean => Boolean(fields[field] || fields[`${field}-data`]);
   if (has('client-certificate') && !has('client-key'))
     return { problem: 'has a client certificate, but no client-key', source: at('client-certificate') };
   if (fields.token && (fields.username || fields.password))
-    return { problem: 'has both a token and a password', source: at('token'), fix: 'Remove one of the two.' };
+    return { problem: 'has both a token and a password', source: at('token'), kind: 'exclusive-fields' };
   if (isRecord(fields.exec) && !(fields.exec.command && fields.exec.apiVersion))
     return { problem: 'has an exec plugin without a command or an apiVersion', source: at('exec') };
   if (isRecord(fields.exec) && fields.exec.apiVersion === EXEC_V1 && !fields.exec.interactiveMode) {
-    const fix = 'Add interactiveMode: Never under exec.';
-    return { problem: `has an exec plugin of ${EXEC_V1} without an interactiveMode`, source: at('exec'), fix };
+    return {
+      problem: `has an exec plugin of ${EXEC_V1} without an interactiveMode`,
+      source: at('exec'),
+      kind: 'no-interactive-mode',
+    };
   }
   const tokenFile = fields.token ? '' : textOf(fields.tokenFile);
   if (tokenFile && files.stat(posix.resolve(posix.dirname(path), tokenFile)).type === 'missing')

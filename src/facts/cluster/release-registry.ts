@@ -1,5 +1,4 @@
-import type { Evidence } from '../../model/evidence.ts';
-import { type Lookup, lookupOf } from '../dns/lookup.ts';
+import type { Sourced } from '../../model/evidence.ts';
 import type { Fact } from '../fact.ts';
 import { KUBELET_UNIT } from '../kubelet/launch.ts';
 import { seen } from '../okd/files.ts';
@@ -11,7 +10,7 @@ import { unitState } from '../systemd/state.ts';
 import { parseEndpoint } from './endpoint.ts';
 
 /** The registry that a live OKD host is about to pull its release from, where it must resolve that name itself. */
-export const releaseRegistry: Fact<(Lookup & { source?: Evidence }) | undefined> = async ({ host, get }) => {
+export const releaseRegistry: Fact<Sourced<string> | undefined> = async ({ host, get }) => {
   const { role } = await get(okdHost);
   if (!host.live || (role !== 'bootstrap' && !seen(host, FIRST_BOOT_FILE))) return undefined;
   if ((await get(unitState(KUBELET_UNIT))).active === 'active') return undefined;
@@ -20,5 +19,5 @@ export const releaseRegistry: Fact<(Lookup & { source?: Evidence }) | undefined>
   const image = await get(releaseImage);
   const registry = image && parseEndpoint(image.value);
   if (hasMirrors(host) || proxied || !registry) return undefined;
-  return { ...(await get(lookupOf(registry.host))), source: image.source };
+  return { value: registry.host, source: image.source };
 };

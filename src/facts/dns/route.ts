@@ -39,3 +39,8 @@ export function routeOf(setup: Resolver, name: string): Route {
     others: reached.filter((source) => !['files', 'dns', 'resolve'].includes(source)),
   };
 }
+
+/** Go's own resolver reads lines that glibc passes over. */
+export function glibcSeesNoServer({ conf: { servers } }: Resolver, { dns }: Route): boolean {
+  return dns && servers.length > 0 && servers.every((server) => server.hiddenFromGlibc);
+}

@@ -29,8 +29,8 @@ export const okd: Installer = {
   },
   owns: [
     managed(
-      /^\/etc\/mco\/proxy\.env$|\.service\.d\/10-(?:mco-)?default-env\.conf$/,
-      "the cluster's Proxy resource, or before the install in install-config.yaml",
+      /^\/etc\/mco\/proxy\.env$|\.service\.d\/10-(?:mco-)?default-env\.conf$|\/system\.conf\.d\/10-default-env\.conf$/,
+      "noProxy of the cluster's Proxy resource, or before the install of install-config.yaml",
     ),
     managed(/^\/var\/lib\/kubelet\/config\.json$/, 'the secret pull-secret in the namespace openshift-config'),
     {

@@ -1,8 +1,7 @@
 import { posix } from 'node:path';
 import type { Files } from '../../host/host.ts';
-import { Broken, NotApplicable } from '../../model/errors.ts';
+import { NotApplicable } from '../../model/errors.ts';
 import type { Evidence } from '../../model/evidence.ts';
-import { apiName } from '../cluster/api-name.ts';
 import { RESOLV_CONF } from '../dns/resolver.ts';
 import { type Fact, type FactContext, optional } from '../fact.ts';
 import { requireNoWriter } from '../kubelet/inputs.ts';
@@ -48,8 +47,6 @@ export const podResolver: Fact<PodResolver> = async (context) => {
   if (file.text === undefined) {
     if (file.missing) await requireNoWriter(context, kubelet.launch, path);
     const awaits = file.missing ? await pendingWriter(context, host.stat(path).realPath) : undefined;
-    if (path === RESOLV_CONF && !awaits && (await get(failsApiLookup)))
-      throw new Broken('api-dns', `${path} ${file.problem}`);
     return { path, source, problem: file.problem, awaits, nameservers: [], alternative: alternative() };
   }
   const entries = linesOf(path, file.text).map((line) => ({ source: line, words: line.text.split(/\s+/) }));
@@ -69,11 +66,6 @@ function worksInPods(files: Files, path: string): boolean {
   const addresses = optionalLines(files, path).flatMap(({ text }) => /^nameserver\s+(\S+)/.exec(text)?.[1] ?? []);
   return addresses.length > 0 && !addresses.some(isLoopback);
 }
-
-const failsApiLookup: Fact<boolean> = async ({ get }) => {
-  const lookup = await get(optional(apiName));
-  return Boolean(lookup?.trouble?.fatal && !lookup.proxied && !lookup.selfServed);
-};
 
 async function pendingWriter({ get }: FactContext, realPath: string): Promise<string | undefined> {
   const unit = WRITERS.find(([pattern]) => pattern.test(realPath))?.[1];

@@ -152,8 +152,10 @@ function crypto(): typeof import('node:crypto') {
   return process.getBuiltinModule('node:crypto');
 }
 
+export const EMPTY = 'is empty';
+
 function oddityOf(text: string, blocks: number): string | undefined {
-  if (text.trim() === '') return 'is empty';
+  if (text.trim() === '') return EMPTY;
   if (/^\0+$/.test(text)) return 'holds only zero bytes, as after a crash';
   if (text.startsWith('\uFEFF-----')) return 'starts with a byte order mark, which hides its first block';
   if (text.split('-----BEGIN ').length - 1 > blocks) return 'has a PEM block that is cut short, indented or garbled';

@@ -126,4 +126,54 @@ export const CLUSTER_CAUSES = {
     summary: 'the proxy cannot be reached, or refuses the request',
     fix: "Correct the proxy's address and credentials, or put the registry in NO_PROXY (install-config.yaml: proxy).",
   },
+  'api-name-leads-here': {
+    check: 'api-dns',
+    summary: "the hosts file sends the API server's name to this host itself",
+    fix: 'Take the name out of that line of /etc/hosts.',
+  },
+  'api-name-malformed': {
+    check: 'api-dns',
+    summary: "the API server's name is no host name",
+    fix: 'Correct the name where it is set.',
+  },
+  'lookup-loses-answer': {
+    check: 'api-dns',
+    summary: "the name servers know the name, and this host's lookup does not find it",
+    fix: 'Look at the hosts line of /etc/nsswitch.conf, and at systemd-resolved, nscd or sssd.',
+  },
+  'lookup-slow': {
+    check: 'api-dns',
+    summary: 'lookups are slow',
+    fix: 'Look in /etc/nsswitch.conf for a source that hangs, and for a name server or firewall that drops AAAA queries.',
+  },
+  'name-server-in-cluster': {
+    check: 'api-dns',
+    summary: "the only name server is the cluster's own DNS",
+    fix: 'Add a name server outside the cluster.',
+  },
+  'name-servers-disagree': {
+    check: 'api-dns',
+    summary: 'the name servers disagree',
+    fix: 'Give each of them the same record, or ask only those that have it.',
+  },
+  'nsswitch-skips-dns': {
+    check: 'api-dns',
+    summary: '/etc/nsswitch.conf does not get to the name servers',
+    fix: 'Start its hosts line with "files dns".',
+  },
+  'clock-ahead': {
+    check: 'clock',
+    summary: "this host's clock is ahead",
+    fix: 'Correct the clock, and turn on time synchronisation.',
+  },
+  'clock-not-synchronised': {
+    check: 'clock',
+    summary: 'the clock is not synchronised',
+    fix: 'Run a time service, with a server that this host can reach on UDP port 123.',
+  },
+  'client-certificate-expiring': {
+    check: 'credentials',
+    summary: 'the client certificate expires within a week',
+    fix: 'Set rotateCertificates: true, and restart the kubelet.',
+  },
 } as const satisfies Record<string, Cause>;

@@ -1,5 +1,3 @@
-import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
 import t from 'tap';
 import { kubeletSettings, loadableSettings } from '../../../src/facts/kubelet/settings.ts';
 import { FIELDS } from '../../../src/facts/kubelet/tables/fields.ts';
@@ -9,7 +7,6 @@ import { GATES } from '../../../src/facts/kubelet/tables/gates.ts';
 
 import { factOf } from '../../support/inspect.ts';
 import { CONFIG, EXTRA_ARGS, HEADER, NOT_JOINED, node } from '../../support/kubelet.ts';
-import { writeCase } from '../../support/tree.ts';
 
 const settingsOf = (spec) => factOf(kubeletSettings, node(spec));
 
@@ -79,35 +76,6 @@ t.test('the list of settings leaves out defaults and request headers', async (t)
   const keys = (await settingsOf({ config: 'staticPodURLHeader: {X-Key: [hush]}' })).entries().map(([key]) => key);
   t.ok(keys.includes('cgroupDriver'));
   t.notOk(keys.includes('maxPods') || keys.includes('staticPodURLHeader'));
-});
-
-const edits = {
-  'a line of the config': [{}, 'cgroupDriver', 'cgroupfs', CONFIG, /^cgroupDriver: cgroupfs$/m],
-  'a new key': [{}, 'failSwapOn', false, CONFIG, /^failSwapOn: false$/m],
-  'the flag that wins': [
-    { args: '--v=2 --cgroup-driver systemd' },
-    'cgroupDriver',
-    'cgroupfs',
-    EXTRA_ARGS,
-    /--v=2 --cgroup-driver=cgroupfs$/m,
-  ],
-};
-for (const [name, [spec, key, value, path, edited]] of Object.entries(edits)) {
-  t.test(`the command of howToSet changes ${name}`, async (t) => {
-    const { fix, commands } = (await settingsOf(spec)).howToSet(key, value);
-    const { root } = await writeCase(node(spec));
-    execFileSync('sh', ['-c', commands[0].replace(path, root + path)]);
-    t.match(readFileSync(root + path, 'utf8'), edited);
-    t.match(fix, path);
-  });
-}
-
-t.test('howToSet names the kubespray variable, and offers no command for JSON', async (t) => {
-  t.match(
-    (await factOf(kubeletSettings, 'hosts/kubespray-containerd')).howToSet('failSwapOn', false).fix,
-    'kubelet_fail_swap_on: false',
-  );
-  t.equal((await factOf(kubeletSettings, 'kubelet/variant-json-config')).howToSet('maxPods', 5).commands, undefined);
 });
 
 t.test('the tables refer only to what they list', async (t) => {

@@ -1,20 +1,4 @@
-import type { Evidence } from '../../model/evidence.ts';
-import type { Resolver } from './resolver.ts';
-
-/** Something wrong with the lookup of one name. */
-export interface Trouble {
-  /** The name does not resolve. Otherwise it does, or may, and is at risk. */
-  fatal: boolean;
-  summary: string;
-  /** Whole sentences. */
-  reason: string;
-  evidence: readonly (Evidence | undefined)[];
-  observed?: string;
-  fix: string;
-  commands?: string[];
-  /** A late network or a new record cures it. */
-  transient?: boolean;
-}
+import type { Resolver } from '../../facts/dns/resolver.ts';
 
 /** Where this host's name servers are set, to follow "Set them ". */
 export function whereServersAreSet({ conf, linkTarget, networkManager, resolved }: Resolver): string {
