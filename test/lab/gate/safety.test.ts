@@ -168,7 +168,7 @@ WantedBy=multi-user.target
 
 t.test('where /usr is read-only, the binary goes to /opt/bin', async (t) => {
   const guest = await gatedNode(t, 'enforce');
-  await guest.run(`${AGENT} uninstall; mount --bind -o ro /usr /usr; ${BREAK_RUNC}`);
+  await guest.run(`${AGENT} uninstall; ${BREAK_RUNC}; mount --bind -o ro /usr /usr`);
   t.match(await guest.run('/root/kubelet-preflight install --mode enforce'), 'wrote /opt/bin/kubelet-preflight');
   t.notOk(await letsStart(guest));
   t.match(await guest.run('/opt/bin/kubelet-preflight install'), /^unchanged: /);
