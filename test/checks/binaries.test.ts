@@ -175,3 +175,18 @@ t.test('a copy is also sought on the PATH of a profile, and beside the folder of
   };
   t.match(await copyOf({ ...unit, '/data/sbin/kubelet': program }), 'copy is at /data/sbin/kubelet');
 });
+
+t.test('only a program is to be made executable, and for none who may not read it', async (t) => {
+  const PATH = '/etc/kubernetes/login';
+  const findingFor = async (text) =>
+    (await judged({ [DROP_IN]: `[Service]\nExecStartPre=${PATH}\n`, [PATH]: { text, mode: '0600' } })).findings[0];
+  t.match(await findingFor('#!/bin/sh\n'), { fix: 'Make it executable.', commands: [`chmod 700 ${PATH}`] });
+  for (const text of ['TOKEN=1\n', '<html>', '']) {
+    const { status, fix, commands, manualCommands } = await findingFor(text);
+    t.same([status, commands, manualCommands], ['fail', undefined, undefined]);
+    t.match(fix, 'not a program');
+    t.notMatch(fix, /executable|chmod|755/);
+  }
+  const [failedDownload] = (await judged({ [KUBELET]: null, [`${KUBELET}.amd64`]: 'Not Found' })).findings;
+  t.match(failedDownload, { fix: /^Install kubelet/, commands: undefined });
+});

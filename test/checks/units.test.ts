@@ -163,3 +163,22 @@ t.test('a disabled kubelet is in order where its installer starts it', async (t)
   const starter = { [`${WANTS}/nodeadm-run.service`]: { link: '../nodeadm-run.service' } };
   t.equal((await judged({ ...disabled, ...starter })).status, 'pass');
 });
+
+t.test('before the join, only a missing path that kubeadm writes is forgiven', async (t) => {
+  const notJoined = { '/etc/kubernetes/kubelet.conf': null, '/var/lib/kubelet': null };
+  const status = async (lines) => (await judged({ ...notJoined, [DROP_IN]: `[Service]\n${lines}\n` })).status;
+  t.equal(await status('EnvironmentFile=/var/lib/kubelet/kubeadm-flags.env'), 'pass');
+  t.equal(await status('EnvironmentFile=/srv/etc/kubernetes/site.env'), 'fail');
+  t.equal(await status('ExecStart=\nExecStart=./var/lib/kubelet/start'), 'fail', 'a reason that only mentions one');
+});
+
+t.test("a drop-in's second ExecStart= gets its reset, and a package's own file is not edited", async (t) => {
+  const text = '[Service]\nExecStart=/usr/bin/kubelet $KUBELET_KUBECONFIG_ARGS $KUBELET_CONFIG_ARGS $KUBELET_KUBEADM_ARGS\n';
+  const commands = async (path) => (await judged({ [path]: text })).findings[0].commands;
+  t.same(await commands(DROP_IN), [
+    `sed -i --follow-symlinks '1a\\ExecStart=' ${DROP_IN}`,
+    'systemctl daemon-reload',
+    'systemctl restart kubelet',
+  ]);
+  t.equal(await commands(DROP_IN.replace('/etc', '/usr/lib')), undefined);
+});
