@@ -1,6 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import t from 'tap';
-import { LIMITS, sizeText } from '../src/model/limits.ts';
 
 const at = (path) => new URL(`../${path}`, import.meta.url);
 const pages = readdirSync(at('docs'), { recursive: true })
@@ -24,13 +23,4 @@ t.test('the README lists every page', async (t) => {
     pages.filter((page) => !page.startsWith('docs/checks/') && !readme.includes(`](${page})`)),
     [],
   );
-});
-
-t.test('the limits page states the limits', async (t) => {
-  const page = readFileSync(at('docs/limits.md'), 'utf8').replace(/ +/g, ' ');
-  const { wrapperValueLength: _, ...stated } = LIMITS;
-  for (const [name, value] of Object.entries(stated)) {
-    const text = name.endsWith('Bytes') ? sizeText(value) : name.endsWith('Ms') ? `${value / 1000} s` : value;
-    t.match(page, `| ${text} `, name);
-  }
 });

@@ -165,11 +165,13 @@ t.test('a disabled kubelet is in order where its installer starts it', async (t)
 });
 
 t.test('before the join, only a missing path that kubeadm writes is forgiven', async (t) => {
-  const notJoined = { '/etc/kubernetes/kubelet.conf': null, '/var/lib/kubelet': null };
-  const status = async (lines) => (await judged({ ...notJoined, [DROP_IN]: `[Service]\n${lines}\n` })).status;
-  t.equal(await status('EnvironmentFile=/var/lib/kubelet/kubeadm-flags.env'), 'pass');
-  t.equal(await status('EnvironmentFile=/srv/etc/kubernetes/site.env'), 'fail');
-  t.equal(await status('ExecStart=\nExecStart=./var/lib/kubelet/start'), 'fail', 'a reason that only mentions one');
+  const status = async (condition) => {
+    const files = { [DROP_IN]: `[Unit]\nConditionPathExists=${condition}\n`, '/etc/kubernetes/hold': '' };
+    return (await judged(files, 'kubelet/installed-but-not-joined')).status;
+  };
+  t.equal(await status('/var/lib/kubelet/config.yaml'), 'pass');
+  t.equal(await status('/srv/etc/kubernetes/ready'), 'fail');
+  t.equal(await status('!/etc/kubernetes/hold'), 'fail');
 });
 
 t.test("a drop-in's second ExecStart= gets its reset, and a package's own file is not edited", async (t) => {

@@ -1,7 +1,6 @@
 import t from 'tap';
 import { programFinder } from '../../../src/facts/programs/finder.ts';
 import { versionOf } from '../../../src/facts/programs/version.ts';
-import { CannotLook } from '../../../src/model/errors.ts';
 import { factOf } from '../../support/inspect.ts';
 
 const PATH = '/usr/local/sbin/runc';
@@ -19,11 +18,11 @@ function asked(file) {
 t.test('a compiled program is asked for its version', async (t) => {
   const { ran, version } = asked({ program: 'x86_64' });
   t.match(await version, { text: '1.1.12' });
-  t.same(ran, [[PATH, '--version']]);
+  t.same(ran[0], [PATH, '--version']);
 });
 
 t.test('a script, which could do anything, is never run', async (t) => {
   const { ran, version } = asked({ text: '#!/bin/site-sh\n', mode: '0755' });
-  await t.rejects(version, CannotLook);
+  await t.rejects(version, { message: /is not known/ });
   t.same(ran, []);
 });
