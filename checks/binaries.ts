@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { defineCheck, findingForGap } from '../src/facts/check.ts';
-import { programProblems } from '../src/faults/programs/needed.ts';
-import { programReviews } from '../src/faults/programs/reviews.ts';
+import { programProblems } from '../src/faults/binaries/problems.ts';
+import { programReviews } from '../src/faults/binaries/reviews.ts';
 import { pass, skip } from '../src/model/finding.ts';
 import { listed } from '../src/model/text.ts';
 

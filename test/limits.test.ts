@@ -57,7 +57,13 @@ const ROWS = {
   'A `--binary`': [size(constant('BINARY_BYTES'))],
   'An Ignition config given to `--merge`': [size(constant('MERGE_BYTES')), LIMITS.nesting],
   'A `master.ign` given to `--install-config`': [size(LIMITS.fileBytes), constant('MOST_MIRRORS')],
-  '`diagnose`': [size(constant('LINE_BYTES')), size(INPUT_LIMITS.unpackedBytes), INPUT_LIMITS.files, INPUT_LIMITS.hosts, INPUT_LIMITS.nesting],
+  '`diagnose`': [
+    size(constant('LINE_BYTES')),
+    size(INPUT_LIMITS.unpackedBytes),
+    INPUT_LIMITS.files,
+    INPUT_LIMITS.hosts,
+    INPUT_LIMITS.nesting,
+  ],
 };
 
 const page = read('docs/limits.md');

@@ -175,7 +175,8 @@ t.test('before the join, only a missing path that kubeadm writes is forgiven', a
 });
 
 t.test("a drop-in's second ExecStart= gets its reset, and a package's own file is not edited", async (t) => {
-  const text = '[Service]\nExecStart=/usr/bin/kubelet $KUBELET_KUBECONFIG_ARGS $KUBELET_CONFIG_ARGS $KUBELET_KUBEADM_ARGS\n';
+  const text =
+    '[Service]\nExecStart=/usr/bin/kubelet $KUBELET_KUBECONFIG_ARGS $KUBELET_CONFIG_ARGS $KUBELET_KUBEADM_ARGS\n';
   const commands = async (path) => (await judged({ [path]: text })).findings[0].commands;
   t.same(await commands(DROP_IN), [
     `sed -i --follow-symlinks '1a\\ExecStart=' ${DROP_IN}`,

@@ -11,7 +11,7 @@ import { hostArchitecture, inDownloads, otherContent } from './faults.ts';
 import { programFinder } from './finder.ts';
 
 const UNITS = ['kubelet.service', 'containerd.service', 'crio.service', 'docker.service'];
-const USUAL_FOLDERS = [
+const USUAL_DIRECTORIES = [
   '/opt/bin',
   '/opt/containerd/bin',
   '/usr/libexec/crio',
@@ -32,25 +32,25 @@ const loginPath: Digest<undefined, string[]> = {
       ?.value.split(':') ?? [],
 };
 
-/** The folders in lines such as `export PATH=$PATH:/data/bin`. Nothing else of a profile goes further. */
+/** The directories in lines such as `export PATH=$PATH:/data/bin`. Nothing else of a profile goes further. */
 const profilePaths: Digest<undefined, string[]> = {
   id: 'profile-paths',
   compute: (files) =>
     ['/etc/profile', ...expandGlob(files, '/etc/profile.d/*.sh')]
       .flatMap((path) => optionalLines(files, path))
       .flatMap(({ text }) => /^(?:export +)?PATH=["']?([^\s"']+)/.exec(text)?.[1]?.split(':') ?? [])
-      .filter((folder) => /^\/[\w./-]+$/.test(folder)),
+      .filter((directory) => /^\/[\w./-]+$/.test(directory)),
 };
 
 /** Release archives put some of their programs in bin, and others in sbin. */
-function withSibling(folder: string): string[] {
-  return /\/s?bin$/.test(folder)
-    ? [folder, ...['bin', 'sbin'].map((name) => posix.join(folder, '..', name))]
-    : [folder];
+function withSibling(directory: string): string[] {
+  return /\/s?bin$/.test(directory)
+    ? [directory, ...['bin', 'sbin'].map((name) => posix.join(directory, '..', name))]
+    : [directory];
 }
 
 /** Where an installer or an operator may have put a program. */
-const likelyFolders: Fact<string[]> = async ({ host, settings, get }) => {
+const likelyDirectories: Fact<string[]> = async ({ host, settings, get }) => {
   const ofLogins = [loginPath, profilePaths].map((digest) => optional(() => host.digest(digest, undefined)));
   const ofUnits = UNITS.map((name) =>
     optional(async () => [
@@ -61,16 +61,18 @@ const likelyFolders: Fact<string[]> = async ({ host, settings, get }) => {
   const matched = USUAL_PATTERNS.map((pattern) => optional(() => expandGlob(host, pattern)));
   const found = await Promise.all([...ofUnits, ...ofLogins, ...matched].map(get));
   return [
-    ...new Set([settings.binDir, ...found.flat(), ...SYSTEM_PATH, ...USUAL_FOLDERS].flatMap((folder) => folder ?? [])),
+    ...new Set(
+      [settings.binDir, ...found.flat(), ...SYSTEM_PATH, ...USUAL_DIRECTORIES].flatMap((directory) => directory ?? []),
+    ),
   ];
 };
 
 /** The paths of working copies of a program, by its base name. They are never run. */
 export const copiesOf = factFamily(async ({ get }, name): Promise<string[]> => {
-  const [finder, folders] = await Promise.all([get(programFinder), get(likelyFolders)]);
+  const [finder, directories] = await Promise.all([get(programFinder), get(likelyDirectories)]);
   const copies = new Map<string, string>();
-  for (const folder of folders) {
-    const { path, realPath, fault } = finder.find(name, [folder]);
+  for (const directory of directories) {
+    const { path, realPath, fault } = finder.find(name, [directory]);
     if (path && realPath && !fault && !copies.has(realPath)) copies.set(realPath, path);
   }
   return [...copies.values()];
@@ -81,8 +83,8 @@ export const downloadsOf = factFamily(async ({ host, get }, name): Promise<strin
   const architecture = await get(optional(() => hostArchitecture(host)));
   if (!architecture) return [];
   const suffix = inDownloads(architecture);
-  const paths = (await get(likelyFolders)).flatMap((folder) =>
-    [`.${suffix}`, `-${suffix}`, `-linux-${suffix}`].map((ending) => `${folder}/${name}${ending}`),
+  const paths = (await get(likelyDirectories)).flatMap((directory) =>
+    [`.${suffix}`, `-${suffix}`, `-linux-${suffix}`].map((ending) => `${directory}/${name}${ending}`),
   );
   const entries = await Promise.all(paths.map((path) => get(optional(() => host.stat(path)))));
   return [

@@ -10,10 +10,10 @@ import { accessFault, contentFault, hostArchitecture, type Machine, type Program
 export interface Program {
   /** As it was asked for: a path or a plain name. */
   name: string;
-  /** Absent when a plain name is in none of the folders. */
+  /** Absent when a plain name is in none of the directories. */
   path?: string;
   realPath?: string;
-  /** The folders in which a plain name was sought. */
+  /** The directories in which a plain name was sought. */
   searched: readonly string[];
   format?: 'elf' | 'script';
   /** The base name of a script's interpreter. */
@@ -24,8 +24,8 @@ export interface Program {
 }
 
 export interface ProgramFinder {
-  /** Finds a program as systemd, Go and the shell all do: a plain name takes the first executable file on `folders`. */
-  find(name: string, folders?: readonly string[]): Program;
+  /** Finds a program as systemd, Go and the shell all do: a plain name takes the first executable file on `directories`. */
+  find(name: string, directories?: readonly string[]): Program;
 }
 
 /** A search goes on past a file with one of these faults. */
@@ -41,22 +41,22 @@ export const programFinder: Fact<ProgramFinder> = async ({ host, get }) => {
   const architecture = (await get(attempt(() => hostArchitecture(host)))).value;
   const machine: Machine = { host, architecture, mounts: await get(optional(mounts)) };
 
-  function find(name: string, folders: readonly string[] = SYSTEM_PATH, depth = 0): Program {
+  function find(name: string, directories: readonly string[] = SYSTEM_PATH, depth = 0): Program {
     const plain = !name.includes('/');
-    const sought = { name, searched: plain ? folders : [], path: plain ? undefined : posix.resolve('/', name) };
+    const sought = { name, searched: plain ? directories : [], path: plain ? undefined : posix.resolve('/', name) };
     try {
       const paths = sought.path
         ? [sought.path]
-        : folders.filter(posix.isAbsolute).map((folder) => posix.join(folder, name));
+        : directories.filter(posix.isAbsolute).map((directory) => posix.join(directory, name));
       let unusable: Program | undefined;
       for (const path of paths) {
-        const program = { ...sought, path, ...inspect(path, folders, depth) };
+        const program = { ...sought, path, ...inspect(path, directories, depth) };
         if (!PASSED_OVER.includes(program.fault?.kind)) return program;
         if (!plain || program.fault?.kind !== 'missing') unusable ??= program;
       }
       const program = unusable ?? {
         ...sought,
-        fault: { kind: 'missing', reason: `is in none of ${folders.join(':')}` },
+        fault: { kind: 'missing', reason: `is in none of ${directories.join(':')}` },
       };
       // A bundle without /usr/bin holds no programs, wherever they are installed.
       if (program.realPath === undefined && (ifCaptured(() => host.list('/usr/bin')) ?? []).length === 0) {
@@ -69,7 +69,7 @@ export const programFinder: Fact<ProgramFinder> = async ({ host, get }) => {
     }
   }
 
-  function inspect(path: string, folders: readonly string[], depth: number): Partial<Program> {
+  function inspect(path: string, directories: readonly string[], depth: number): Partial<Program> {
     const entry = host.stat(path);
     if (entry.type === 'missing') {
       return { fault: { kind: host.readLink(path) === undefined ? 'missing' : 'dangling', reason: entry.problem } };
@@ -80,10 +80,15 @@ export const programFinder: Fact<ProgramFinder> = async ({ host, get }) => {
     const header = host.digest(programHeader, path);
     const fault = contentFault(machine, entry, header);
     if (header.format !== 'script') return { realPath, fault, format: header.format === 'elf' ? 'elf' : undefined };
-    return { realPath, format: 'script', ...inspectInterpreter(path, header.interpreterLine, folders, depth) };
+    return { realPath, format: 'script', ...inspectInterpreter(path, header.interpreterLine, directories, depth) };
   }
 
-  function inspectInterpreter(path: string, line: string, folders: readonly string[], depth: number): Partial<Program> {
+  function inspectInterpreter(
+    path: string,
+    line: string,
+    directories: readonly string[],
+    depth: number,
+  ): Partial<Program> {
     const [first = '', ...rest] = line.split(/[ \t]+/).filter(Boolean);
     const viaEnv = posix.basename(first) === 'env' ? rest.find((word) => !/^-|=/.test(word)) : undefined;
     const evidence = { path, line: 1, text: `#!${line}` };
@@ -91,7 +96,7 @@ export const programFinder: Fact<ProgramFinder> = async ({ host, get }) => {
     // The kernel follows scripts that interpret scripts four levels deep.
     const needed =
       depth < 4
-        ? [posix.resolve('/', first), ...(viaEnv ? [viaEnv] : [])].map((name) => find(name, folders, depth + 1))
+        ? [posix.resolve('/', first), ...(viaEnv ? [viaEnv] : [])].map((name) => find(name, directories, depth + 1))
         : [];
     const broken = needed.find(({ fault }) => fault);
     return {

@@ -30,8 +30,8 @@ export interface ServiceEnvironment {
 }
 
 const managerSettings: Fact<UnitSetting[]> = ({ host }) => {
-  const folders = ['/etc', '/run', '/usr/local/lib', '/usr/lib'].map((top) => `${top}/systemd/system.conf.d`);
-  return ['/etc/systemd/system.conf', ...dropInFiles(host, folders)].flatMap(
+  const directories = ['/etc', '/run', '/usr/local/lib', '/usr/lib'].map((top) => `${top}/systemd/system.conf.d`);
+  return ['/etc/systemd/system.conf', ...dropInFiles(host, directories)].flatMap(
     (path) => parseUnitFile(path, ifCaptured(() => host.read(path).text) ?? '').settings,
   );
 };
@@ -102,8 +102,8 @@ function builtIn(settings: readonly UnitSetting[]): Map<string, Variable> {
 
 /** Where systemd looks for a command that is given by its plain name. The service's own PATH plays no part. */
 export function programDirectories(settings: readonly UnitSetting[]): readonly string[] {
-  const folders = listSetting(settings, 'Service', 'ExecSearchPath').flatMap(({ value }) => value.split(':'));
-  return folders.length > 0 ? folders : SYSTEM_PATH;
+  const directories = listSetting(settings, 'Service', 'ExecSearchPath').flatMap(({ value }) => value.split(':'));
+  return directories.length > 0 ? directories : SYSTEM_PATH;
 }
 
 function load(host: Host, path: string, variables: Map<string, Variable>, ignored: IgnoredLine[]): string | undefined {

@@ -19,8 +19,8 @@ const SEARCH_PATH = [
   '/usr/lib/systemd/system',
   '/run/systemd/generator.late',
 ];
-const SITE_FOLDER = '/etc/systemd/system';
-const VENDOR_FOLDER = '/usr/lib/systemd/system';
+const SITE_DIRECTORY = '/etc/systemd/system';
+const VENDOR_DIRECTORY = '/usr/lib/systemd/system';
 /** The gate's own drop-in changes nothing about how the kubelet runs, so the facts are the same with and without it. */
 const OWN_DROP_IN = /\/kubelet\.service\.d\/(?:90|zz)-kubelet-preflight\.conf$/;
 
@@ -34,9 +34,9 @@ export interface Unit {
   settings: UnitSetting[];
 }
 
-/** The folders of the search path that exist, each with the names in it. */
+/** The directories of the search path that exist, each with the names in it. */
 export const unitFolders: Fact<{ path: string; names: ReadonlySet<string> }[]> = ({ host }) => {
-  const merged = ifCaptured(() => host.stat('/lib/systemd/system').realPath) === VENDOR_FOLDER;
+  const merged = ifCaptured(() => host.stat('/lib/systemd/system').realPath) === VENDOR_DIRECTORY;
   return SEARCH_PATH.filter((path) => !merged || path !== '/lib/systemd/system')
     .map((path) => ({ path, names: new Set(ifCaptured(() => host.list(path))) }))
     .filter(({ names }) => names.size > 0);
@@ -44,13 +44,13 @@ export const unitFolders: Fact<{ path: string; names: ReadonlySet<string> }[]> =
 
 /** A unit as it lies on disk, which is what its next start after a reload uses. `name` has its suffix. */
 export const unitNamed = factFamily(async ({ host, get }, name): Promise<Unit> => {
-  const folders = await get(unitFolders);
+  const directories = await get(unitFolders);
   const within = (entry: string): string[] =>
-    folders.filter(({ names }) => names.has(entry)).map(({ path }) => `${path}/${entry}`);
+    directories.filter(({ names }) => names.has(entry)).map(({ path }) => `${path}/${entry}`);
   const candidates = within(name).map((path) => ({ path, text: host.read(path).text }));
   const fragment = candidates.find(({ text }) => text !== undefined);
   // This throws if the vendor's units were not captured, where absence proves nothing.
-  if (!fragment) host.stat(`${VENDOR_FOLDER}/${name}`);
+  if (!fragment) host.stat(`${VENDOR_DIRECTORY}/${name}`);
   if (fragment?.text === '') return { name, state: 'masked', path: fragment.path, files: [], settings: [] };
 
   const dropIns = dropInFiles(host, [
@@ -69,11 +69,11 @@ export const unitNamed = factFamily(async ({ host, get }, name): Promise<Unit> =
 
 /** The other names of each unit, as `Alias=` leaves them. Only those that have drop-ins are of interest. */
 const aliases: Fact<ReadonlyMap<string, string[]>> = async ({ host, get }) => {
-  const folders = await get(unitFolders);
+  const directories = await get(unitFolders);
   const found = new Map<string, string[]>();
-  for (const alias of folders.find(({ path }) => path === SITE_FOLDER)?.names ?? []) {
-    if (!alias.endsWith('.service') || !folders.some(({ names }) => names.has(`${alias}.d`))) continue;
-    const unit = (await get(optional(() => host.readLink(`${SITE_FOLDER}/${alias}`))))?.split('/').at(-1);
+  for (const alias of directories.find(({ path }) => path === SITE_DIRECTORY)?.names ?? []) {
+    if (!alias.endsWith('.service') || !directories.some(({ names }) => names.has(`${alias}.d`))) continue;
+    const unit = (await get(optional(() => host.readLink(`${SITE_DIRECTORY}/${alias}`))))?.split('/').at(-1);
     if (unit && unit !== alias) found.set(unit, [...(found.get(unit) ?? []), alias]);
   }
   return found;
@@ -85,12 +85,12 @@ function stemsOf(name: string): string[] {
   return [name, ...[...name.matchAll(/-/g)].map(({ index }) => name.slice(0, index + 1) + suffix).reverse()];
 }
 
-/** The `*.conf` files of `folders`, sorted by name. Of equal names, the one in the first folder counts. */
-export function dropInFiles(files: Files, folders: readonly string[]): string[] {
+/** The `*.conf` files of `directories`, sorted by name. Of equal names, the one in the first directory counts. */
+export function dropInFiles(files: Files, directories: readonly string[]): string[] {
   const byName = new Map<string, string>();
-  for (const folder of folders.toReversed()) {
-    for (const name of ifCaptured(() => files.list(folder)) ?? []) {
-      if (name.endsWith('.conf') && !name.startsWith('.')) byName.set(name, `${folder}/${name}`);
+  for (const directory of directories.toReversed()) {
+    for (const name of ifCaptured(() => files.list(directory)) ?? []) {
+      if (name.endsWith('.conf') && !name.startsWith('.')) byName.set(name, `${directory}/${name}`);
     }
   }
   return [...byName].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, path]) => path);
@@ -122,7 +122,7 @@ export interface Dependency {
 
 const DEPENDENCY_KINDS = ['Requires', 'Requisite', 'BindsTo', 'Wants', 'After', 'Before'];
 
-/** What a unit's own files and its `.wants` and `.requires` folders name. */
+/** What a unit's own files and its `.wants` and `.requires` directories name. */
 export const dependenciesOf = factFamily(async ({ host, get }, name): Promise<Dependency[]> => {
   const { settings } = await get(unitNamed(name));
   const written = settings
@@ -132,11 +132,11 @@ export const dependenciesOf = factFamily(async ({ host, get }, name): Promise<De
     );
   const linked = (await get(unitFolders)).flatMap(({ path, names }) =>
     ['Requires', 'Wants'].flatMap((kind) => {
-      const folder = `${name}.${kind.toLowerCase()}`;
-      if (!names.has(folder)) return [];
+      const directory = `${name}.${kind.toLowerCase()}`;
+      if (!names.has(directory)) return [];
       return host
-        .list(`${path}/${folder}`)
-        .map((other) => ({ kind, name: other, source: { path: `${path}/${folder}/${other}` } }));
+        .list(`${path}/${directory}`)
+        .map((other) => ({ kind, name: other, source: { path: `${path}/${directory}/${other}` } }));
     }),
   );
   return [...written, ...linked];
@@ -149,10 +149,10 @@ export async function waitsFor({ get }: FactContext, name: string, other: string
   return (await says(name, 'After', other)) || says(other, 'Before', name);
 }
 
-/** The units that some `.wants` or `.requires` folder links to, as `systemctl enable` leaves them. */
+/** The units that some `.wants` or `.requires` directory links to, as `systemctl enable` leaves them. */
 export const enabledUnits: Fact<ReadonlySet<string>> = async ({ host, get }) => {
-  const folders = (await get(unitFolders)).flatMap(({ path, names }) =>
+  const directories = (await get(unitFolders)).flatMap(({ path, names }) =>
     [...names].filter((name) => /\.(?:wants|requires)$/.test(name)).map((name) => `${path}/${name}`),
   );
-  return new Set(folders.flatMap((folder) => host.list(folder)));
+  return new Set(directories.flatMap((directory) => host.list(directory)));
 };

@@ -1,7 +1,7 @@
 import { type Files, ifCaptured } from '../../host/host.ts';
 import { readOsRelease } from '../system/os-release.ts';
 
-const LIBRARY_FOLDERS = ['/usr/lib64', '/usr/lib', '/usr/lib/x86_64-linux-gnu', '/usr/lib/aarch64-linux-gnu'];
+const LIBRARY_DIRECTORIES = ['/usr/lib64', '/usr/lib', '/usr/lib/x86_64-linux-gnu', '/usr/lib/aarch64-linux-gnu'];
 
 /** The first release of each distribution with systemd 254 or later, for trees without systemd's library. */
 const FIRST_WITH_254: Readonly<Record<string, number>> = {
@@ -16,7 +16,7 @@ const FIRST_WITH_254: Readonly<Record<string, number>> = {
 
 /** As the name of its library tells it. */
 export function systemdVersion(files: Files): number | undefined {
-  const names = LIBRARY_FOLDERS.flatMap((folder) => ifCaptured(() => files.list(`${folder}/systemd`)) ?? []);
+  const names = LIBRARY_DIRECTORIES.flatMap((directory) => ifCaptured(() => files.list(`${directory}/systemd`)) ?? []);
   const version = /libsystemd-shared-(\d+)/.exec(names.join(' '))?.[1];
   return version ? Number(version) : undefined;
 }

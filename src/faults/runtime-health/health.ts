@@ -7,7 +7,7 @@ import { unitState } from '../../facts/systemd/state.ts';
 import { Broken } from '../../model/errors.ts';
 import { type Problem, summaryOf } from '../../model/problem.ts';
 import type { Version } from '../../model/version.ts';
-import { programReviews } from '../programs/reviews.ts';
+import { programReviews } from '../binaries/reviews.ts';
 import { endpointReview } from '../runtime/endpoint.ts';
 import { configReview, registryReview } from '../runtime/index.ts';
 import { versionReview } from '../runtime/versions.ts';

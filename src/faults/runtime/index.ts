@@ -1,9 +1,9 @@
 import { type Fact, optional } from '../../facts/fact.ts';
-import type { NeededProgram } from '../../facts/programs/needed.ts';
 import type { RuntimeKind } from '../../facts/runtime/daemon.ts';
 import { runtimeNow } from '../../facts/runtime/now.ts';
 import { runtime, runtimeUnits } from '../../facts/runtime/selection.ts';
 import { fixOf, type Problem } from '../../model/problem.ts';
+import type { NeededProgram } from '../programs/needed.ts';
 import { containerdFaults } from './containerd/index.ts';
 import { crioFaults } from './crio/index.ts';
 import { criDockerdFaults, dockerFaults } from './docker/index.ts';

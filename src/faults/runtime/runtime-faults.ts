@@ -1,5 +1,4 @@
 import type { Fact, Gap } from '../../facts/fact.ts';
-import type { NeededProgram } from '../../facts/programs/needed.ts';
 import type { Driver } from '../../facts/runtime/runtime.ts';
 import type { CauseId } from '../../model/causes/index.ts';
 import type { Evidence } from '../../model/evidence.ts';
@@ -7,6 +6,7 @@ import type { Effect } from '../../model/finding.ts';
 import type { Fix } from '../../model/fix.ts';
 import type { Problem } from '../../model/problem.ts';
 import type { Releases } from '../../model/version.ts';
+import type { NeededProgram } from '../programs/needed.ts';
 
 export interface ConfigReview {
   faults: Problem[];

@@ -12,7 +12,14 @@ function asked(file) {
     return { exitCode: 0, stdout: 'runc version 1.1.12', stderr: '' };
   };
   const fact = async (context) => versionOf(context, 'runc', (await context.get(programFinder)).find(PATH));
-  return { ran, version: factOf(fact, { base: 'linux', files: { [PATH]: file, '/bin/site-sh': { program: 'x86_64' } }, probes: { program } }) };
+  return {
+    ran,
+    version: factOf(fact, {
+      base: 'linux',
+      files: { [PATH]: file, '/bin/site-sh': { program: 'x86_64' } },
+      probes: { program },
+    }),
+  };
 }
 
 t.test('a compiled program is asked for its version', async (t) => {

@@ -1,6 +1,5 @@
 import { type Fact, optional } from '../../../facts/fact.ts';
 import { type ProgramFinder, programFinder } from '../../../facts/programs/finder.ts';
-import type { NeededProgram } from '../../../facts/programs/needed.ts';
 import { containerdConfigs } from '../../../facts/runtime/containerd/config.ts';
 import { isLegacyDefault, RUNC_V2, usesRunc } from '../../../facts/runtime/containerd/loaded.ts';
 import { containerdSearch, ownDirectory, type Search, type Sought } from '../../../facts/runtime/containerd/search.ts';
@@ -8,6 +7,7 @@ import { Broken } from '../../../model/errors.ts';
 import { place } from '../../../model/evidence.ts';
 import type { Fix } from '../../../model/fix.ts';
 import { likelyMeant } from '../../../model/text.ts';
+import type { NeededProgram } from '../../programs/needed.ts';
 import { configFix, legacyDefaultFix, setKey } from './edits.ts';
 
 /** Without those that are installed where containerd will not look, which `containerd-opt-path` reports. */

@@ -1,6 +1,5 @@
 import type { Fact } from '../../../facts/fact.ts';
 import { type Program, programFinder } from '../../../facts/programs/finder.ts';
-import type { NeededProgram } from '../../../facts/programs/needed.ts';
 import { type Crio, crioConfig } from '../../../facts/runtime/crio/config.ts';
 import { builtInRuntimes, defaultRuntime, handlerText, ociHandlers } from '../../../facts/runtime/crio/handlers.ts';
 import { crioHas } from '../../../facts/runtime/crio/releases.ts';
@@ -8,6 +7,7 @@ import { unlessInstalledFirst } from '../../../facts/runtime/daemon.ts';
 import { at } from '../../../facts/runtime/syntax/node.ts';
 import { CannotLook } from '../../../model/errors.ts';
 import { place, type Sourced } from '../../../model/evidence.ts';
+import type { NeededProgram } from '../../programs/needed.ts';
 
 export const crioPrograms: Fact<NeededProgram[]> = async ({ get }) => {
   const [crio, finder] = await Promise.all([get(crioConfig), get(programFinder)]);

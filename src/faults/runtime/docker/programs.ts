@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
 import { type Fact, optional } from '../../../facts/fact.ts';
 import { type Program, programFinder } from '../../../facts/programs/finder.ts';
-import type { NeededProgram } from '../../../facts/programs/needed.ts';
 import { type Containerd, containerdConfigs } from '../../../facts/runtime/containerd/config.ts';
 import { CONTAINERD } from '../../../facts/runtime/containerd/daemon.ts';
 import { optDirectory } from '../../../facts/runtime/containerd/search.ts';
@@ -10,6 +9,7 @@ import { type Docker, dockerConfig } from '../../../facts/runtime/docker/config.
 import { dockerHas } from '../../../facts/runtime/docker/releases.ts';
 import { at, textOf } from '../../../facts/runtime/syntax/node.ts';
 import { exists, ifCaptured } from '../../../host/host.ts';
+import type { NeededProgram } from '../../programs/needed.ts';
 
 export const dockerPrograms: Fact<NeededProgram[]> = async ({ get }) => {
   const [docker, finder, containerd] = await Promise.all([

@@ -7,10 +7,10 @@ import { nodeServices } from '../../facts/node/services.ts';
 import { requirePivot } from '../../facts/okd/require-pivot.ts';
 import type { ProgramFault } from '../../facts/programs/faults.ts';
 import { type Program, programFinder } from '../../facts/programs/finder.ts';
-import type { NeededProgram } from '../../facts/programs/needed.ts';
 import { libraryFault } from '../../facts/programs/version.ts';
 import { SYSTEM_PATH } from '../../host/system-path.ts';
 import { CannotLook } from '../../model/errors.ts';
+import type { NeededProgram } from '../programs/needed.ts';
 import { runtimePrograms } from '../runtime/index.ts';
 
 export interface ProgramReview extends NeededProgram {
