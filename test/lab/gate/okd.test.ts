@@ -13,7 +13,8 @@ const PIVOT = `/bin/sh -c 'sleep 1; mv /root/kubelet /usr/local/bin/kubelet'`;
 const ERAS = {
   'a bootstrap host that pivots': {
     pull: 'release-image',
-    pivot: 'release-image-pivot',
+    // This kubelet does not wait for the pivot, so neither does the gate.
+    awaited: 'release-image',
     kubeletOrdering: 'Wants=release-image.service\nAfter=release-image.service',
     units: {
       'release-image.service': oneshot(ONLINE, PULL),
@@ -32,7 +33,7 @@ const ERAS = {
   },
   'a bootstrap host that overlays the node image': {
     pull: 'node-image-pull',
-    pivot: 'node-image-overlay',
+    awaited: 'node-image-overlay',
     kubeletOrdering: 'After=node-image-overlay.service',
     units: {
       'node-image-pull.service': oneshot('Requires=network.target\nAfter=network.target', PULL),
@@ -42,7 +43,7 @@ const ERAS = {
   },
   'a worker': {
     pull: 'machine-config-daemon-pull',
-    pivot: 'machine-config-daemon-firstboot',
+    awaited: 'machine-config-daemon-firstboot',
     kubeletOrdering: 'Requires=kubelet-dependencies.target\nAfter=kubelet-dependencies.target',
     units: {
       'machine-config-daemon-pull.service': oneshot(ONLINE, PULL),
@@ -55,8 +56,8 @@ const ERAS = {
   },
 };
 
-for (const [era, { pull, pivot, kubeletOrdering, units }] of Object.entries(ERAS)) {
-  t.test(`on ${era}, advice comes before the pull and the gate after the pivot`, async (t) => {
+for (const [era, { pull, awaited, kubeletOrdering, units }] of Object.entries(ERAS)) {
+  t.test(`on ${era}, advice comes before the pull and the gate after what the kubelet waits for`, async (t) => {
     const guest = await gatedNode(t, 'enforce');
     const moment = async (unit, name) => Number(await property(guest, `${name}TimestampMonotonic`, unit));
     const notify = `[Unit]\n${kubeletOrdering}\n[Service]\nType=notify\nNotifyAccess=all\n`;
@@ -74,7 +75,7 @@ for (const [era, { pull, pivot, kubeletOrdering, units }] of Object.entries(ERAS
     await guest.run('echo 192.0.2.15 api-int.lab.test >> /etc/hosts; touch /run/registry-answers');
     await guest.until('systemctl is-active kubelet');
     await guest.waitForPod();
-    t.ok((await moment('kubelet-preflight', 'ExecMainStart')) > (await moment(pivot, 'ExecMainExit')));
+    t.ok((await moment('kubelet-preflight', 'ExecMainStart')) > (await moment(awaited, 'ExecMainExit')));
     t.notMatch(JSON.stringify(await journal(guest, '_PID=1')), /ordering cycle|Unknown key/i);
 
     await guest.run(`${BREAK_RUNC}; systemctl stop kubelet containerd; lab-kill-pods; systemctl start containerd`);
