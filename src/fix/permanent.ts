@@ -1,5 +1,5 @@
 import type { FactContext } from '../facts/fact.ts';
-import { installers } from '../facts/installer/index.ts';
+import type { Installer } from '../facts/installer/installer.ts';
 import type { Judged } from '../model/problem.ts';
 import { unlessHidden } from './guards.ts';
 import { isEdit } from './order.ts';
@@ -7,15 +7,16 @@ import { isEdit } from './order.ts';
 type Unplanned = NonNullable<Judged['unplanned']>;
 
 /** How to make a change outlast the installer that owns its file, or make it at all where the file is read-only. */
-export async function permanentFix(
-  { host, settings, get }: FactContext,
+export function permanentFix(
+  { host, settings }: FactContext,
+  installers: readonly Installer[],
   { file, steps = [], setting, restores, release }: Unplanned,
   readOnly: string | undefined,
-): Promise<string | undefined> {
+): string | undefined {
   const path = readOnly ?? file ?? steps.find(isEdit)?.path;
   if (path === undefined) return undefined;
   const paths = [path, unlessHidden(() => host.stat(path).realPath) ?? path];
-  const owner = (await get(installers))
+  const owner = installers
     .flatMap(({ name, owns }) => owns.map((files) => ({ name, ...files })))
     .find((files) => paths.some((one) => files.paths.test(one)));
   // A tree's versions are always assumed, so only on a live host does an assumed one stand for an upgrade.

@@ -1,5 +1,7 @@
 // Turns the fixes of one report into commands that are right together.
+
 import type { FactContext } from '../facts/fact.ts';
+import { installers } from '../facts/installer/index.ts';
 import { type Finding, worstFirst } from '../model/finding.ts';
 import type { Step } from '../model/fix.ts';
 import type { Judged } from '../model/problem.ts';
@@ -51,7 +53,7 @@ async function entryOf(context: FactContext, id: string, { unplanned: fix, ...fi
   const { host } = context;
   const { steps = [], alternatives = [] } = fix;
   const readOnly = await readOnlyFile(context, fix);
-  finding.permanent = await permanentFix(context, fix, readOnly);
+  finding.permanent = permanentFix(context, await context.get(installers), fix, readOnly);
   if (alternatives.length > 0) finding.alternatives = [...alternatives];
   if (readOnly || steps.length === 0 || !isPrintable(host, steps)) return entry;
 

@@ -2,7 +2,6 @@ import { defineCheck } from '../../facts/check.ts';
 import { type Fact, optional } from '../../facts/fact.ts';
 import { layout } from '../../facts/installer/layout.ts';
 import { kubeletLaunch, kubeletVersion } from '../../facts/kubelet/launch.ts';
-import { kubeletSettings } from '../../facts/kubelet/settings.ts';
 import { stage } from '../../facts/kubelet/stage.ts';
 import { launchOf } from '../../facts/launch/launch.ts';
 import { runtimeOverview } from '../../facts/runtime/overview.ts';
@@ -13,6 +12,7 @@ import { hostName } from '../../facts/system/host-name.ts';
 import { mounts } from '../../facts/system/mounts.ts';
 import { fail, pass, skip, unknown, warn } from '../../model/finding.ts';
 import type { Agent, FactValues } from './kubelet-preflight.d.ts';
+import { pluginKubeletSettings } from './kubelet-settings.ts';
 
 // Plugins are promised these shapes, so a change to a fact that breaks one fails the type check here.
 const facts: { [Name in keyof FactValues]: Fact<FactValues[Name]> } = {
@@ -20,7 +20,7 @@ const facts: { [Name in keyof FactValues]: Fact<FactValues[Name]> } = {
   stage,
   hostName,
   kubeletLaunch,
-  kubeletSettings,
+  kubeletSettings: pluginKubeletSettings,
   kubeletVersion,
   runtime,
   runtimeLaunch: async ({ get }) => get(launchOf((await get(runtime)).unit)),
