@@ -40,7 +40,7 @@ const PREFLIGHT = faults(STOPS, [
   },
   {
     says: ['[ERROR KubeletVersion]', 'this version of kubeadm only supports', 'kubelet-config-1.'],
-    unless: /kubelet-config-1\.\d+"(?! is forbidden| not found)|kubelet-config-1\.\d+[^"\d]/,
+    also: /KubeletVersion|only supports|kubelet-config-1\.\d+" (?:is forbidden|not found)/,
     cause: 'version-skew',
     summary: "kubeadm stops: its version, the kubelet's and the cluster's do not fit",
   },

@@ -2,7 +2,7 @@ import { faults } from '../signature.ts';
 
 const FETCH = ['GET error', 'failed to fetch config', 'failed to acquire config'];
 /** People copy the error from a console by hand, and leave out what stands before it. */
-const REQUEST = [...FETCH, ':22623'];
+const REQUEST = [...FETCH, ':22623/config'];
 const PIVOT_PROGRAMS = /release-image|pivot|node-image|machine-config|rpm-ostree|^(?:podman|bash|sh)$/;
 const PIVOT_UNITS = /release-image|node-image-(?:pull|overlay)|machine-config-daemon-(?:pull|firstboot)/;
 

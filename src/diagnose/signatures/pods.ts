@@ -119,7 +119,7 @@ const NETWORK = faults(PODS, [
   },
   {
     says: ['fs change event'],
-    also: /invalid cni config|failed to load CNI config list/,
+    also: /unexpected end of JSON input/,
     ...RELOAD,
     cause: 'cni-config-invalid',
   },
