@@ -1,9 +1,10 @@
 import { defineCheck, findingForGap, type Outcome } from '../src/facts/check.ts';
 import { attempt, ifKnown, optional } from '../src/facts/fact.ts';
-import { type Machine, machineResources, storageCapacity } from '../src/facts/kubelet/machine.ts';
+import { type Machine, machineResources } from '../src/facts/kubelet/machine.ts';
 import { type Resource, reservedByNode, reservedCpus, reservedOf } from '../src/facts/kubelet/reserved.ts';
 import { type NeededCgroup, neededCgroups } from '../src/facts/kubelet/reserved-cgroups.ts';
 import { type KubeletSettings, kubeletSettings } from '../src/facts/kubelet/settings.ts';
+import { storageCapacity } from '../src/facts/node/storage-capacity.ts';
 import { cpuSetText } from '../src/facts/syntax/go-values.ts';
 import { INERT, inUnitDropIn } from '../src/faults/kubelet/edits.ts';
 import { RESOURCE_RULES } from '../src/faults/kubelet/rules/resource-rules.ts';
