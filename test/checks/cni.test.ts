@@ -1,7 +1,7 @@
 import t from 'tap';
 import check from '../../checks/cni.ts';
 import { podNetwork } from '../../src/facts/runtime/cni.ts';
-import { factOf } from '../support/inspect.ts';
+import { factOf, resultOf } from '../support/inspect.ts';
 import {
   appended,
   CRI,
@@ -19,6 +19,18 @@ const first = (text, name = '05-a.conflist') => ({
 });
 const calico = { name: 'k8s', plugins: [{ type: 'calico', policy: { k8s_auth_token: 'hunter2' } }] };
 const noLoopback = { '/opt/cni/bin/loopback': null };
+
+t.test('a type that is a path chooses no file for a fix', async (t) => {
+  for (const type of ['/srv/private', '../../../srv/private']) {
+    const spec = containerd1({ ...first({ plugins: [{ type }] }), '/srv/private': { ...PROGRAM, mode: '0644' } });
+    const { findings } = await resultOf(check, spec);
+    t.same(
+      findings.map(({ cause, commands }) => [cause, commands]),
+      [['cni-config-invalid', undefined]],
+      type,
+    );
+  }
+});
 
 expectEach(t, check, 'warn', {
   'a missing plugin': [containerd1(first(calico)), /no calico in \/opt\/cni\/bin/],

@@ -32,7 +32,7 @@ const mendable = {
       ...moved('/opt/kube/bin/runc'),
       ...moved('/opt/kube/bin/containerd-shim-runc-v2', '/usr/bin/containerd-shim-runc-v2'),
     }),
-    /mends this too/,
+    /do this too/,
   ],
   'an opt table that lacks only a version line': [
     containerd1({ ...moved('/opt/kube/bin/runc'), '/etc/containerd/config.toml': `[${OPT}]\npath = "/opt/kube"\n` }),
@@ -51,7 +51,7 @@ const mendable = {
   ],
   'a custom bin_dir': [
     { base: 'core/incident-runc-in-custom-bin-dir' },
-    /kubelet.env:13 and \/etc\/environment:1 has that folder.*containerd_runc_runtime/,
+    /kubelet.env:13 and \/etc\/environment:1 has that directory.*containerd_runc_runtime/,
   ],
   'an opt path that ends in bin': [{ base: 'core/variant-opt-path-ends-in-bin' }, /\/srv\/cluster\/bin\/bin/],
   'an old BinaryName': [
@@ -101,6 +101,10 @@ expectEach(t, check, 'warn', {
 });
 
 expectEach(t, check, 'pass', {
+  'the opt directory, which comes before the PATH': [
+    containerd1({ '/opt/containerd/bin/runc': PROGRAM }),
+    /finds .* and \/opt\/containerd\/bin\/runc containerd searches \/opt\/containerd\/bin:\/usr/,
+  ],
   runtime_path: [
     containerd1({
       ...moved('/srv/shim', '/usr/bin/containerd-shim-runc-v2'),

@@ -1,7 +1,6 @@
 // Changes to the modelled hosts that the tests of the runtime checks share.
-import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
-import { resultOf } from './inspect.ts';
+import { applyCommands } from './apply-fix.ts';
+import { reportOnTree, resultOf } from './inspect.ts';
 import { writeCase } from './tree.ts';
 
 export const TOML = '/etc/containerd/config.toml';
@@ -43,26 +42,28 @@ export function expectEach(t, check, status, rows) {
     t.test(`${status}: ${title}`, async (t) => {
       const result = await resultOf(check, spec);
       t.equal(result.status, status, result.summary);
-      const said = result.findings.flatMap(({ summary, message, fix }) => [summary, message, fix]).join(' ');
+      const said = result.findings
+        .flatMap(({ summary, message, fix, alternatives = [], permanent }) => [
+          summary,
+          message,
+          fix,
+          ...alternatives,
+          permanent,
+        ])
+        .join(' ');
       t.match(said, words);
       t.notMatch(said, /undefined|went wrong/);
     });
   }
 }
 
-/** Runs the commands of a check's first finding on the host's files, and gives the result of `judge` after that. */
+/** Runs the commands of a check on the host's files, and gives the result of `judge` after that. */
 export async function afterFix(check, spec, judge = check) {
-  const { commands } = (await resultOf(check, spec)).findings[0];
-  const { root } = await writeCase(spec);
-  const edits = commands.filter((command) => !command.startsWith('systemctl '));
-  const targets = edits.map((command) => command.slice(command.lastIndexOf(' ') + 1));
-  for (const [index, command] of edits.entries()) {
-    execFileSync('sh', ['-c', `${command.slice(0, -targets[index].length)}${root}${targets[index]}`]);
-  }
-  const changed = edits.flatMap((command, index) => {
-    const [path, link] = [targets[index], /^ln -s (\S+)/.exec(command)?.[1]];
-    if (command.startsWith('mkdir')) return [];
-    return [[path, link ? { link } : readFileSync(root + path, 'utf8')]];
-  });
-  return resultOf(judge, { ...spec, files: { ...spec.files, ...Object.fromEntries(changed) } });
+  const tree = await writeCase(spec);
+  const [{ findings }] = (await reportOnTree([check], tree)).checks;
+  applyCommands(
+    tree.root,
+    findings.flatMap(({ commands = [] }) => commands),
+  );
+  return (await reportOnTree([judge], tree)).checks[0];
 }

@@ -28,6 +28,7 @@ export const okd: Installer = {
       "restore /etc/kubernetes/kubeconfig from a healthy node, restart the kubelet, and approve this node's request with oc adm certificate approve",
   },
   owns: [
+    managed(/^\/etc\/crio\/crio\.conf\.d\/\d\d-ctrcfg-/, "the ContainerRuntimeConfig of this node's pool"),
     managed(
       /^\/etc\/mco\/proxy\.env$|\.service\.d\/10-(?:mco-)?default-env\.conf$|\/system\.conf\.d\/10-default-env\.conf$/,
       "noProxy of the cluster's Proxy resource, or before the install of install-config.yaml",

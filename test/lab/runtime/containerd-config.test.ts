@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { execa } from 'execa';
 import t from 'tap';
 import { getStaticTOMLValue, parseTOML } from 'toml-eslint-parser';
-import { containerdCni } from '../../../src/facts/runtime/cni-directories.ts';
+import { containerdCni } from '../../../src/facts/runtime/containerd/cni.ts';
 import { readContainerd, systemdCgroup } from '../../../src/facts/runtime/containerd/loaded.ts';
 import { PLUGINS } from '../../../src/facts/runtime/containerd/releases.ts';
 import { treeHost } from '../../../src/host/open.ts';

@@ -63,11 +63,10 @@ function asDefault(crio: Crio, needed: NeededProgram, find: (name: string) => Pr
   const table = crio.handlers.has(other) ? '' : `, with a [crio.runtime.runtimes.${other}] table`;
   const install = `${program.name}, CRI-O's default_runtime, and restart CRI-O.`;
   if (!otherWorks) return { ...needed, fixIfMissing: `Install ${install}` };
-  // The Machine Config Operator names the files that it writes for a ContainerRuntimeConfig so.
-  const permanent = chosen.source?.path.includes('-ctrcfg-')
-    ? " To make that permanent, change defaultRuntime in the ContainerRuntimeConfig of this node's pool."
-    : '';
   const unused = crio.handlers.has(chosen.value) ? `, remove the table of ${chosen.value}` : '';
   const instead = `Use ${other}, which is installed: set default_runtime = "${other}" in ${where}${table}${unused}, then restart CRI-O.`;
-  return { ...needed, fixIfMissing: { text: instead + permanent, alternatives: [`Install ${install}`] } };
+  return {
+    ...needed,
+    fixIfMissing: { text: instead, file: chosen.source?.path, alternatives: [`Install ${install}`] },
+  };
 }
