@@ -1,7 +1,7 @@
 import t from 'tap';
 import cgroupDriver from '../../checks/cgroup-driver.ts';
 import check from '../../checks/runtime-config.ts';
-import { resultOf } from '../support/inspect.ts';
+import { reportOn, resultOf } from '../support/inspect.ts';
 import {
   afterFix,
   appended,
@@ -228,8 +228,8 @@ t.test('a repair of the CRI plugin leaves the cgroup driver that the kubelet has
   });
 });
 
-t.test('the command that adds a version line is given by one check alone', async (t) => {
-  const spec = 'core/containerd-config-without-version';
-  t.match((await resultOf(cgroupDriver, spec)).findings[0].commands, [/version = 2/]);
-  t.equal((await resultOf(check, spec)).findings[0].commands, undefined);
+t.test('the command that adds a version line is given once', async (t) => {
+  const { checks } = await reportOn([check, cgroupDriver], 'core/containerd-config-without-version');
+  const commands = checks.flatMap(({ findings }) => findings.flatMap((finding) => finding.commands ?? []));
+  t.equal(commands.filter((command) => command.includes('version = 2')).length, 1);
 });
