@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import t from 'tap';
+import { pluginApi } from '../../../src/engine/plugins/api.ts';
 import { kubeletSettings } from '../../../src/facts/kubelet/settings.ts';
 import { howToSet, replaceWords } from '../../../src/faults/kubelet/edits.ts';
 import { editedText } from '../../../src/fix/edit-text.ts';
@@ -86,3 +87,12 @@ for (const [name, spec] of Object.entries(mendable)) {
     t.strictSame(await failures(), []);
   });
 }
+
+t.test('plugins get the fix and its commands as strings', async (t) => {
+  const kubelet = await factOf(pluginApi.facts.kubeletSettings, node({}));
+  t.equal(kubelet.rootDir, '/var/lib/kubelet');
+  t.match(kubelet.howToSet('maxPods', 5), {
+    fix: /^Set maxPods: 5 .* kubelet-config ConfigMap/,
+    commands: [/^printf .*maxPods: 5/, 'systemctl restart kubelet'],
+  });
+});
