@@ -109,7 +109,7 @@ async function tryPod(
     return { outcome: 'not-made', reason: "the kubelet's cgroupRoot does not exist yet" };
   for (let tries = 1; ; tries += 1) {
     const uid = newTrialUid();
-    const cgroupParent = cgroupRoot && driver ? podCgroup(driver, cgroupRoot, uid) : '';
+    const cgroupParent = cgroupRoot && driver ? podCgroup(driver, cgroupRoot, uid, kubeletRuns) : '';
     const result = await startPod(call, { uid, cgroupParent, image }, stop, cancel);
     if (result.outcome !== 'refused') return result;
     if (/context (?:deadline exceeded|canceled)/.test(result.words)) return { outcome: 'timed-out' };

@@ -3,6 +3,7 @@ import { createServer } from 'node:http2';
 import t from 'tap';
 import { encode, Message, mapEntries } from '../../../src/host/probes/cri/protobuf.ts';
 import { podCgroup } from '../../../src/host/probes/cri/trial-cgroups.ts';
+import { isOursToRemove, newTrialUid } from '../../../src/host/probes/cri/trial-uid.ts';
 import { trialPod } from '../../../src/host/probes/trial-pod.ts';
 import { scratchFolder } from '../../support/tree.ts';
 
@@ -78,6 +79,9 @@ t.test('names cgroups as the kubelet does', async (t) => {
     podCgroup('systemd', [], 'a-b'),
     '/kubepods.slice/kubepods-besteffort.slice/kubepods-besteffort-poda_b.slice',
   );
+  const besideKubelet = podCgroup('cgroupfs', [], newTrialUid(), true).split('/').at(-1);
+  t.not(besideKubelet.split('pod').length, 2, 'a running kubelet does not take it for an orphan');
+  t.ok(isOursToRemove(besideKubelet));
   t.match(podCgroup('systemd', ['my-root'], 'a'), /^\/my_root\.slice\/my_root-kubepods\.slice\//);
 });
 

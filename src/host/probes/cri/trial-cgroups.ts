@@ -14,9 +14,13 @@ function cgroupPath(driver: CgroupDriver, levels: readonly string[]): string {
   return posix.join('/', ...escaped.map((_, index) => `${escaped.slice(0, index + 1).join('-')}.slice`));
 }
 
-/** What the kubelet gives a pod that asks for no resources. `root` is the levels of its cgroupRoot. */
-export function podCgroup(driver: CgroupDriver, root: readonly string[], uid: string): string {
-  return cgroupPath(driver, [...root, ...BEST_EFFORT, `pod${uid}`]);
+/**
+ * What the kubelet gives a pod that asks for no resources. `root` is the levels of its cgroupRoot. A running kubelet
+ * kills what is in the cgroup of a pod that it does not know, which would look like a refusal. It passes over a name
+ * with a second "pod".
+ */
+export function podCgroup(driver: CgroupDriver, root: readonly string[], uid: string, kubeletRuns = false): string {
+  return cgroupPath(driver, [...root, ...BEST_EFFORT, `pod${uid}${kubeletRuns ? 'pod' : ''}`]);
 }
 
 /** The runtime would make a missing root, which the kubelet insists on finding. */

@@ -10,7 +10,7 @@ export function newTrialUid(): string {
 
 /** Whether a sandbox's uid, or a cgroup's name, is that of a trial of this process or of one that has ended. */
 export function isOursToRemove(name: string): boolean {
-  const [, pid, time] = /(?:^|pod)preflight[-_](\d+)[-_](\d+)(?:\.slice)?$/.exec(name) ?? [];
+  const [, pid, time] = /(?:^|pod)preflight[-_](\d+)[-_](\d+)(?:pod)?(?:\.slice)?$/.exec(name) ?? [];
   if (pid === undefined) return false;
   return Number(pid) === process.pid || Math.abs(Date.now() - Number(time)) > LONGEST_MS || !isRunning(pid);
 }
