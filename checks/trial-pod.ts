@@ -36,10 +36,7 @@ function judgeAnswer(trial: Trial): Observed<Outcome> {
     case 'ran':
       return {
         ...pass(`${title} started a sandbox and a container`),
-        observations: [
-          ...success(trial, `${title} has just run a pod`, (one) => isNeededByEveryPod(trial, one)),
-          ...driverWitness(trial),
-        ],
+        observations: [...success(trial, `${title} has just run a pod`, isNeededByEveryPod), ...driverWitness(trial)],
       };
     case 'refused':
       return refused(trial, answer);
@@ -73,16 +70,16 @@ function refused(trial: Trial, { call, words }: Refused): Observed<Problem> {
   const explainedBy = (one: Prediction, cause?: CauseId): boolean => {
     if (one.finding.effect !== 'pods') return false;
     if (cause === undefined && isPull) return one.check === 'registries' || one.check === 'runtime-config';
-    if (cause === undefined) return isNeededByEveryPod(trial, one) || SOME_PODS_NEED.includes(one.check);
+    if (cause === undefined) return isNeededByEveryPod(one) || SOME_PODS_NEED.includes(one.check);
     const { check } = CAUSES[cause];
-    if (EVERY_POD_NEEDS.includes(check)) return isNeededByEveryPod(trial, one);
+    if (EVERY_POD_NEEDS.includes(check)) return isNeededByEveryPod(one);
     return one.check === check && [...SOME_PODS_NEED, 'cgroup-driver'].includes(check);
   };
   return { ...problem, observations: [{ kind: 'refusal', line, explainedBy }, ...driverWitness(trial)] };
 }
 
-function isNeededByEveryPod({ hasExtraPrograms }: Trial, { check, finding }: Prediction): boolean {
-  return finding.effect === 'pods' && EVERY_POD_NEEDS.includes(check) && !(hasExtraPrograms && check === 'binaries');
+function isNeededByEveryPod({ check, finding }: Prediction): boolean {
+  return finding.effect === 'pods' && EVERY_POD_NEEDS.includes(check) && finding.cause !== 'extra-program-unusable';
 }
 
 /** One kind of mismatch lets a pod start and kills it later, so it is the runtime's word on its driver that counts. */

@@ -41,7 +41,9 @@ function isOpen({ finding }: Prediction): boolean {
 async function explain(seen: Finding, refusal: Of<'refusal'>, predictions: readonly Prediction[]): Promise<Finding> {
   const meaning = (await import('../diagnose/meaning.ts')).meaningOf(refusal.line.text);
   const cause = meaning?.cause;
-  const sameCause = predictions.filter(({ finding }) => cause !== undefined && finding.cause === cause);
+  const sameCause = predictions.filter(
+    ({ finding }) => cause && finding.cause === cause && finding.effect === seen.effect,
+  );
   const owners = sameCause.length > 0 ? sameCause : predictions.filter((one) => refusal.explainedBy(one, cause));
   const [first] = owners;
   if (!first) return meaning ? named(seen, meaning) : seen;

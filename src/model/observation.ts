@@ -12,7 +12,7 @@ export interface Prediction {
 export type Observation =
   /**
    * It failed, as the finding that carries this reports. `cause` is what its words are known to mean. A prediction with
-   * that cause explains it without being asked for here.
+   * that cause and effect explains it without being asked for here.
    */
   | {
       kind: 'refusal';

@@ -67,6 +67,14 @@ t.test('a time-out, a failed pull or another cause confirms nothing', async (t) 
   t.match(await failures(tried(refusal(NO_PULL))), [{ neverHolds: String, transient: true }]);
 });
 
+t.test("a trial says nothing of the config's extra programs", async (t) => {
+  const settings = { trial: true, extraPrograms: ['helm'] };
+  t.same(await witnesses({ ...tried(refusal(NO_RUNC), withoutRunc), settings }), [
+    'binaries both',
+    'binaries predicted',
+  ]);
+});
+
 t.test("a driver mismatch is confirmed by a refusal, or by the runtime's answer", async (t) => {
   const mismatched = containerd1(ownDriver);
   const answering = (runtime) => tried({ ...RAN, drivers: { kubelet: 'cgroupfs', runtime } }, mismatched);

@@ -60,9 +60,7 @@ t.test('a prediction that is disproved on the same files is no failure, and has 
 );
 
 t.test('a failure that waits for a restart stays, and says so', async (t) =>
-  t.match(await reconciled([predicted, worked(false)]), [
-    { status: 'fail', message: /next restart/ },
-  ]),
+  t.match(await reconciled([predicted, worked(false)]), [{ status: 'fail', message: /next restart/ }]),
 );
 
 t.test('a confirmed failure outlasts a success', async (t) =>

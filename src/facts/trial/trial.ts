@@ -18,8 +18,6 @@ export interface Trial extends Pick<ChosenRuntime, 'unit' | 'socket'> {
   givesCgroup: boolean;
   /** Whether the runtime that was tried is the one that the other checks judge. Undefined where that cannot be told. */
   onSameFiles?: boolean;
-  /** The config asks for programs of its own, which no pod of ours needs. */
-  hasExtraPrograms: boolean;
 }
 
 /** The rest of a check's time is for learning how to ask, and for removing the pod. */
@@ -46,8 +44,7 @@ export const trial: Fact<Trial> = async (context) => {
     host.probe(trialPod, request),
     isAssumed ? undefined : get(optional(runsOnSameFiles)),
   ]);
-  const [givesCgroup, hasExtraPrograms] = [request.cgroupRoot !== undefined, settings.extraPrograms.length > 0];
-  return { title, unit, socket, answer, timeoutMs, givesCgroup, onSameFiles, hasExtraPrograms };
+  return { title, unit, socket, answer, timeoutMs, givesCgroup: request.cgroupRoot !== undefined, onSameFiles };
 };
 
 const kubeletsWay: Fact<Omit<TrialRequest, 'socket' | 'timeoutMs'>> = async ({ get }) => {

@@ -39,7 +39,7 @@ async function problemOf(context: FactContext, needed: NeededProgram, fault: Pro
   const elsewhere = copies.length > 0 ? ` A working copy is at ${listed(copies)}.` : '';
   const absent = `is not installed ${neededBy.includes("'s ") ? `for ${neededBy}` : `where ${neededBy} looks`}`;
   return {
-    cause,
+    cause: needed.isExtra ? 'extra-program-unusable' : cause,
     stops: effect,
     summary: `${subject} ${program.path ? reason : absent}`,
     message: `${neededBy} needs ${subject}, which ${reason}.${effect ? CONSEQUENCES[effect] : ' The node starts without it.'}${elsewhere}`,

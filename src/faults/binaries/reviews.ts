@@ -79,6 +79,7 @@ const extraPrograms: Fact<NeededProgram[]> = async ({ settings: { extraPrograms:
   return names.map((name) => ({
     program: finder.find(name, folders),
     neededBy: "the config's extra_programs",
+    isExtra: true,
     effect: 'pods',
   }));
 };

@@ -12,6 +12,8 @@ export interface NeededProgram {
   source?: Evidence;
   /** What stops without it. Absent if the node starts all the same, which makes a fault a warning. */
   effect?: Effect;
+  /** Only the agent's own config asks for it. */
+  isExtra?: boolean;
   /** It answers `--version` and does nothing else, so a live check may run it to see that it loads. */
   answersVersion?: boolean;
   /** Replaces the general advice for a program that is missing. */

@@ -6,6 +6,11 @@ export const UNIT_CAUSES = {
     summary: 'a program that CRI-O needs is missing',
     fix: 'Install the runtime, conmon or pinns that the error names, or correct its path or default_runtime in /etc/crio/crio.conf.d.',
   },
+  'extra-program-unusable': {
+    check: 'binaries',
+    summary: "a program that the agent's config asks for is missing or cannot run",
+    fix: 'Install it, or take it out of extra_programs.',
+  },
   'library-missing': {
     check: 'binaries',
     summary: 'a program needs a library that this host lacks',

@@ -88,6 +88,14 @@ t.test('a trial pod', async (t) => {
     t.match(found[0].evidence.at(-1).text, /RunPodSandbox failed: .*\/opt\/gone\/runc/);
   });
 
+  await t.test('disproves a prediction on the same files', async (t) => {
+    await nodeWith(`mkdir /opt/hidden; mv /usr/sbin/runc /opt/hidden
+      systemctl set-environment PATH=/opt/hidden:/usr/sbin:/usr/bin`);
+    t.same(await findings('fail'), []);
+    t.match(await findings('warn'), [{ id: 'binaries', summary: /predicted, but not so: .*runc/ }]);
+    await guest.run('systemctl unset-environment PATH');
+  });
+
   /** runc waits at the start of the container, with the sandbox running, until /run/go exists. */
   const SLOW_RUNC = `mv /usr/sbin/runc{,.real}; cat > /usr/sbin/runc <<'END'
 #!/bin/bash
