@@ -91,7 +91,7 @@ async function reasonOf(
   const summary = `no installed runtime serves ${path ?? value}`;
   const because = (reason: string): { summary: string; reason: string } => ({ summary, reason });
   if (wanted.via === 'dockershim') {
-    const state = installed.some(({ kind }) => kind === 'docker')
+    const state = installed.some(({ kind }) => RUNTIMES[kind].protocol === 'docker')
       ? `Docker does not listen on ${path}`
       : 'Docker is not installed';
     return because(`without --container-runtime=remote this kubelet uses Docker, and ${state}`);
