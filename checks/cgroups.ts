@@ -1,10 +1,14 @@
-import { defineCheck, orElse } from '../src/facts/check.ts';
+import { defineCheck, type Outcome, orElse } from '../src/facts/check.ts';
 import { remountsFirst } from '../src/facts/launch/preparations.ts';
-import { type BootArguments, bootArguments } from '../src/facts/node/boot-arguments.ts';
-import { forStage, type ThisNode, thisNode } from '../src/facts/node/this-node.ts';
+import { type ThisNode, thisNode } from '../src/facts/node/this-node.ts';
 import { CGROUP_ROOT, type CgroupLayout, cgroupLayout, ROOT_CONTROLLERS } from '../src/facts/system/cgroups.ts';
+import { howToSet } from '../src/faults/kubelet/edits.ts';
+import { type BootArguments, bootArguments } from '../src/faults/node/boot-arguments.ts';
+import { forStage } from '../src/faults/node/stage.ts';
 import type { Evidence } from '../src/model/evidence.ts';
-import { type Finding, fail, pass, unknown, warn } from '../src/model/finding.ts';
+import { pass, unknown } from '../src/model/finding.ts';
+import { run } from '../src/model/fix.ts';
+import type { Problem } from '../src/model/problem.ts';
 import { listed } from '../src/model/text.ts';
 import { atLeast } from '../src/model/version.ts';
 
@@ -20,14 +24,14 @@ export default defineCheck({
   needs: { node: thisNode, cgroups: cgroupLayout, boot: bootArguments },
   judge(facts) {
     const { node, cgroups } = facts;
-    const findings = [...(cgroups.version === 1 ? refusedV1(facts) : refusedV2(facts)), ...missingControllers(facts)];
+    const problems = [...(cgroups.version === 1 ? refusedV1(facts) : refusedV2(facts)), ...missingControllers(facts)];
     const controllers = listed(cgroups.controllers) || 'no controllers, and cgroupsPerQOS is false';
     const fine = pass(`cgroup v${cgroups.version}, with ${controllers}`, { evidence: [cgroups.source] });
-    return forStage(node, orElse(findings, fine));
+    return forStage(node, orElse(problems, fine));
   },
 });
 
-function refusedV1({ node: { kubelet }, cgroups, boot }: Facts): Finding[] {
+function refusedV1({ node: { kubelet }, cgroups, boot }: Facts): Outcome[] {
   const refusing = [
     { key: 'failCgroupV1', refuses: true },
     { key: 'singleProcessOOMKill', refuses: false },
@@ -37,40 +41,48 @@ function refusedV1({ node: { kubelet }, cgroups, boot }: Facts): Finding[] {
   }
   return refusing.map(({ key, refuses }) => {
     const { source } = kubelet.get(key);
-    const remedy = kubelet.howToSet(key, !refuses);
-    return fail({
-      effect: 'kubelet',
+    return {
+      stops: 'kubelet',
+      cause: 'cgroup-v1-refused',
       summary: `the host uses cgroup v1, which ${key}: ${refuses} refuses`,
       message: `The kubelet will exit at start, because this host uses cgroup v1 and ${key} is ${refuses}${source ? '' : ', as it is by default from 1.35'}.`,
       evidence: [source, cgroups.source, ...boot.cgroups],
-      fix: `${remedy.fix} Or move to cgroup v2: set systemd.unified_cgroup_hierarchy=1 ${boot.where}, and reboot.`,
-      commands: remedy.commands,
-    });
+      fix: {
+        ...howToSet(kubelet, key, !refuses),
+        alternatives: [`Move to cgroup v2: set systemd.unified_cgroup_hierarchy=1 ${boot.where}, and reboot.`],
+      },
+    };
   });
 }
 
-function refusedV2({ node: { kubelet }, cgroups, boot }: Facts): Finding[] {
+function refusedV2({ node: { kubelet }, cgroups, boot }: Facts): Problem[] {
   if (kubelet.version && !atLeast(kubelet.version, '1.19')) {
     return [
-      fail({
-        effect: 'kubelet',
-        summary: 'the host uses cgroup v2, which this kubelet does not know',
+      {
+        stops: 'kubelet',
+        cause: 'cgroup-v2-unsupported',
         message: `Kubelet ${kubelet.version.text} will exit at start, because this host uses cgroup v2, which needs 1.19 or later.`,
         evidence: [cgroups.source, ...boot.cgroups],
-        fix: `Upgrade the kubelet. Or set systemd.unified_cgroup_hierarchy=0 ${boot.where}, and reboot.`,
-      }),
+        fix: {
+          text: 'Upgrade the kubelet.',
+          alternatives: [`Set systemd.unified_cgroup_hierarchy=0 ${boot.where}, and reboot.`],
+        },
+      },
     ];
   }
   if (!cgroups.readOnly || !kubelet.get('cgroupsPerQOS').value || remountsFirst(kubelet.launch, CGROUP_ROOT)) return [];
   return [
-    fail({
-      effect: 'kubelet',
+    {
+      stops: 'kubelet',
+      cause: 'cgroup-root-unusable',
       summary: '/sys/fs/cgroup is read-only',
       message: 'The kubelet will exit at start, because it cannot make the kubepods cgroup on a read-only mount.',
       evidence: [cgroups.source],
-      fix: 'Mount /sys/fs/cgroup read-write. In a container, its manager must allow that (for LXC, lxc.mount.auto = cgroup:rw).',
-      commands: ['mount -o remount,rw /sys/fs/cgroup'],
-    }),
+      fix: {
+        text: 'Mount /sys/fs/cgroup read-write. In a container, its manager must allow that (for LXC, lxc.mount.auto = cgroup:rw).',
+        steps: [run('mount', '-o', 'remount,rw', CGROUP_ROOT)],
+      },
+    },
   ];
 }
 
@@ -88,7 +100,13 @@ function demands({ node: { kubelet }, cgroups }: Facts): { required: string[]; w
   return { required, wanted: perQos && limitsPids ? ['pids'] : [] };
 }
 
-function missingControllers(facts: Facts): Finding[] {
+const WITHOUT_CONTROLLER = {
+  kubelet: 'The kubelet will exit at start',
+  pods: 'The runtime cannot start the containers of pods',
+  limits: 'Containers that need such limits will not start',
+};
+
+function missingControllers(facts: Facts): Outcome[] {
   const { cgroups, boot } = facts;
   if (!cgroups.controllersKnown) return [unknown(`the controllers of cgroup v${cgroups.version} were not captured`)];
   const { required, wanted } = demands(facts);
@@ -105,26 +123,27 @@ function missingControllers(facts: Facts): Finding[] {
   const offered =
     cgroups.version === 2 ? { path: ROOT_CONTROLLERS, text: cgroups.controllers.join(' ') } : cgroups.source;
   const lack = `cgroup v${cgroups.version} lacks the ${listed(missing)} controller${missing.length > 1 ? 's' : ''}`;
-  const problem = {
-    summary: lack,
-    evidence: [...disabling, offered],
-    fix: controllerAdvice(missing, disabling, facts),
-  };
-  if (!missing.some((name) => required.includes(name))) {
-    return [warn({ ...problem, message: `Containers that need such limits will not start, because ${lack}.` })];
-  }
   // On v2 the kubelet does not check the root's controllers, and it is the runtime that fails to apply the limits.
-  if (cgroups.version === 2) {
-    const message = `The runtime cannot start the containers of pods, because ${lack}.`;
-    return [fail({ ...problem, effect: 'pods', message })];
-  }
-  return [fail({ ...problem, effect: 'kubelet', message: `The kubelet will exit at start, because ${lack}.` })];
+  const stops = missing.some((name) => required.includes(name))
+    ? cgroups.version === 2
+      ? 'pods'
+      : 'kubelet'
+    : undefined;
+  const problem: Problem = {
+    cause: 'cgroup-controller-missing',
+    stops,
+    summary: lack,
+    message: `${WITHOUT_CONTROLLER[stops ?? 'limits']}, because ${lack}.`,
+    evidence: [...disabling, offered],
+    fix: controllerFix(missing, disabling, facts),
+  };
+  return [problem];
 }
 
-/** Only some kernels know cgroup_enable=, and only for memory. A Raspberry Pi's firmware adds the cgroup_disable= itself. */
-function controllerAdvice(missing: string[], disabling: Evidence[], { cgroups, boot }: Facts): string {
+/** Only some kernels know cgroup_enable=, and only for memory. */
+function controllerFix(missing: string[], disabling: Evidence[], { cgroups, boot }: Facts): string {
   const { where } = boot;
-  if (missing.includes('memory') && where.endsWith('cmdline.txt'))
+  if (missing.includes('memory') && boot.isRaspberryPi)
     return `Add cgroup_enable=memory at the end of the one line ${where}, and reboot.`;
   if (disabling.length > 0) return `Remove ${listed(disabling.map(({ text = '' }) => text))} ${where}, and reboot.`;
   const orEnable = missing.includes('memory')

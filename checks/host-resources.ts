@@ -4,8 +4,9 @@ import { evictionThreshold } from '../src/facts/node/eviction.ts';
 import { installerMinimum, liveMemory, type Minimum } from '../src/facts/node/resources.ts';
 import { type ThisNode, thisNode } from '../src/facts/node/this-node.ts';
 import { capacity } from '../src/facts/system/capacity.ts';
-import { type Finding, pass, warn } from '../src/model/finding.ts';
+import { pass } from '../src/model/finding.ts';
 import { sizeText } from '../src/model/limits.ts';
+import type { Problem } from '../src/model/problem.ts';
 import { counted } from '../src/model/text.ts';
 
 const MIB = 1024 * 1024;
@@ -18,47 +19,45 @@ export default defineCheck({
   needs,
   judge({ node, capacity: { onlineCpus, memoryBytes }, minimum, memory }) {
     const bytes = memory?.total ?? memoryBytes;
-    const findings = [
+    const problems = [
       ...(minimum ? tooSmall(minimum, onlineCpus.length, bytes) : []),
       ...(memory ? pressure(node, memory) : []),
     ];
     const available = memory ? `, of which ${sizeText(memory.available)} is available` : '';
-    return orElse(findings, pass(`${counted(onlineCpus.length, 'CPU')} and ${sizeText(bytes)} of memory${available}`));
+    return orElse(problems, pass(`${counted(onlineCpus.length, 'CPU')} and ${sizeText(bytes)} of memory${available}`));
   },
 });
 
-function tooSmall({ role, cpus, mebibytes }: Minimum, hasCpus: number, hasBytes: number): Finding[] {
+function tooSmall({ role, cpus, mebibytes }: Minimum, hasCpus: number, hasBytes: number): Problem[] {
   const shortages = [
     { what: 'CPUs', has: hasCpus, needs: cpus, unit: '', path: '/proc/cpuinfo' },
     { what: 'memory', has: Math.floor(hasBytes / MIB), needs: mebibytes, unit: ' MiB', path: '/proc/meminfo' },
   ];
   return shortages
     .filter(({ has, needs }) => has < needs)
-    .map(({ what, has, needs, unit, path }) =>
-      warn({
-        summary: `the host is short of ${what} for ${role}`,
-        message: `The kubelet starts, but the host is below the minimum for ${role}. Its pods may be slow, killed or never scheduled.`,
-        evidence: [{ path }],
-        observed: `${what}: ${has}${unit}`,
-        expected: `at least ${needs}${unit}`,
-        fix: `Give the machine more ${what}.`,
-      }),
-    );
+    .map(({ what, has, needs, unit, path }) => ({
+      cause: 'host-too-small',
+      summary: `the host is short of ${what} for ${role}`,
+      message: `The kubelet starts, but the host is below the minimum for ${role}. Its pods may be slow, killed or never scheduled.`,
+      evidence: [{ path }],
+      observed: `${what}: ${has}${unit}`,
+      expected: `at least ${needs}${unit}`,
+      fix: `Give the machine more ${what}.`,
+    }));
 }
 
 /** The kubelet counts a little differently, so this is never more than a warning. */
-function pressure({ kubelet }: ThisNode, { total, available }: { total: number; available: number }): Finding[] {
+function pressure({ kubelet }: ThisNode, { total, available }: { total: number; available: number }): Problem[] {
   const threshold = evictionThreshold(kubelet, 'evictionHard', 'memory.available', total);
   if (!threshold || available >= threshold.amount) return [];
   return [
-    warn({
-      summary: 'the host is short of available memory',
+    {
+      cause: 'memory-pressure',
       message: 'The kubelet is likely to report MemoryPressure, and to evict pods.',
       evidence: [threshold.source, { path: '/proc/meminfo' }],
       observed: `${sizeText(available)} of ${sizeText(total)} available`,
       expected: `at least ${sizeText(threshold.amount)} (${threshold.text})`,
-      fix: 'Stop what holds the memory (ps aux --sort=-rss lists it first), or give the machine more.',
       transient: true,
-    }),
+    },
   ];
 }

@@ -1,8 +1,12 @@
-import { defineCheck, orElse } from '../src/facts/check.ts';
+import { defineCheck, type Outcome, orElse } from '../src/facts/check.ts';
 import { kernelTunables, type Tunable } from '../src/facts/node/kernel-defaults.ts';
-import { sysctlCommands } from '../src/facts/node/sysctl.ts';
-import { forStage, type ThisNode, thisNode } from '../src/facts/node/this-node.ts';
-import { type Finding, fail, pass, unknown, warn } from '../src/model/finding.ts';
+import { type ThisNode, thisNode } from '../src/facts/node/this-node.ts';
+import { howToSet } from '../src/faults/kubelet/edits.ts';
+import { forStage } from '../src/faults/node/stage.ts';
+import { assignments, howToSetSysctls } from '../src/faults/node/sysctl.ts';
+import { pass, unknown } from '../src/model/finding.ts';
+import type { Fix } from '../src/model/fix.ts';
+import type { Problem } from '../src/model/problem.ts';
 import { listed } from '../src/model/text.ts';
 
 export default defineCheck({
@@ -17,62 +21,70 @@ export default defineCheck({
 });
 
 const actual = (tunables: Tunable[]): string => tunables.map(({ key, now }) => `${key}=${now?.value}`).join(', ');
-const demanded = (tunables: Tunable[]): string => tunables.map(({ key, wanted }) => `${key}=${wanted}`).join(', ');
+const demanded = (tunables: Tunable[]): string => assignments(tunables).join(', ');
 
-function judgeWritable(wrong: Tunable[]): Finding {
+function onTheMachine(locked: Tunable[]): Fix {
+  return {
+    text: `Set ${demanded(locked)} on the machine that runs this container.`,
+    alternatives: ['In a user namespace, the feature gate KubeletInUserNamespace makes the kubelet do without them.'],
+  };
+}
+
+function judgeWritable(wrong: Tunable[]): Outcome {
   const locked = wrong.filter((tunable) => tunable.locked);
   if (locked.length === 0) return pass('protectKernelDefaults is false, so the kubelet sets what it needs');
-  return fail({
-    effect: 'kubelet',
-    summary: 'the kubelet cannot write the kernel settings that it needs',
+  return {
+    stops: 'kubelet',
+    cause: 'kernel-defaults-read-only',
     message: `The kubelet will exit at start, because it must change ${listed(locked.map(({ key }) => key))}, and /proc/sys is not writable here, as is usual in a container.`,
     evidence: locked.flatMap((tunable) => [tunable.now?.source, tunable.locked]),
     observed: actual(locked),
     expected: demanded(locked),
-    fix: `Set ${demanded(locked)} on the machine that runs this container. In a user namespace, the feature gate KubeletInUserNamespace makes the kubelet do without them.`,
-  });
+    fix: onTheMachine(locked),
+  };
 }
 
-function judgeProtected({ kubelet }: ThisNode, tunables: Tunable[], wrong: Tunable[]): readonly Finding[] {
+function judgeProtected({ kubelet }: ThisNode, tunables: Tunable[], wrong: Tunable[]): readonly Outcome[] {
   const { source } = kubelet.get('protectKernelDefaults');
   const later = tunables.filter(
     (one) => !wrong.includes(one) && (one.lostAtBoot || (one.atBoot && one.atBoot.value !== one.wanted)),
   );
   const unseen = tunables.filter(({ now }) => !now);
-  const advice = (changes: Tunable[]): { expected: string; fix: string; commands: string[] } => ({
+  const change = (changes: Tunable[]): Pick<Problem, 'expected' | 'fix'> => ({
     expected: demanded(changes),
-    fix: `Set ${demanded(changes)}, now and in /etc/sysctl.d${kubelet.openshift ? ' (through a MachineConfig)' : ''}. To let the kubelet set them instead: ${kubelet.howToSet('protectKernelDefaults', false).fix}`,
-    commands: sysctlCommands(changes),
+    fix: changes.some(({ locked }) => locked)
+      ? onTheMachine(changes)
+      : {
+          ...howToSetSysctls(changes),
+          alternatives: [`${howToSet(kubelet, 'protectKernelDefaults', false).text} It then sets them itself.`],
+        },
   });
-  const findings: Finding[] = [];
+  const problems: Outcome[] = [];
   if (wrong.length > 0) {
-    findings.push(
-      fail({
-        effect: 'kubelet',
-        summary: 'kernel settings differ from what protectKernelDefaults demands',
-        message: `The kubelet will exit at start, because protectKernelDefaults forbids it to change ${listed(wrong.map(({ key }) => key))}. Only the exact values will do.`,
-        evidence: [source, ...wrong.flatMap(({ now, atBoot }) => [now?.source, atBoot?.source])],
-        observed: actual(wrong),
-        ...advice(wrong),
-      }),
-    );
+    problems.push({
+      stops: 'kubelet',
+      cause: 'kernel-defaults-differ',
+      summary: 'kernel settings differ from what protectKernelDefaults demands',
+      message: `The kubelet will exit at start, because protectKernelDefaults forbids it to change ${listed(wrong.map(({ key }) => key))}. Only the exact values will do.`,
+      evidence: [source, ...wrong.flatMap(({ now, atBoot }) => [now?.source, atBoot?.source])],
+      observed: actual(wrong),
+      ...change(wrong),
+    });
   }
   if (later.length > 0) {
-    findings.push(
-      warn({
-        summary: 'after the next boot, kernel settings will differ from what protectKernelDefaults demands',
-        message: `After the next boot the kubelet will exit at start, because it may not change ${listed(later.map(({ key }) => key))}.`,
-        evidence: [source, ...later.map(({ atBoot }) => atBoot?.source)],
-        observed: later
-          .map(({ key, atBoot }) => (atBoot ? `${key}=${atBoot.value} at boot` : `no file sets ${key}`))
-          .join(', '),
-        ...advice(later),
-      }),
-    );
+    problems.push({
+      cause: 'kernel-defaults-differ-at-boot',
+      message: `After the next boot the kubelet will exit at start, because it may not change ${listed(later.map(({ key }) => key))}.`,
+      evidence: [source, ...later.map(({ atBoot }) => atBoot?.source)],
+      observed: later
+        .map(({ key, atBoot }) => (atBoot ? `${key}=${atBoot.value} at boot` : `no file sets ${key}`))
+        .join(', '),
+      ...change(later),
+    });
   }
-  if (unseen.length > 0) findings.push(unknown(`/proc/sys does not show ${listed(unseen.map(({ key }) => key))}`));
+  if (unseen.length > 0) problems.push(unknown(`/proc/sys does not show ${listed(unseen.map(({ key }) => key))}`));
   return orElse(
-    findings,
+    problems,
     pass('the kernel settings are those that protectKernelDefaults demands', { evidence: [source] }),
   );
 }

@@ -4,7 +4,8 @@ import { isInstalled, kernelRelease } from '../src/facts/node/modules.ts';
 import { thisNode } from '../src/facts/node/this-node.ts';
 import { cgroupLayout } from '../src/facts/system/cgroups.ts';
 import { kernelFile } from '../src/facts/system/kernel-files.ts';
-import { type Finding, pass, warn } from '../src/model/finding.ts';
+import { pass } from '../src/model/finding.ts';
+import type { Problem } from '../src/model/problem.ts';
 import { atLeast, parseVersion, type Version } from '../src/model/version.ts';
 
 /** Highest first. RHEL 8 carries what these need in its 4.18. */
@@ -36,27 +37,27 @@ export default defineCheck({
     ),
 });
 
-function tooOld(release: string, kubelet: Version | undefined, cgroups: number | undefined): Finding[] {
+function tooOld(release: string, kubelet: Version | undefined, cgroups: number | undefined): Problem[] {
   const version = parseVersion(release);
   const floor = FLOORS.find(
     (row) => (!row.kubelet || (kubelet && atLeast(kubelet, row.kubelet))) && (!row.cgroups || row.cgroups === cgroups),
   );
   if (!version || !floor || atLeast(version, floor.kernel) || BACKPORTS.test(release)) return [];
   return [
-    warn({
+    {
+      cause: 'kernel-too-old',
       summary: `the kernel is older than ${floor.kernel}`,
       message: `Linux ${release} is older than the ${floor.kernel} that ${floor.reason}. The kubelet may start, with some figures and features missing.`,
       evidence: [{ path: '/proc/sys/kernel/osrelease', text: release }],
       fix: `Install a kernel of ${floor.kernel} or later, and reboot.`,
-    }),
+    },
   ];
 }
 
-function noOverlay(release: string): Finding {
-  return warn({
-    summary: 'the running kernel has no overlay module',
+function noOverlay(release: string): Problem {
+  return {
+    cause: 'overlay-module-missing',
     message: `Linux ${release} has no overlay file system, loaded or on disk. Containers cannot start, unless the runtime is set to another snapshotter or storage driver.`,
     evidence: [{ path: '/proc/filesystems' }, { path: `/lib/modules/${release}` }],
-    fix: "If the kernel was upgraded since the last boot, reboot. Otherwise install the running kernel's modules.",
-  });
+  };
 }

@@ -1,7 +1,8 @@
-import { defineCheck } from '../src/facts/check.ts';
+import { defineCheck, type Outcome } from '../src/facts/check.ts';
 import { hasCrashed, SETTLING_MS } from '../src/facts/kubelet/running.ts';
 import { type KubeletHealth, kubeletHealth } from '../src/facts/node/kubelet-health.ts';
-import { type Finding, fail, pass, skip, warn } from '../src/model/finding.ts';
+import { pass, skip } from '../src/model/finding.ts';
+import { restart, systemctl } from '../src/model/fix.ts';
 import { counted, listed } from '../src/model/text.ts';
 
 const READ_LOG = 'journalctl -u kubelet -n 50 says more.';
@@ -14,52 +15,62 @@ export default defineCheck({
 });
 
 /** Only a warning: the cause is another check's failure, or has been mended since the last exit. */
-function judgeStopped({ run, lastError }: KubeletHealth): Finding {
+function judgeStopped({ run, lastError }: KubeletHealth): Outcome {
   if (!hasCrashed(run))
     return skip(run.active === 'activating' ? 'the kubelet is starting' : 'the kubelet is not running');
   const givenUp = run.active === 'failed';
-  const next = givenUp
-    ? 'systemd will not start it again'
-    : `systemd has restarted it ${counted(run.restarts, 'time')}`;
-  return warn({
-    summary: givenUp ? 'the kubelet has exited, and stays down' : 'the kubelet keeps exiting',
-    message: `The kubelet last ended with status ${run.exitStatus}, and ${next}.`,
+  const [summary, next] = givenUp
+    ? ['the kubelet has exited, and stays down', 'will not start it again']
+    : run.restarts === 0
+      ? ['the kubelet has exited', 'is about to start it again']
+      : ['the kubelet keeps exiting', `has restarted it ${counted(run.restarts, 'time')}`];
+  return {
+    cause: 'kubelet-exits',
+    summary,
+    message: `The kubelet last ended with status ${run.exitStatus}, and systemd ${next}.`,
     observed: lastError,
-    fix: `Mend what the other checks report, then restart it. If they all pass, the cause may be gone already. ${READ_LOG}`,
-    commands: ['systemctl reset-failed kubelet', 'systemctl restart kubelet'],
+    fix: {
+      text: `Fix what the other checks report, then restart it. If they all pass, the cause may be gone already. ${READ_LOG}`,
+      steps: [systemctl('reset-failed', 'kubelet'), restart('kubelet')],
+    },
     transient: !givenUp,
-  });
+  };
 }
 
-function judgeRunning({ run, endpoint }: KubeletHealth, age: number): Finding {
+function judgeRunning({ run, endpoint }: KubeletHealth, age: number): Outcome {
   const health = endpoint?.health;
   if (health?.trouble === undefined && health?.status === 200)
     return pass(`the kubelet runs, and ${endpoint?.url} answers ok`);
   if (age < SETTLING_MS) {
     if (run.restarts === 0) return skip('the kubelet is starting');
-    return warn({
+    return {
+      cause: 'kubelet-exits',
       summary: 'the kubelet was restarted a moment ago',
       message: `systemd has restarted the kubelet ${counted(run.restarts, 'time')}, and it has yet to show that it stays up.`,
-      fix: `Mend what the other checks report. ${READ_LOG}`,
+      fix: `Fix what the other checks report. ${READ_LOG}`,
       transient: true,
-    });
+    };
   }
   if (!health) return pass('the kubelet runs, with no health endpoint');
   if (health.trouble === undefined && health.failing.length > 0) {
-    return fail({
-      effect: 'pods',
-      summary: 'the kubelet reports itself unhealthy',
+    return {
+      stops: 'pods',
+      cause: 'kubelet-unhealthy',
       message: `The kubelet runs, but ${endpoint?.url} reports that ${listed(health.failing)} failed, so pods are not being looked after.`,
-      fix: `See that the runtime answers (crictl ps), then restart the kubelet. ${READ_LOG}`,
-      commands: ['systemctl restart kubelet'],
+      fix: {
+        text: `See that the runtime answers, then restart the kubelet. ${READ_LOG}`,
+        steps: [restart('kubelet')],
+        onlyIf: 'crictl ps answers',
+      },
       transient: true,
       neverHolds: 'it describes the kubelet that runs now, which a new start replaces',
-    });
+    };
   }
-  return warn({
+  return {
+    cause: 'kubelet-unhealthy',
     summary: 'the kubelet runs, and its health endpoint does not say ok',
     message: `${endpoint?.url} ${health.trouble ?? `answers with status ${health.status}`}. The kubelet may be stuck, or still waiting for its first certificate.`,
-    fix: `Mend what the other checks report. If there is nothing, restart the kubelet. ${READ_LOG}`,
+    fix: `Fix what the other checks report. If there is nothing, restart the kubelet. ${READ_LOG}`,
     transient: true,
-  });
+  };
 }

@@ -1,11 +1,14 @@
 import { defineCheck, findingForGap, orElse } from '../src/facts/check.ts';
 import { attempt, optional } from '../src/facts/fact.ts';
-import { lastingFix } from '../src/facts/node/installer.ts';
 import { addressOfName, type NodeIp, type NodeIpFlag, nodeIpFlag } from '../src/facts/node/node-ip.ts';
-import { forStage, type ThisNode, thisNode } from '../src/facts/node/this-node.ts';
+import { type ThisNode, thisNode } from '../src/facts/node/this-node.ts';
 import { canonicalAddress, hasDefaultRoute, isLoopback, isV6, isWildcard } from '../src/facts/system/addresses.ts';
+import { howToSetFlag } from '../src/faults/kubelet/edits.ts';
+import { forStage } from '../src/faults/node/stage.ts';
 import { place } from '../src/model/evidence.ts';
-import { type Finding, fail, pass, warn } from '../src/model/finding.ts';
+import { pass } from '../src/model/finding.ts';
+import type { Fix } from '../src/model/fix.ts';
+import type { Problem } from '../src/model/problem.ts';
 import { listed } from '../src/model/text.ts';
 import { atLeast } from '../src/model/version.ts';
 
@@ -20,33 +23,39 @@ export default defineCheck({
   needs,
   judge({ node, flag, route, named }) {
     const refusal = refusalOf(node, flag);
-    if (refusal) return forStage(node, [refused(node, flag, refusal)]);
+    if (refusal) return forStage(node, [refused(flag, refusal)]);
     const chosen = flag.addresses.filter(({ address }) => !isWildcard(address));
-    const findings = [...ignored(node, flag), ...chosen.flatMap((one) => unusable(node, flag, one))];
+    const problems = [...ignored(node, flag), ...chosen.flatMap((one) => unusable(node, flag, one))];
     if (chosen.length > 0) {
       const seen = chosen.every(({ assigned }) => assigned)
         ? 'which this host has'
         : "and the host's addresses were not captured";
-      return orElse(findings, pass(`--node-ip is ${flag.text}, ${seen}`, { evidence: [flag.source] }));
+      return orElse(problems, pass(`--node-ip is ${flag.text}, ${seen}`, { evidence: [flag.source] }));
     }
-    if (findings.length > 0) return findings;
+    if (problems.length > 0) return problems;
     if (node.kubelet.flag('cloud-provider')?.value) return pass('the cloud provider gives the node its addresses');
     if (route.value) return pass("the kubelet takes the address of the node's name, or of the default route");
     if (named) return pass(`the node's name stands for ${named}`);
     if (route.gap) return findingForGap(route.gap);
-    return warn({
+    return {
+      cause: 'node-ip-not-found',
       summary: 'the host has no default route, and --node-ip is not set',
       message: `Unless DNS resolves the node's name to an address of this host, the kubelet finds none for its node, ${NO_ADDRESS}.`,
       evidence: [{ path: '/proc/net/route' }],
-      fix: "Add a default route, or give the kubelet --node-ip with this host's address.",
+      fix: { text: 'Add a default route.', alternatives: ["Give the kubelet --node-ip with this host's address."] },
       transient: true,
-    });
+    };
   },
 });
 
-function correction({ kubelet }: ThisNode, { source }: NodeIpFlag, to: string): string {
-  const lasting = lastingFix(kubelet.layout, source?.path, { kubespray: 'ip (and ip6) for this host' });
-  return `Set --node-ip${source ? ` in ${place(source)}` : ''} to ${to}, then restart the kubelet.${lasting}`;
+function correction({ source }: NodeIpFlag, to: string): Fix {
+  const text = `Set --node-ip${source ? ` in ${place(source)}` : ''} to ${to}, then restart the kubelet.`;
+  return { text, file: source?.path, setting: { key: 'flag.node-ip' } };
+}
+
+/** Pods on the host's network, and the cluster's routes, follow the node's address. */
+function changeTo({ kubelet }: ThisNode, address: string): Fix {
+  return { ...howToSetFlag(kubelet, 'node-ip', address), onlyIf: `the cluster is to reach this node at ${address}` };
 }
 
 /** Completes "--node-ip ...". Before 1.20 the kubelet takes a list for one bad address, and drops it. */
@@ -64,35 +73,37 @@ function refusalOf({ kubelet }: ThisNode, flag: NodeIpFlag): string | undefined 
     : undefined;
 }
 
-function refused(node: ThisNode, flag: NodeIpFlag, reason: string): Finding {
-  const pair = reason.startsWith('is a pair') ? '' : ', or one IPv4 and one IPv6 address';
-  return fail({
-    effect: 'kubelet',
-    summary: `--node-ip ${reason}`,
-    message: `The kubelet will exit at start, because --node-ip=${flag.text} ${reason}.`,
-    evidence: [flag.source],
-    fix: correction(node, flag, `one address of this host${pair}`),
-  });
+function isDualStack({ addresses }: NodeIpFlag): boolean {
+  const families = addresses.filter(({ address }) => !isWildcard(address)).map(({ address }) => isV6(address));
+  return addresses.length === 2 && new Set(families).size === 2;
 }
 
-function ignored(node: ThisNode, flag: NodeIpFlag): Finding[] {
+function refused(flag: NodeIpFlag, reason: string): Problem {
+  const pair = isDualStack(flag) ? '' : ', or one IPv4 and one IPv6 address';
+  return {
+    stops: 'kubelet',
+    summary: `--node-ip ${reason}`,
+    cause: 'node-ip-invalid',
+    message: `The kubelet will exit at start, because --node-ip=${flag.text} ${reason}.`,
+    evidence: [flag.source],
+    fix: correction(flag, `one address of this host${pair}`),
+  };
+}
+
+function ignored(node: ThisNode, flag: NodeIpFlag): Problem[] {
   if (flag.unparsed.length === 0) return [];
   const meant = canonicalAddress(flag.text.replace(/\/\d+$/, ''));
   return [
-    warn({
-      summary: '--node-ip holds something that is no address',
+    {
+      cause: 'node-ip-ignored',
       message: `The kubelet ignores ${listed(flag.unparsed.map((part) => `"${part}"`))} in --node-ip, and may give its node another address than was meant.`,
       evidence: [flag.source],
-      fix: correction(
-        node,
-        flag,
-        meant ? `${meant}, without the mask` : 'a plain IP address, with no name, mask or port',
-      ),
-    }),
+      fix: meant ? changeTo(node, meant) : correction(flag, 'a plain IP address, with no name, mask or port'),
+    },
   ];
 }
 
-function unusable(node: ThisNode, flag: NodeIpFlag, { address, assigned }: NodeIp): Finding[] {
+function unusable(node: ThisNode, flag: NodeIpFlag, { address, assigned }: NodeIp): Problem[] {
   const isSpecial = (one: string): boolean => isLoopback(one) || UNUSABLE.test(one);
   if (!isSpecial(address) && assigned?.includes(address) !== false) return [];
   const reason = isSpecial(address)
@@ -100,12 +111,16 @@ function unusable(node: ThisNode, flag: NodeIpFlag, { address, assigned }: NodeI
     : 'is on no interface of this host';
   const usable = (assigned ?? []).filter((one) => !isSpecial(one)).slice(0, 5);
   return [
-    warn({
+    {
+      cause: 'node-ip-not-found',
       summary: `--node-ip ${reason}`,
       message: `The kubelet starts, but cannot set its node's address, because ${address} ${reason}. So the API server may not reach it for logs and exec.`,
       evidence: [flag.source],
-      fix: correction(node, flag, `an address of this host${usable.length > 0 ? ` (${listed(usable, 'or')})` : ''}`),
+      fix:
+        usable[0] && usable.length === 1 && flag.text === address
+          ? changeTo(node, usable[0])
+          : correction(flag, `an address of this host${usable.length > 0 ? ` (${listed(usable, 'or')})` : ''}`),
       transient: !isSpecial(address),
-    }),
+    },
   ];
 }

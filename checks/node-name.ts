@@ -1,13 +1,13 @@
 import { defineCheck } from '../src/facts/check.ts';
 import { optional } from '../src/facts/fact.ts';
-import { type Remedy, replaceFlag } from '../src/facts/kubelet/edits.ts';
-import { lastFlag } from '../src/facts/kubelet/inputs.ts';
-import { lastingFix } from '../src/facts/node/installer.ts';
 import { certifiedName, type Name, type NodeName, nodeName } from '../src/facts/node/node-name.ts';
-import { forStage, type ThisNode, thisNode } from '../src/facts/node/this-node.ts';
+import { type ThisNode, thisNode } from '../src/facts/node/this-node.ts';
+import { howToSetFlag } from '../src/faults/kubelet/edits.ts';
+import { forStage } from '../src/faults/node/stage.ts';
 import { place } from '../src/model/evidence.ts';
-import { type Finding, fail, pass, warn } from '../src/model/finding.ts';
-import { shellQuote } from '../src/model/text.ts';
+import { pass } from '../src/model/finding.ts';
+import { type Fix, restart, run } from '../src/model/fix.ts';
+import type { Problem } from '../src/model/problem.ts';
 
 /** What a machine is called when nobody has named it. */
 const FALLBACK_NAME = /^(?:localhost\d?|fedora|ubuntu|debian|raspberrypi|archlinux|linux|coreos)(?:\.localdomain\d?)?$/;
@@ -24,28 +24,27 @@ export default defineCheck({
     forStage(node, [
       invalid(node, name, certified?.name) ??
         renamed(node, name, certified) ??
-        doubtful(node, name) ??
+        unstable(node, name) ??
         pass(`the node is named ${name.name}`, { evidence: [name.source] }),
     ]),
 });
 
-function renaming({ kubelet }: ThisNode, { overridden, source }: NodeName, to?: string): Remedy {
+function renaming({ kubelet }: ThisNode, { overridden, source }: NodeName, to?: string): Fix {
+  if (overridden && to) return howToSetFlag(kubelet, 'hostname-override', to);
   if (overridden) {
-    const lasting = lastingFix(kubelet.layout, source?.path, { kubespray: 'kube_override_hostname' });
-    const where = source ? ` in ${place(source)}` : '';
-    const flag = lastFlag(kubelet, 'hostname-override');
-    const name = to ?? "a unique name, or remove the flag to use the host's";
     return {
-      fix: `Set --hostname-override${where} to ${name}, then restart the kubelet.${lasting}`,
-      commands: to && flag ? replaceFlag(flag, `--hostname-override=${to}`) : undefined,
+      text: `Set --hostname-override${source ? ` in ${place(source)}` : ''} to a unique name, then restart the kubelet.`,
+      alternatives: ["Remove the flag, to use the host's name."],
+      file: source?.path,
+      setting: { key: 'flag.hostname-override' },
     };
   }
-  const lasting = kubelet.openshift
+  const newHosts = kubelet.openshift
     ? ' To name new hosts, use DHCP, a reverse DNS record, or /etc/hostname in Ignition.'
     : '';
   return {
-    fix: `Set the host name to ${to ?? 'a unique one'} with hostnamectl set-hostname, then restart the kubelet.${lasting}`,
-    commands: to ? [`hostnamectl set-hostname ${shellQuote(to)}`, 'systemctl restart kubelet'] : undefined,
+    text: `Set the host name to ${to ?? 'a unique one'} with hostnamectl set-hostname, then restart the kubelet.${newHosts}`,
+    steps: to ? [run('hostnamectl', 'set-hostname', to), restart('kubelet')] : undefined,
   };
 }
 
@@ -57,76 +56,86 @@ function validNameLike(name: string): string | undefined {
 }
 
 /** `joinedAs` is the only name that the node's certificate covers. */
-function invalid(node: ThisNode, current: NodeName, joinedAs?: string): Finding | undefined {
+function invalid(node: ThisNode, current: NodeName, joinedAs?: string): Problem | undefined {
   const { name, source } = current;
   const evidence = [source];
   if (name === '') {
-    const cause = current.overridden ? '--hostname-override holds only white space' : 'the hostname is empty';
-    const message = `The kubelet will exit at start, because ${cause}.`;
-    return fail({
-      effect: 'kubelet',
+    const reason = current.overridden ? '--hostname-override holds only white space' : 'the hostname is empty';
+    const message = `The kubelet will exit at start, because ${reason}.`;
+    return {
+      stops: 'kubelet',
+      cause: 'node-name-empty',
       summary: 'the node name is blank',
       message,
       evidence,
-      ...renaming(node, current, joinedAs),
-    });
+      fix: renaming(node, current, joinedAs),
+    };
   }
   const isValid =
     name.length <= LONGEST_NAME && name.split('.').every((label) => /^(?!-)[a-z0-9-]+(?<!-)$/.test(label));
   if (!isValid) {
     const unexpanded = /\$\(|`/.test(name) ? ' systemd runs no shell, so the command in it is never run.' : '';
-    return fail({
-      effect: 'pods',
+    return {
+      stops: 'pods',
+      cause: 'node-name-invalid',
       summary: 'the node name is not valid',
       message: `The node cannot register and no pod is valid on it, because its name "${name}" is not a DNS subdomain.${unexpanded}`,
       evidence,
       expected: 'letters, digits, "-" and ".", with a letter or digit at each end',
-      ...renaming(node, current, joinedAs ?? validNameLike(name)),
-    });
+      fix: renaming(node, current, joinedAs ?? validNameLike(name)),
+    };
   }
   if (name.length <= LONGEST_LABEL || !node.clustered) return undefined;
   const relabelled = node.kubelet.flag('node-labels')?.value.includes('kubernetes.io/hostname=');
   if (relabelled) return undefined;
-  return fail({
-    effect: 'cluster',
+  return {
+    stops: 'cluster',
+    cause: 'node-name-invalid',
     summary: `the node name is longer than ${LONGEST_LABEL} characters`,
     message: `The API server will refuse the node, because its name ${name} has ${name.length} characters and is the value of the label kubernetes.io/hostname.`,
     evidence,
-    ...renaming(node, current, joinedAs ?? name.split('.')[0]?.slice(0, LONGEST_LABEL).replace(/-$/, '')),
-  });
+    fix: renaming(node, current, joinedAs ?? name.split('.')[0]?.slice(0, LONGEST_LABEL).replace(/-$/, '')),
+  };
 }
 
-function renamed(node: ThisNode, current: NodeName, certified: Name | undefined): Finding | undefined {
+function renamed(node: ThisNode, current: NodeName, certified: Name | undefined): Problem | undefined {
   if (!certified || certified.name === current.name) return undefined;
-  const { fix, commands } = renaming(node, current, certified.name);
-  return fail({
-    effect: 'cluster',
+  return {
+    stops: 'cluster',
+    cause: 'node-name-changed',
     summary: 'the node name is not the one that it joined with',
     message: `The API server will refuse this kubelet, because it acts as ${current.name} and its certificate is for ${certified.name}.`,
     evidence: [current.source, certified.source],
-    fix: `${fix} To keep the new name, delete the old node and join again.`,
-    commands,
-  });
+    fix: {
+      ...renaming(node, current, certified.name),
+      alternatives: ['To keep the new name, as a copy of another host must, reset this host and join it again.'],
+    },
+  };
 }
 
-function doubtful(node: ThisNode, current: NodeName): Finding | undefined {
+function unstable(node: ThisNode, current: NodeName): Problem | undefined {
   const { name, source, atBoot } = current;
   if (!node.clustered) return undefined;
   if (FALLBACK_NAME.test(name)) {
-    return warn({
+    return {
+      cause: 'node-name-localhost',
       summary: `the host name is the default, ${name}`,
       message: `The node takes the name ${name}, like every other host that was given none. Two such hosts fight over one node, and the certificate request may never be approved.`,
       evidence: [source],
-      ...renaming(node, current),
+      fix: renaming(node, current),
       transient: !current.overridden,
-    });
+    };
   }
   if (!atBoot) return undefined;
-  return warn({
-    summary: 'the host name will change at the next boot',
+  return {
+    cause: 'node-name-changes-at-boot',
     message: `The node is named ${name}, and after the next boot it will be ${atBoot.name}, which its credentials do not cover.`,
     evidence: [source, atBoot.source],
-    fix: `Save the present name in /etc/hostname, or give the kubelet --hostname-override=${name}.`,
-    commands: [`hostnamectl set-hostname ${shellQuote(name)}`],
-  });
+    fix: {
+      text: 'Save the present name in /etc/hostname.',
+      steps: [run('hostnamectl', 'set-hostname', name)],
+      onlyIf: node.stage === 'joined' ? undefined : `the node is to join as ${name}`,
+      alternatives: [`Give the kubelet --hostname-override=${name}.`],
+    },
+  };
 }

@@ -7,8 +7,8 @@ const PROTECTED = config('protectKernelDefaults: true');
 
 t.test('the fix takes out the line that is wrong, and saves the right value', async (t) => {
   t.same((await judged({}, { base: 'system/sysctl-larger-than-demanded' })).findings[0].commands, [
-    "sed -i --follow-symlinks '1s/^/#/' /etc/sysctl.d/60-hardening.conf",
-    "printf '%s\\n' kernel.panic=10 >> /etc/sysctl.d/99-zz-kubelet.conf",
+    "sed -i --follow-symlinks '1s|^|#|' /etc/sysctl.d/60-hardening.conf",
+    "printf '%s\\n' '' kernel.panic=10 >> /etc/sysctl.d/99-zz-kubelet.conf",
     'sysctl -w kernel.panic=10',
   ]);
 });

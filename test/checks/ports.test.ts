@@ -9,9 +9,18 @@ t.test('names the owner, and the command that stops it', async (t) => {
   t.match((await judged({}, { base })).findings[0], {
     effect: 'kubelet',
     message: /site-agent \(process 812, in site-agent.service\)/,
-    commands: ['systemctl disable --now site-agent.service'],
+    commands: undefined,
+    manualCommands: ['systemctl disable --now site-agent'],
   });
 });
+
+for (const unit of ['ssh', 'sshd', 'sshd@3-192.0.2.1:22', 'dropbear', 'containerd', 'user@0']) {
+  t.test(`never offers to disable ${unit}, which only holds the port's owner`, async (t) => {
+    const [finding] = (await judged({ '/proc/812/cgroup': `0::/system.slice/${unit}.service\n` }, { base })).findings;
+    t.ok(finding.message.includes(`in ${unit}.service`));
+    t.match(finding, { fix: /^End site-agent with "kill 812"/, commands: undefined, manualCommands: undefined });
+  });
+}
 
 t.test('a socket of root whose owner cannot be seen is unknown', async (t) => {
   t.equal((await judged({ '/proc/812': null }, { base })).status, 'unknown');

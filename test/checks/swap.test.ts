@@ -10,7 +10,7 @@ t.test('the fix turns swap off now and at boot', async (t) => {
   t.match((await judged({ ...ON, ...FSTAB })).findings[0], {
     effect: 'kubelet',
     message: /\(\/my swap\)/,
-    commands: ['swapoff -a', "sed -i --follow-symlinks '2s/^/#/' /etc/fstab"],
+    commands: ['swapoff -a', "sed -i --follow-symlinks '2s|^|#|' /etc/fstab"],
   });
 });
 

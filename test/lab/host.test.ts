@@ -9,7 +9,7 @@ async function runningNode(t) {
   await guest.installAgent();
   await guest.startNode();
   const check = async (id) => (await guest.report('--only', id)).checks[0];
-  const applyFix = ({ findings }) => guest.run(findings[0].commands.join('\n'));
+  const applyFix = ({ findings }) => guest.run((findings[0].commands ?? findings[0].manualCommands).join('\n'));
   const untilCrashed = () => guest.until('systemctl show -P SubState kubelet | grep -q auto-restart', 90);
   const untilHealthy = () => guest.until('curl -sf http://127.0.0.1:10248/healthz', 90);
   await untilHealthy();

@@ -44,6 +44,7 @@ export const okd: Installer = {
       /^\/etc\/(?:crio\/crio\.conf\.d\/0|containers\/(?:(?:registries|storage)\.conf|policy\.json)$|node-sizing-enabled|systemd\/system\/kubelet\.service(?:$|\.d\/(?:01-kubens|10-mco-)))/,
       'the MachineConfig that writes this file',
     ),
+    { paths: /^\/etc\/sysctl\.(?:d\/|conf$)/, permanent: changeIn("a MachineConfig for this node's pool") },
     {
       paths: /^\/etc\/node-sizing\.env$/,
       rewritten: 'at each boot',

@@ -1,8 +1,7 @@
 import { posix } from 'node:path';
-import { type Host, ifCaptured } from '../../host/host.ts';
+import { exists, type Host, ifCaptured } from '../../host/host.ts';
 import { NotCaptured } from '../../model/errors.ts';
 import type { Evidence } from '../../model/evidence.ts';
-import type { Effect } from '../../model/finding.ts';
 import { type Attempt, attempt, type Fact, optional } from '../fact.ts';
 import { flagPath } from '../kubelet/inputs.ts';
 import type { KubeletSettings } from '../kubelet/settings.ts';
@@ -13,33 +12,32 @@ import { bootMounts } from '../system/fstab.ts';
 import { type Mount, mounts } from '../system/mounts.ts';
 import { thisNode } from './this-node.ts';
 
-/** A folder that the kubelet or the runtime makes if need be, and writes to. */
-export interface Folder {
+/** A directory that the kubelet or the runtime makes if need be, and writes to. */
+export interface Directory {
   path: string;
-  user: 'the kubelet' | 'the runtime';
-  /** What stops if it cannot be written. */
-  effect: Effect;
-  /** The kubelet makes it as it starts, so it exits if it cannot, whatever `effect` says. */
+  user: 'kubelet' | 'runtime';
+  /** Nothing is written there until a pod starts. */
+  forPodsOnly?: boolean;
+  /** The kubelet makes it as it starts, even if only pods use it. */
   madeAtStart?: boolean;
   /** The kubelet's name for its file system, if it watches the free space there. */
   watchedAs?: 'nodefs' | 'imagefs';
   source?: Evidence;
 }
 
-export interface FolderReview extends Folder {
-  /** What stands where the folder, or one above it, must be. */
-  obstacle?: { path: string; realPath: string; target?: string };
-  /** The real path of the folder, or of the nearest one above it that exists. */
+export interface DirectoryReview extends Directory {
+  /** What stands where the directory, or one above it, must be. */
+  blocker?: { path: string; realPath: string; target?: string; hasOldCopy?: boolean };
+  /** The real path of the directory, or of the nearest one above it that exists. */
   base: string;
   mount?: Mount;
 }
 
-function kubeletFolders(kubelet: KubeletSettings): Folder[] {
+function kubeletDirectories(kubelet: KubeletSettings): Directory[] {
   const { rootDir } = kubelet;
-  const ofKubelet = (path: string, more: Partial<Folder> = {}): Folder => ({
+  const ofKubelet = (path: string, more: Partial<Directory> = {}): Directory => ({
     path,
-    user: 'the kubelet',
-    effect: 'kubelet',
+    user: 'kubelet',
     ...more,
   });
   const logs = kubelet.get<string | undefined>('podLogsDir');
@@ -50,38 +48,43 @@ function kubeletFolders(kubelet: KubeletSettings): Folder[] {
     // These two stay where they are, whatever --root-dir says.
     ofKubelet('/var/lib/kubelet/device-plugins'),
     ...(ownCertificate || flagPath(kubelet, 'cert-dir') ? [] : [ofKubelet('/var/lib/kubelet/pki')]),
-    ofKubelet(logs.value || '/var/log/pods', { effect: 'pods', madeAtStart: Boolean(logs.value), source: logs.source }),
+    ofKubelet(logs.value || '/var/log/pods', {
+      forPodsOnly: true,
+      madeAtStart: Boolean(logs.value),
+      source: logs.source,
+    }),
   ];
 }
 
-export const folderReviews: Fact<Attempt<FolderReview>[]> = async ({ host, get }) => {
+export const directoryReviews: Fact<Attempt<DirectoryReview>[]> = async ({ host, get }) => {
   const { kubelet } = await get(thisNode);
   const [table, overview] = await Promise.all([get(optional(mounts)), get(optional(runtimeOverview))]);
   const ofRuntime = (overview?.dataFolders ?? []).map(
-    ({ value, source }, index): Folder => ({
+    ({ value, source }, index): Directory => ({
       path: value,
       source,
-      user: 'the runtime',
-      effect: 'kubelet',
+      user: 'runtime',
       watchedAs: index === 0 ? 'imagefs' : undefined,
     }),
   );
   const separate = (): Mount[] => [...(table?.all ?? []), ...bootMounts(host)].filter(({ point }) => point !== '/');
-  const review = (folder: Folder): FolderReview => {
-    const { obstacle, base, realPath } = walk(host, folder.path);
+  const review = (directory: Directory): DirectoryReview => {
+    const { blocker, base, realPath } = walk(host, directory.path);
     const elsewhere =
-      obstacle?.target && !host.live && separate().find(({ point }) => `${realPath}/`.startsWith(`${point}/`));
+      blocker?.target && !host.live && separate().find(({ point }) => `${realPath}/`.startsWith(`${point}/`));
     if (elsewhere && host.list(elsewhere.point).length === 0) {
-      throw new NotCaptured(`${obstacle.path} links into ${elsewhere.point}, which was not captured`);
+      throw new NotCaptured(`${blocker.path} links into ${elsewhere.point}, which was not captured`);
     }
-    const stays = obstacle && !isMended(kubelet.launch, obstacle.path, realPath);
-    const effect = folder.madeAtStart && base !== realPath ? 'kubelet' : folder.effect;
-    return { ...folder, effect, obstacle: stays ? obstacle : undefined, base, mount: table?.holding(realPath) };
+    const stays = blocker && !isMended(kubelet.launch, blocker.path, realPath);
+    const forPodsOnly = directory.forPodsOnly && !(directory.madeAtStart && base !== realPath);
+    return { ...directory, forPodsOnly, blocker: stays ? blocker : undefined, base, mount: table?.holding(realPath) };
   };
-  return Promise.all([...kubeletFolders(kubelet), ...ofRuntime].map((folder) => get(attempt(() => review(folder)))));
+  return Promise.all(
+    [...kubeletDirectories(kubelet), ...ofRuntime].map((directory) => get(attempt(() => review(directory)))),
+  );
 };
 
-function walk(host: Host, path: string): Pick<FolderReview, 'obstacle' | 'base'> & { realPath: string } {
+function walk(host: Host, path: string): Pick<DirectoryReview, 'blocker' | 'base'> & { realPath: string } {
   let [at, base] = ['/', '/'];
   const parts = path.split('/').filter(Boolean);
   for (const [index, part] of parts.entries()) {
@@ -95,7 +98,8 @@ function walk(host: Host, path: string): Pick<FolderReview, 'obstacle' | 'base'>
     if (!entry || (entry.type === 'missing' && !target))
       return { base, realPath: posix.join(base, ...parts.slice(index)) };
     const { realPath } = entry;
-    return { obstacle: { path: at, realPath, target }, base, realPath };
+    const hasOldCopy = ifCaptured(() => exists(host, `${at}.old`));
+    return { blocker: { path: at, realPath, target, hasOldCopy }, base, realPath };
   }
   return { base, realPath: base };
 }

@@ -6,13 +6,13 @@ import type { Evidence } from '../../model/evidence.ts';
 import { type Fact, optional } from '../fact.ts';
 import { runsFirst } from '../launch/preparations.ts';
 import type { Mount } from '../system/mounts.ts';
-import { type FolderReview, folderReviews } from './directories.ts';
+import { type DirectoryReview, directoryReviews } from './directories.ts';
 import { thisNode } from './this-node.ts';
 
-/** A mount, with the folders of the node that lie on it. */
+/** A mount, with the directories of the node that lie on it. */
 export interface FileSystem {
   mount: Mount;
-  folders: FolderReview[];
+  directories: DirectoryReview[];
   /** `mounted`: the mount table says so. `aborted`: it says rw, and the kernel refuses writes after an error. */
   readOnly?: 'mounted' | 'aborted';
   /** ext4's count of errors since its last fsck. */
@@ -20,18 +20,20 @@ export interface FileSystem {
 }
 
 export const nodeFileSystems: Fact<FileSystem[]> = async ({ host, get }) => {
-  const [{ kubelet }, reviews] = await Promise.all([get(thisNode), get(folderReviews)]);
-  const byMount = new Map<Mount, FolderReview[]>();
-  for (const { value: folder } of reviews) {
-    if (folder?.mount && !folder.obstacle) byMount.set(folder.mount, [...(byMount.get(folder.mount) ?? []), folder]);
+  const [{ kubelet }, reviews] = await Promise.all([get(thisNode), get(directoryReviews)]);
+  const byMount = new Map<Mount, DirectoryReview[]>();
+  for (const { value: directory } of reviews) {
+    if (directory?.mount && !directory.blocker)
+      byMount.set(directory.mount, [...(byMount.get(directory.mount) ?? []), directory]);
   }
   const remounts = runsFirst(kubelet.launch, 'mount', /remount|^--?(?:r?bind|a|t)$/);
   return Promise.all(
-    [...byMount].map(async ([mount, folders]): Promise<FileSystem> => {
+    [...byMount].map(async ([mount, directories]): Promise<FileSystem> => {
       const errors = await get(optional(() => ext4Errors(host, mount)));
-      if (mount.options.includes('ro')) return { mount, folders, errors, readOnly: remounts ? undefined : 'mounted' };
+      if (mount.options.includes('ro'))
+        return { mount, directories, errors, readOnly: remounts ? undefined : 'mounted' };
       const aborted = mount.options.some((option) => option === 'emergency_ro' || option === 'shutdown');
-      return { mount, folders, errors, readOnly: aborted ? 'aborted' : undefined };
+      return { mount, directories, errors, readOnly: aborted ? 'aborted' : undefined };
     }),
   );
 };
@@ -51,18 +53,18 @@ function ext4Errors(host: Host, { type, device }: Mount): Evidence | undefined {
 
 export interface Space extends Figures {
   mount: Mount;
-  folder: FolderReview;
+  directory: DirectoryReview;
 }
 
 /** One for each file system that the kubelet watches, under each of its names. */
 export const watchedSpace: Fact<Space[]> = async ({ host, get }) => {
   if (!host.live) throw new NotApplicable('needs a running host');
-  const watched = (await get(nodeFileSystems)).flatMap(({ mount, folders, readOnly }) =>
-    readOnly ? [] : folders.filter(({ watchedAs }) => watchedAs).map((folder) => ({ mount, folder })),
+  const watched = (await get(nodeFileSystems)).flatMap(({ mount, directories, readOnly }) =>
+    readOnly ? [] : directories.filter(({ watchedAs }) => watchedAs).map((directory) => ({ mount, directory })),
   );
   const figures = await host.probe(
     fileSystemFigures,
-    watched.map(({ mount, folder }) => ({ point: folder.base, device: mount.device })),
+    watched.map(({ mount, directory }) => ({ point: directory.base, device: mount.device })),
   );
   return watched.flatMap((one, index) => (figures[index] ? [{ ...one, ...figures[index] }] : []));
 };

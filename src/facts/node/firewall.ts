@@ -49,7 +49,7 @@ function firewalldAdmits(files: Files, port: number): boolean {
   if (optionalLines(files, '/etc/firewalld/firewalld.conf').some(({ text }) => text === 'DefaultZone=trusted'))
     return true;
   return ['/etc/firewalld/zones', '/etc/firewalld/services']
-    .flatMap((folder) => files.list(folder).map((name) => `${folder}/${name}`))
+    .flatMap((directory) => files.list(directory).map((name) => `${directory}/${name}`))
     .filter((path) => path.endsWith('.xml'))
     .map((path) => files.read(path).text ?? '')
     .some(

@@ -6,7 +6,7 @@ import { inUserNamespace, thisNode } from './this-node.ts';
 const KMSG = '/dev/kmsg';
 
 /** Completes "/dev/kmsg ...", if the kubelet will not be able to open it. */
-export const kmsgProblem: Fact<string | undefined> = async ({ host, get }) => {
+export const whyNoKmsg: Fact<string | undefined> = async ({ host, get }) => {
   const { kubelet } = await get(thisNode);
   // A disk that is not running holds only static nodes, which devtmpfs hides at boot. A bundle may hold a few stand-ins.
   const showsDevices =

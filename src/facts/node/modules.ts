@@ -18,20 +18,22 @@ export function isLoaded(host: Host, name: string): boolean {
 
 /** Whether the running kernel has the module on disk or built in. Undefined where no kernel's modules can be seen. */
 export function isInstalled(host: Host, name: string): boolean | undefined {
-  const folder = `/lib/modules/${kernelRelease(host)}`;
-  // An upgrade may have removed the folder of the running kernel. A copy of the host may just lack it.
-  if (!ifCaptured(() => exists(host, `${folder}/modules.dep`))) {
+  const directory = `/lib/modules/${kernelRelease(host)}`;
+  // An upgrade may have removed the directory of the running kernel. A copy of the host may just lack it.
+  if (!ifCaptured(() => exists(host, `${directory}/modules.dep`))) {
     return host.live && host.list('/lib/modules').length > 0 ? false : undefined;
   }
   return ['modules.builtin', 'modules.dep'].some((file) =>
-    host.digest(moduleListed, { list: `${folder}/${file}`, name }),
+    host.digest(moduleListed, { list: `${directory}/${file}`, name }),
   );
 }
 
-const BOOT_FOLDERS = ['/etc', '/run', '/usr/local/lib', '/usr/lib', '/lib'].map((prefix) => `${prefix}/modules-load.d`);
+const BOOT_DIRECTORIES = ['/etc', '/run', '/usr/local/lib', '/usr/lib', '/lib'].map(
+  (prefix) => `${prefix}/modules-load.d`,
+);
 
 export function loadsAtBoot(host: Host, name: string): boolean {
-  return ['/etc/modules', '/proc/cmdline', ...dropInFiles(host, BOOT_FOLDERS)]
+  return ['/etc/modules', '/proc/cmdline', ...dropInFiles(host, BOOT_DIRECTORIES)]
     .flatMap((path) => optionalLines(host, path))
     .some(({ text }) => text.replaceAll('-', '_').includes(name));
 }

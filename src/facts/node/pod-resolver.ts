@@ -19,7 +19,9 @@ export interface PodResolver {
   /** Where `resolvConf` is set. */
   source?: Evidence;
   /** Completes "PATH ...", if it cannot be read. */
-  problem?: string;
+  unreadable?: string;
+  /** Where its links end, if it cannot be read. */
+  realPath?: string;
   /** An enabled service that has yet to write it. */
   awaits?: string;
   /** `address` is absent on a line that names none. */
@@ -46,8 +48,9 @@ export const podResolver: Fact<PodResolver> = async (context) => {
   const file = host.read(path);
   if (file.text === undefined) {
     if (file.missing) await requireNoWriter(context, kubelet.launch, path);
-    const awaits = file.missing ? await pendingWriter(context, host.stat(path).realPath) : undefined;
-    return { path, source, problem: file.problem, awaits, nameservers: [], alternative: alternative() };
+    const realPath = file.missing ? host.stat(path).realPath : path;
+    const awaits = file.missing ? await pendingWriter(context, realPath) : undefined;
+    return { path, source, unreadable: file.problem, realPath, awaits, nameservers: [], alternative: alternative() };
   }
   const entries = linesOf(path, file.text).map((line) => ({ source: line, words: line.text.split(/\s+/) }));
   const search = entries.findLast(({ words }) => words[0] === 'search');

@@ -68,11 +68,11 @@ const manifestSockets: Digest<{ path: string; port: number }, { address: string;
 };
 
 function controlPlaneClaims({ host }: FactContext, kubelet: KubeletSettings): Claim[] {
-  const folder = kubelet.get<string | undefined>('staticPodPath').value;
-  const present = folder ? (ifCaptured(() => host.list(folder)) ?? []) : [];
+  const directory = kubelet.get<string | undefined>('staticPodPath').value;
+  const present = directory ? (ifCaptured(() => host.list(directory)) ?? []) : [];
   return Object.entries(CONTROL_PLANE).flatMap(([name, port]) => {
     if (!present.includes(`${name}.yaml`)) return [];
-    const path = `${folder}/${name}.yaml`;
+    const path = `${directory}/${name}.yaml`;
     return host
       .digest(manifestSockets, { path, port })
       .map((socket) => ({ ...socket, name, ofKubelet: false, source: { path } }));

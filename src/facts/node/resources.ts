@@ -24,8 +24,8 @@ const MINIMUMS: Readonly<Record<string, Minimum>> = {
 /** What this node's installer asks of it, if anything. */
 export const installerMinimum: Fact<Minimum | undefined> = async ({ host, get }) => {
   const { kubelet } = await get(thisNode);
-  const folder = kubelet.get<string | undefined>('staticPodPath').value;
-  const servesApi = folder && ifCaptured(() => host.list(folder))?.includes('kube-apiserver.yaml');
+  const directory = kubelet.get<string | undefined>('staticPodPath').value;
+  const servesApi = directory && ifCaptured(() => host.list(directory))?.includes('kube-apiserver.yaml');
   const role = (await get(optional(okdHost)))?.role ?? (servesApi ? 'master' : 'worker');
   return MINIMUMS[`${kubelet.layout} ${role}`];
 };

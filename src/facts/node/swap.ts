@@ -1,15 +1,14 @@
 import { exists, ifCaptured } from '../../host/host.ts';
-import { type Evidence, place } from '../../model/evidence.ts';
+import type { Evidence } from '../../model/evidence.ts';
 import { unescapeMountField } from '../../model/mounts.ts';
-import { shellQuote } from '../../model/text.ts';
 import type { Fact, FactContext } from '../fact.ts';
 import { bootMounts, unitOfPath } from '../system/fstab.ts';
 import { kernelArguments, kernelFile, linesOf, optionalLines } from '../system/kernel-files.ts';
-import { commentOut, replaceOnLine } from '../system/line-edits.ts';
 import { dropInFiles, enabledUnits, unitFolders, unitNamed } from '../systemd/unit.ts';
 
 export interface ActiveSwap {
   device: string;
+  usedBytes: number;
   source: Evidence;
 }
 
@@ -18,22 +17,22 @@ export const activeSwap: Fact<ActiveSwap[]> = ({ host }) =>
     .slice(1)
     .map((source) => ({
       device: unescapeMountField(source.text.split(/\s/)[0] ?? ''),
+      usedBytes: Number(source.text.split(/\s+/)[3] ?? 0) * 1024,
       source: { ...source, text: source.text.replace(/\s+/g, ' ') },
     }));
 
 /** Something that turns swap on at each boot. */
 export interface SwapStarter {
+  /** `wanted-unit` is one that `systemctl disable` does not take out of the boot. */
+  kind: 'fstab' | 'waagent' | 'enabled-unit' | 'wanted-unit';
+  /** Its file or unit. */
   name: string;
   source: Evidence;
-  /** How to turn it off for good, in words and as a command. */
-  advice: string;
-  command: string;
 }
 
 const SWAP_SERVICES =
   /^(?:dphys-swapfile|zramswap|zram-swap|zram-config|armbian-zram-config|nvzramconfig|systemd-swap|swapspace)\.service$/;
-const ZRAM_CONFIG = '/etc/systemd/zram-generator.conf';
-const CONFIG_FOLDERS = ['/run/systemd', '/etc/systemd', '/usr/local/lib/systemd', '/usr/lib/systemd'];
+const CONFIG_DIRECTORIES = ['/run/systemd', '/etc/systemd', '/usr/local/lib/systemd', '/usr/lib/systemd'];
 
 export const swapStarters: Fact<SwapStarter[]> = async (context) => {
   const { host, get } = context;
@@ -48,12 +47,7 @@ export const swapStarters: Fact<SwapStarter[]> = async (context) => {
   };
   const azure = optionalLines(host, '/etc/waagent.conf')
     .filter(({ text }) => /^ResourceDisk\.EnableSwap\s*=\s*y/.test(text))
-    .map((source) => ({
-      name: source.path,
-      source,
-      advice: `set ResourceDisk.EnableSwap=n in ${place(source)}`,
-      command: replaceOnLine(source, '=.*', '=n'),
-    }));
+    .map((source): SwapStarter => ({ kind: 'waagent', name: source.path, source }));
   const outsideTarget = [...(await named(SWAP_SERVICES)), ...azure];
   if (masks.has('swap.target')) return outsideTarget;
   return [...fstabStarters(context, masks), ...(await named(/\.swap$/)), ...zram(context, masks), ...outsideTarget];
@@ -61,8 +55,8 @@ export const swapStarters: Fact<SwapStarter[]> = async (context) => {
 
 function unitStarter(name: string, path: string): SwapStarter {
   // A vendor may want its swap unit from /usr, which disable does not undo. A mask cannot take the place of a file in /etc.
-  const verb = name.endsWith('.swap') && !path.startsWith('/etc/') ? 'mask' : 'disable';
-  return { name, source: { path }, advice: `${verb} ${name}`, command: `systemctl ${verb} ${shellQuote(name)}` };
+  const kind = name.endsWith('.swap') && !path.startsWith('/etc/') ? 'wanted-unit' : 'enabled-unit';
+  return { kind, name, source: { path } };
 }
 
 const maskedUnits: Fact<ReadonlySet<string>> = async ({ host, get }) => {
@@ -85,37 +79,27 @@ function fstabStarters({ host }: FactContext, masks: ReadonlySet<string>): SwapS
   const isGone = (device: string): boolean => host.live && /^\/(?!dev\/)/.test(device) && !exists(host, device);
   return bootMounts(host)
     .filter(({ type, device }) => type === 'swap' && !masks.has(swapUnitOf(device)) && !isGone(device))
-    .map(({ source }) => ({
-      name: source.path,
-      source,
-      advice: `comment out ${place(source)}`,
-      command: commentOut(source),
-    }));
+    .map(({ source }) => ({ kind: 'fstab', name: source.path, source }));
 }
 
 function zram({ host }: FactContext, masks: ReadonlySet<string>): SwapStarter[] {
   const isOff =
     !ifCaptured(() => exists(host, '/usr/lib/systemd/system-generators/zram-generator')) ||
     kernelArguments(host, /^systemd\.zram=(?:0|no|false|off)$/).length > 0 ||
-    [...masks].some((name) => /^(?:dev-zram0\.swap|systemd-zram-setup@|swap-create@)/.test(name));
+    [...masks].some((name) => /^(?:systemd-zram-setup@|swap-create@)/.test(name));
   if (isOff) return [];
-  const main = CONFIG_FOLDERS.map((folder) => `${folder}/zram-generator.conf`).find((path) =>
+  const main = CONFIG_DIRECTORIES.map((directory) => `${directory}/zram-generator.conf`).find((path) =>
     ifCaptured(() => exists(host, path)),
   );
   const dropIns = dropInFiles(
     host,
-    CONFIG_FOLDERS.map((folder) => `${folder}/zram-generator.conf.d`),
+    CONFIG_DIRECTORIES.map((directory) => `${directory}/zram-generator.conf.d`),
   );
   const lines = [...(main ? [main] : []), ...dropIns].flatMap((path) => optionalLines(host, path));
-  const source = lines.find(({ text }) => /^\[zram\d+\]/.test(text));
-  if (!source || lines.some(({ text }) => /^(?:mount-point\s*=|zram-size\s*=\s*0$)/.test(text))) return [];
-  const emptied = source.path === main ? ZRAM_CONFIG : source.path;
-  return [
-    {
-      name: 'zram-generator',
-      source,
-      advice: `make ${emptied} an empty file`,
-      command: `truncate -s 0 ${shellQuote(emptied)}`,
-    },
-  ];
+  if (lines.some(({ text }) => /^(?:mount-point\s*=|zram-size\s*=\s*0$)/.test(text))) return [];
+  return lines.flatMap((source): SwapStarter[] => {
+    const device = /^\[(zram\d+)\]/.exec(source.text)?.[1];
+    const name = `dev-${device}.swap`;
+    return device && !masks.has(name) ? [{ kind: 'wanted-unit', name, source }] : [];
+  });
 }

@@ -4,14 +4,11 @@ import type { Evidence } from '../../model/evidence.ts';
 import type { Launch } from '../launch/launch.ts';
 import { runsFirst, writesFirst } from '../launch/preparations.ts';
 import { optionalLines } from '../system/kernel-files.ts';
-import { commentOut } from '../system/line-edits.ts';
 import { dropInFiles } from '../systemd/unit.ts';
 
-const FOLDERS = ['/etc', '/run', '/usr/local/lib', '/usr/lib', '/lib'].map((prefix) => `${prefix}/sysctl.d`);
-/** Sorts after the 99-sysctl.conf through which /etc/sysctl.conf is read. */
-const OWN_FILE = '/etc/sysctl.d/99-zz-kubelet.conf';
+const DIRECTORIES = ['/etc', '/run', '/usr/local/lib', '/usr/lib', '/lib'].map((prefix) => `${prefix}/sysctl.d`);
 
-export interface Reading {
+export interface SysctlValue {
   value: number;
   source: Evidence;
 }
@@ -20,9 +17,9 @@ export interface Sysctl {
   key: string;
   path: string;
   /** Absent if the kernel lacks it, or it was not captured. */
-  now?: Reading;
+  now?: SysctlValue;
   /** Absent if no file sets it. */
-  atBoot?: Reading;
+  atBoot?: SysctlValue;
 }
 
 export function readSysctls(files: Files, keys: readonly string[]): Sysctl[] {
@@ -38,9 +35,9 @@ export function readSysctls(files: Files, keys: readonly string[]): Sysctl[] {
   });
 }
 
-function bootAssignments(files: Files): (Reading & { key: string })[] {
+function bootAssignments(files: Files): (SysctlValue & { key: string })[] {
   // systemd reads /etc/sysctl.conf only through a link in sysctl.d, which then comes later in this list.
-  return ['/etc/sysctl.conf', ...dropInFiles(files, FOLDERS)]
+  return ['/etc/sysctl.conf', ...dropInFiles(files, DIRECTORIES)]
     .flatMap((path) => optionalLines(files, path))
     .flatMap((source) => {
       const [, key, value] = /^-?([^\s=]+)\s*=\s*(-?\d+)(?:\s|$)/.exec(source.text) ?? [];
@@ -63,19 +60,4 @@ export function setsFirst(launch: Launch, { key, path, atBoot }: Sysctl, wanted:
       loadsOwnFile ||
       writesFirst(launch, path),
   );
-}
-
-/** The commands that give settings their values, now and at every boot. */
-export function sysctlCommands(changes: readonly (Sysctl & { wanted: number })[]): string[] {
-  const assignment = ({ key, wanted }: (typeof changes)[number]): string => `${key}=${wanted}`;
-  const unsaved = changes.filter(({ atBoot, wanted }) => atBoot?.value !== wanted);
-  // A line with a pattern also sets other keys, and loses to one that is spelt out.
-  const edits = unsaved.flatMap(({ atBoot }) =>
-    atBoot?.source.path.startsWith('/etc/') && !atBoot.source.text?.includes('*') ? [commentOut(atBoot.source)] : [],
-  );
-  return [
-    ...edits,
-    ...(unsaved.length > 0 ? [`printf '%s\\n' ${unsaved.map(assignment).join(' ')} >> ${OWN_FILE}`] : []),
-    `sysctl -w ${changes.map(assignment).join(' ')}`,
-  ];
 }

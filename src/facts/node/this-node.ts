@@ -1,5 +1,4 @@
 import { type Files, ifCaptured } from '../../host/host.ts';
-import type { Finding } from '../../model/finding.ts';
 import type { Fact } from '../fact.ts';
 import { type KubeletSettings, kubeletSettings, loadableSettings } from '../kubelet/settings.ts';
 import { type Stage, stage } from '../kubelet/stage.ts';
@@ -19,21 +18,6 @@ export const thisNode: Fact<ThisNode> = async ({ get }) => {
   const current = await get(stage);
   return { kubelet, stage: current, clustered: current !== 'standalone' && current !== 'bootstrap' };
 };
-
-/** Until a node has joined, its installer may still prepare the host or choose other settings. So nothing fails. */
-export function forStage(node: ThisNode, findings: readonly Finding[]): readonly Finding[] {
-  if (node.stage !== 'not-joined') return findings;
-  return findings.map((finding) =>
-    finding.status === 'fail'
-      ? {
-          ...finding,
-          status: 'warn',
-          effect: undefined,
-          message: `${finding.message} This is only a warning, since the node has not joined yet and its installer may still see to it.`,
-        }
-      : finding,
-  );
-}
 
 /** As in an unprivileged LXC container, whose root is not the kernel's. */
 export function inUserNamespace(files: Files): boolean {

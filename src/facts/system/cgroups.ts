@@ -15,7 +15,7 @@ export interface CgroupLayout {
   hierarchies: { point: string; controllers: string[] }[];
   /** False where a tree shows the version, but not the controllers. */
   controllersKnown: boolean;
-  /** Only for v2: on v1 the folder that holds the hierarchies is read-only by design. */
+  /** Only for v2: on v1 the directory that holds the hierarchies is read-only by design. */
   readOnly?: boolean;
   /** What shows the version. */
   source: Evidence;
@@ -42,7 +42,7 @@ export const cgroupLayout: Fact<CgroupLayout> = async ({ host, get }) => {
       source: root?.source ?? { path: ROOT_CONTROLLERS },
     };
   }
-  const hierarchies = table ? v1Mounts.map(mountedHierarchy) : folderHierarchies(host);
+  const hierarchies = table ? v1Mounts.map(mountedHierarchy) : directoryHierarchies(host);
   if (hierarchies.length === 0 && !host.live && !root) throw new NotCaptured('the cgroup mounts were not captured');
   return {
     version: 1,
@@ -59,7 +59,7 @@ function mountedHierarchy({ point, options }: Mount): CgroupLayout['hierarchies'
 }
 
 /** For a bundle that holds /sys without /proc. */
-function folderHierarchies(files: Files): CgroupLayout['hierarchies'] {
+function directoryHierarchies(files: Files): CgroupLayout['hierarchies'] {
   return V1_CONTROLLERS.map((name) => ({ point: `${CGROUP_ROOT}/${name}`, controllers: [name] })).filter(({ point }) =>
     ifCaptured(() => exists(files, point)),
   );

@@ -9,12 +9,17 @@ export const SYSTEM_CAUSES = {
   'cgroup-root-unusable': {
     check: 'cgroups',
     summary: 'the kubelet cannot set up its cgroups',
-    fix: 'Make the cgroup that cgroupRoot names, or remove that setting. In a container, delegate the cpu, cpuset, memory and pids controllers.',
+    fix: 'Make the cgroup that cgroupRoot names, or remove that setting. In a container, mount /sys/fs/cgroup read-write, and delegate the cpu, cpuset, memory and pids controllers.',
   },
   'cgroup-v1-refused': {
     check: 'cgroups',
     summary: 'the kubelet refuses cgroup v1',
     fix: "Boot with systemd.unified_cgroup_hierarchy=1, or for now set failCgroupV1: false in the kubelet's config.",
+  },
+  'cgroup-v2-unsupported': {
+    check: 'cgroups',
+    summary: 'the host uses cgroup v2, which this kubelet does not know',
+    fix: 'Upgrade the kubelet to 1.19 or later, or boot with systemd.unified_cgroup_hierarchy=0.',
   },
   'cgroups-exhausted': {
     check: 'cgroups',
@@ -71,6 +76,11 @@ export const SYSTEM_CAUSES = {
     summary: 'the kubelet cannot find the device of its root directory',
     fix: 'Keep /var/lib/kubelet on ext4 or XFS, or make a btrfs subvolume a mount of its own (mount --bind /var/lib/kubelet /var/lib/kubelet).',
   },
+  'firewall-blocks-kubelet': {
+    check: 'firewall',
+    summary: "the host's firewall has no rule for the kubelet's port",
+    fix: 'Open 10250/tcp, and the ports of your pod network. A control plane also needs 6443, 2379 and 2380.',
+  },
   'forwarding-off': {
     check: 'forwarding',
     summary: 'forwarding or bridge filtering is off',
@@ -91,6 +101,11 @@ export const SYSTEM_CAUSES = {
     summary: 'the kubelet was killed for lack of memory',
     fix: 'Give the node more memory, or reserve some with systemReserved.',
   },
+  'memory-pressure': {
+    check: 'host-resources',
+    summary: 'the host is short of available memory',
+    fix: 'Stop what holds the memory (ps aux --sort=-rss lists it first), or give the machine more.',
+  },
   'pids-exhausted': {
     check: 'host-resources',
     summary: 'the node can start no more processes or threads',
@@ -101,15 +116,45 @@ export const SYSTEM_CAUSES = {
     summary: "root's inotify watches or instances are used up",
     fix: 'Raise fs.inotify.max_user_watches to 524288 and fs.inotify.max_user_instances to 8192, with sysctl and in /etc/sysctl.d.',
   },
+  'inotify-limit-low': {
+    check: 'inotify',
+    summary: "a limit on inotify is below the kernel's default",
+    fix: 'Raise it, with sysctl and in /etc/sysctl.d.',
+  },
+  'kernel-too-old': {
+    check: 'kernel',
+    summary: 'the kernel is older than Kubernetes asks for',
+    fix: 'Install a newer kernel, and reboot.',
+  },
+  'overlay-module-missing': {
+    check: 'kernel',
+    summary: 'the running kernel has no overlay module',
+    fix: "If the kernel was upgraded since the last boot, reboot. Otherwise install the running kernel's modules.",
+  },
   'kernel-defaults-differ': {
     check: 'kernel-defaults',
     summary: 'protectKernelDefaults is on, and kernel settings differ',
     fix: 'Set the values that the kubelet expects, with sysctl and in /etc/sysctl.d. Most often they are vm.overcommit_memory=1, kernel.panic=10 and kernel.panic_on_oops=1.',
   },
+  'kernel-defaults-differ-at-boot': {
+    check: 'kernel-defaults',
+    summary: 'after the next boot, kernel settings will differ from what protectKernelDefaults demands',
+    fix: 'Save the values that the kubelet expects in /etc/sysctl.d.',
+  },
   'kernel-defaults-read-only': {
     check: 'kernel-defaults',
     summary: 'the kubelet cannot write the kernel settings that it needs',
     fix: 'Set them on the host. In a container, make /proc/sys writable or turn on the gate KubeletInUserNamespace.',
+  },
+  'kubelet-unhealthy': {
+    check: 'kubelet-health',
+    summary: 'the kubelet reports itself unhealthy',
+    fix: 'See that the runtime answers (crictl ps), then restart the kubelet.',
+  },
+  'node-ip-ignored': {
+    check: 'node-ip',
+    summary: '--node-ip holds something that is no address',
+    fix: 'Give a plain IP address, with no name, mask or port.',
   },
   'node-ip-invalid': {
     check: 'node-ip',
@@ -130,6 +175,11 @@ export const SYSTEM_CAUSES = {
     check: 'node-name',
     summary: "the node's name differs from the name in its certificate",
     fix: 'Give the host its earlier name back, or set --hostname-override to it. Or join it again under the new name.',
+  },
+  'node-name-changes-at-boot': {
+    check: 'node-name',
+    summary: 'the host name will change at the next boot',
+    fix: 'Save the present name with hostnamectl set-hostname, or set --hostname-override to it.',
   },
   'node-name-empty': {
     check: 'node-name',
@@ -156,6 +206,21 @@ export const SYSTEM_CAUSES = {
     summary: 'another process holds a port that the node needs',
     fix: 'Find it with ss -ltnp, and stop it. Often it is a second kubelet, from k3s, MicroK8s or a snap. If an earlier, failed init or join left it, run kubeadm reset.',
   },
+  'port-used-twice': {
+    check: 'ports',
+    summary: 'port and readOnlyPort are the same',
+    fix: "Set readOnlyPort: 0 in the kubelet's config.",
+  },
+  'name-server-loopback': {
+    check: 'resolv-conf',
+    summary: 'pods get a loopback name server',
+    fix: 'Point resolvConf at a file that lists the upstream name servers, such as /run/systemd/resolve/resolv.conf.',
+  },
+  'nameserver-line-empty': {
+    check: 'resolv-conf',
+    summary: 'a nameserver line has no address',
+    fix: 'Give that line an address, or remove it.',
+  },
   'registry-name-unknown': {
     check: 'resolv-conf',
     summary: "the registry's name does not resolve",
@@ -171,9 +236,29 @@ export const SYSTEM_CAUSES = {
     summary: "the kubelet's resolvConf does not exist",
     fix: "Set resolvConf in the kubelet's config to a file that exists, or start systemd-resolved, which writes /run/systemd/resolve/resolv.conf.",
   },
+  'too-many-name-servers': {
+    check: 'resolv-conf',
+    summary: "pods get only 3 of the host's name servers",
+    fix: 'Keep at most 3 in the file that resolvConf names.',
+  },
+  'too-many-search-domains': {
+    check: 'resolv-conf',
+    summary: "pods get only part of the host's search domains",
+    fix: 'Shorten the search line of the file that resolvConf names.',
+  },
+  'limited-swap-on-cgroup-v1': {
+    check: 'swap',
+    summary: 'LimitedSwap needs cgroup v2',
+    fix: "Set memorySwap.swapBehavior to NoSwap in the kubelet's config, or boot with systemd.unified_cgroup_hierarchy=1.",
+  },
   'swap-on': {
     check: 'swap',
     summary: 'swap is on, and the kubelet is set to refuse it',
     fix: "Run swapoff -a and take swap out of /etc/fstab (or turn off zram), or set failSwapOn: false in the kubelet's config.",
+  },
+  'swap-on-at-boot': {
+    check: 'swap',
+    summary: 'swap will be on after the next boot',
+    fix: "Take swap out of /etc/fstab, or turn off the unit that starts it, or set failSwapOn: false in the kubelet's config.",
   },
 } as const satisfies Record<string, Cause>;

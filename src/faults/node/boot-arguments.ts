@@ -1,14 +1,16 @@
+import type { Fact } from '../../facts/fact.ts';
+import { layout } from '../../facts/installer/layout.ts';
+import { kernelArguments } from '../../facts/system/kernel-files.ts';
 import { exists, ifCaptured } from '../../host/host.ts';
 import type { Evidence } from '../../model/evidence.ts';
-import type { Fact } from '../fact.ts';
-import { layout } from '../installer/layout.ts';
-import { kernelArguments } from '../system/kernel-files.ts';
 
 export interface BootArguments {
   /** The running kernel's arguments about cgroups. */
   cgroups: Evidence[];
   /** Completes "Add X ...", for this host's boot loader. */
   where: string;
+  /** Its firmware adds cgroup_disable=memory itself. */
+  isRaspberryPi: boolean;
 }
 
 const BOOT_LOADERS: readonly [sign: string, where: string][] = [
@@ -20,9 +22,10 @@ const BOOT_LOADERS: readonly [sign: string, where: string][] = [
 ];
 
 export const bootArguments: Fact<BootArguments> = async ({ host, get }) => {
-  const loader = BOOT_LOADERS.find(([sign]) => ifCaptured(() => exists(host, sign)))?.[1];
+  const [sign, loader] = BOOT_LOADERS.find(([path]) => ifCaptured(() => exists(host, path))) ?? [];
   return {
     cgroups: kernelArguments(host, /cgroup/),
+    isRaspberryPi: sign?.endsWith('/cmdline.txt') ?? false,
     where:
       (await get(layout)) === 'okd'
         ? 'in the kernelArguments of a MachineConfig'

@@ -7,9 +7,9 @@ import { kubeletSettings } from '../kubelet/settings.ts';
 import type { Launch } from '../launch/launch.ts';
 import { runsFirst } from '../launch/preparations.ts';
 import { awaitedWriter, earlierWriter } from '../launch/writers.ts';
-import type { ActiveSwap } from '../node/swap.ts';
+import { linesOf, optionalLines } from '../system/kernel-files.ts';
 import { enabledUnits, unitNamed } from '../systemd/unit.ts';
-import { linesOf, optionalLines } from './kernel-files.ts';
+import type { ActiveSwap } from './swap.ts';
 
 // What a site has already done about swap.
 
