@@ -3,7 +3,6 @@ import { place, type Sourced } from '../../model/evidence.ts';
 import type { Fact } from '../fact.ts';
 import { editsFirst } from '../launch/preparations.ts';
 import { emptyConfig } from './config-file.ts';
-import { howToSet, type Remedy } from './edits.ts';
 import { gateState } from './gates.ts';
 import {
   type ConfigFiles,
@@ -22,8 +21,6 @@ export interface KubeletSettings extends KubeletCommand, ConfigFiles, Values {
   flag(name: string): Setting<string> | undefined;
   /** Whether a feature is on, by its gate or that gate's default. Undefined where the tables cannot tell. */
   gate(name: string): Sourced<boolean> | undefined;
-  /** How to give a field another value, in the flag or file that wins. */
-  howToSet(key: string, value: unknown): Remedy;
 }
 
 /** Flags and files as far as they can be loaded, with defaults for a config that is broken or not yet written. */
@@ -56,7 +53,6 @@ function settingsFrom(command: KubeletCommand, config: ConfigFiles): KubeletSett
       return flagPath(command, 'root-dir') ?? '/var/lib/kubelet';
     },
     gate: (name) => gateState(name, values.map('featureGates'), version, command.openshift),
-    howToSet: (key, value) => howToSet(settings, key, value),
     flag(name) {
       const flag = lastFlag(command, name);
       return flag?.value === undefined
