@@ -1,5 +1,6 @@
 import { defineCheck, orElse } from '../src/facts/check.ts';
 import { optional } from '../src/facts/fact.ts';
+import { type CpuShortfall, cpuShortfall } from '../src/facts/node/cpu-level.ts';
 import { evictionThreshold } from '../src/facts/node/eviction.ts';
 import { installerMinimum, liveMemory, type Minimum } from '../src/facts/node/resources.ts';
 import { type ThisNode, thisNode } from '../src/facts/node/this-node.ts';
@@ -7,26 +8,42 @@ import { capacity } from '../src/facts/system/capacity.ts';
 import { pass } from '../src/model/finding.ts';
 import { sizeText } from '../src/model/limits.ts';
 import type { Problem } from '../src/model/problem.ts';
-import { counted } from '../src/model/text.ts';
+import { counted, listed } from '../src/model/text.ts';
 
 const MIB = 1024 * 1024;
 
-const needs = { node: thisNode, capacity, minimum: installerMinimum, memory: optional(liveMemory) };
+const needs = {
+  node: thisNode,
+  capacity,
+  minimum: installerMinimum,
+  memory: optional(liveMemory),
+  cpu: optional(cpuShortfall),
+};
 
 export default defineCheck({
   id: 'host-resources',
   title: 'the host has the CPUs and memory that its role needs',
   needs,
-  judge({ node, capacity: { onlineCpus, memoryBytes }, minimum, memory }) {
+  judge({ node, capacity: { onlineCpus, memoryBytes }, minimum, memory, cpu }) {
     const bytes = memory?.total ?? memoryBytes;
     const problems = [
       ...(minimum ? tooSmall(minimum, onlineCpus.length, bytes) : []),
+      ...(cpu ? [tooOld(cpu)] : []),
       ...(memory ? pressure(node, memory) : []),
     ];
     const available = memory ? `, of which ${sizeText(memory.available)} is available` : '';
     return orElse(problems, pass(`${counted(onlineCpus.length, 'CPU')} and ${sizeText(bytes)} of memory${available}`));
   },
 });
+
+/** Only a warning, since a hypervisor or a kernel argument can hide a flag that programs still find. */
+function tooOld({ level, neededBy, missing }: CpuShortfall): Problem {
+  return {
+    cause: 'cpu-too-old',
+    message: `Programs of ${neededBy} exit with "CPU does not support x86-64-v${level}", because this CPU lacks ${listed(missing)}.`,
+    evidence: [{ path: '/proc/cpuinfo' }],
+  };
+}
 
 function tooSmall({ role, cpus, mebibytes }: Minimum, hasCpus: number, hasBytes: number): Problem[] {
   const shortages = [

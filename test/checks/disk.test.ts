@@ -63,3 +63,13 @@ t.test('from 1.30 the kubelet itself needs its log folder', async (t) => {
 t.test('the static /dev of a disk that is not running says nothing about /dev/kmsg', async (t) => {
   t.equal((await judged({ '/proc': null }, { base: 'system/kmsg-missing-in-a-container' })).status, 'unknown');
 });
+
+t.test('the directory behind a dead link is made only after a decision', async (t) => {
+  const [finding] = (await judged({ '/var/log/pods': { link: '/data/pods' } })).findings;
+  t.match(finding, { commands: undefined, manualCommands: ['mkdir -p /data/pods'], caution: /^Only if no disk/ });
+});
+
+t.test('no command is given that redaction would unquote', async (t) => {
+  const [finding] = (await judged({ '/var/lib/kubelet/pods': { link: "/opt/token='$(touch ran)'" } })).findings;
+  t.match(finding, { status: 'fail', commands: undefined, manualCommands: undefined });
+});

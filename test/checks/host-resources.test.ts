@@ -22,3 +22,27 @@ t.test('warns of memory below the eviction threshold', async (t) => {
   t.equal((await judged({}, memory(2 ** 26))).status, 'warn');
   t.equal((await judged({}, memory(2 ** 27))).status, 'pass');
 });
+
+const KVM64 = 'fpu sse sse2 lm pni cx16 lahf_lm';
+const NEHALEM = `${KVM64} ssse3 sse4_1 sse4_2 popcnt`;
+const oldCpu = ({ findings }) => findings.find(({ cause }) => cause === 'cpu-too-old');
+
+t.test('warns of a CPU below the level that the system is built for', async (t) => {
+  const on = async (release, flags) => {
+    const os = `NAME=RHEL\nPLATFORM_ID=platform:el${release}\n`;
+    return oldCpu(await judged({ ...SMALL, '/etc/os-release': os, '/proc/cpuinfo': `flags\t: ${flags}\n` }));
+  };
+  t.match(await on(9, KVM64), { status: 'warn', message: /x86-64-v2.*sse4_2/ });
+  t.match(await on(10, NEHALEM), { status: 'warn', message: /x86-64-v3.*avx2/ });
+  t.same([await on(9, NEHALEM), await on(8, KVM64), await on(9, 'fp asimd')], [undefined, undefined, undefined]);
+});
+
+t.test('asks for the CPU flags of a live OKD host, and of no other', async (t) => {
+  const state = live(
+    {},
+    { 'cpu-flags': () => KVM64, 'memory-figures': () => ({ total: 2 ** 34, available: 2 ** 33 }) },
+  );
+  const fedora = { ...SMALL, '/etc/os-release': 'ID=fedora\n' };
+  t.ok(oldCpu(await judged(fedora, { base: 'okd-worker-4.14', ...state })));
+  t.notOk(oldCpu(await judged(fedora, state)));
+});

@@ -14,7 +14,18 @@ export const lastError: Probe<string, string | null> = {
   async run(unit, signal) {
     const args = ['--boot', `--unit=${unit}`, `--lines=${LINES}`, '--output=cat', '--quiet', '--no-pager'];
     const { stdout } = await runProgram({ program: 'journalctl', args }, signal);
-    const line = stdout.split('\n').findLast((one) => FATAL.test(one));
-    return line ? clipped(redact(line.replace(/^[EF]\d{4} [^\]]*\] /, '')), 600) : null;
+    return lastErrorIn(stdout);
   },
 };
+
+export function lastErrorIn(journal: string): string | null {
+  const lines = journal.split('\n');
+  const index = lines.findLastIndex((one) => FATAL.test(one));
+  const [first = '', ...rest] = lines.slice(index);
+  if (index < 0) return null;
+  // klog prints a value of several lines between `err=<` and a line that starts with `>`.
+  const end = first.endsWith('=<') ? rest.findIndex((one) => /^\s*>/.test(one)) : 0;
+  const value = rest.slice(0, end < 0 ? undefined : end).map((one) => one.trim());
+  const text = end === 0 ? first : `${first.slice(0, -1)}"${value.join(' ').trim()}"`;
+  return clipped(redact(text.replace(/^[EF]\d{4} [^\]]*\] /, '')), 600);
+}

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { execa } from 'execa';
 import t from 'tap';
+import { cpuFlags } from '../../../src/host/probes/cpu-flags.ts';
 import { fileSystemFigures } from '../../../src/host/probes/file-systems.ts';
 import { memoryFigures } from '../../../src/host/probes/memory.ts';
 
@@ -15,4 +16,9 @@ t.test('the size of a file system is what df says', async (t) => {
 t.test('the total memory is what /proc/meminfo says', async (t) => {
   const kibibytes = /^MemTotal: *(\d+)/.exec(readFileSync('/proc/meminfo', 'utf8'))[1];
   t.equal((await memoryFigures.run(undefined, signal)).total, kibibytes * 1024);
+});
+
+t.test('the CPU flags are those of /proc/cpuinfo', async (t) => {
+  const flags = /^(?:flags|Features)\s*: (.*)/m.exec(readFileSync('/proc/cpuinfo', 'utf8'))[1];
+  t.equal(await cpuFlags.run(undefined, signal), flags.trim());
 });
