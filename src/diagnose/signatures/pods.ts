@@ -44,8 +44,13 @@ const RUNTIME = faults(PODS, [
     cause: 'cgroup-driver-mismatch',
   },
   {
-    says: ["runc doesn't work on cgroups v2", 'unknown version specified'],
-    also: /cgroups v2|OCI runtime|container create|crun/,
+    says: ["runc doesn't work on cgroups v2"],
+    cause: 'runtime-lacks-cgroup-v2',
+    summary: 'runc is too old for cgroup v2',
+  },
+  {
+    says: ['unknown version specified'],
+    also: /OCI runtime|container create|crun/,
     cause: 'oci-runtime-too-old',
   },
   {

@@ -111,8 +111,9 @@ const DAEMONS = faults({ ...STOPS, curedBy: ['runtime'] }, [
     says: ['no sockets found via socket activation'],
     cause: 'socket-unit-missing',
   },
+  { says: ['cgroup mountpoint does not exist'], unless: /level=warn/, cause: 'runtime-lacks-cgroup-v2' },
   {
-    says: ['Devices cgroup isn', 'cgroup mountpoint does not exist'],
+    says: ['Devices cgroup isn'],
     unless: /level=warn/,
     cause: 'runtime-cgroups-missing',
   },
@@ -144,7 +145,9 @@ const DAEMONS = faults({ ...STOPS, curedBy: ['runtime'] }, [
     ],
     also: /not found in|no such file|invalid runtime_path/,
     unless: /level=warn|is being ignored/,
-    cause: 'crio-program-missing',
+    cause: 'program-missing',
+    summary: 'a program that CRI-O needs is missing',
+    next: "CRI-O's paths and default_runtime are set in /etc/crio/crio.conf.d.",
   },
   {
     says: ['invalid plugin_dirs entry', 'invalid network_dir', 'validating network config'],

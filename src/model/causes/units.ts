@@ -1,11 +1,6 @@
 import type { Cause } from './cause.ts';
 
 export const UNIT_CAUSES = {
-  'crio-program-missing': {
-    check: 'binaries',
-    summary: 'a program that CRI-O needs is missing',
-    fix: 'Install the runtime, conmon or pinns that the error names, or correct its path or default_runtime in /etc/crio/crio.conf.d.',
-  },
   'extra-program-unusable': {
     check: 'binaries',
     summary: "a program that the agent's config asks for is missing or cannot run",

@@ -57,10 +57,10 @@ export const LATE = faults({ ...STOPS, curedBy: ['settled'] }, [
     ],
     cause: 'checkpoint-stale',
   },
+  { says: ['mountpoint for cpu not found'], unless: /\b[IW]\d{4} /, cause: 'cgroup-v2-unsupported' },
   {
     says: [
       'Cgroup subsystem not mounted',
-      'mountpoint for cpu not found',
       'failed to find subsystem mount for required subsystem',
       'cpu and memory cgroup hierarchy not unified',
       'missing controllers',
