@@ -1,11 +1,11 @@
 import { defineCheck, findingForGap, type Outcome } from '../src/facts/check.ts';
 import { attempt, type Fact, optional } from '../src/facts/fact.ts';
 import { type ActiveSwap, activeSwap, type SwapStarter, swapStarters } from '../src/facts/node/swap.ts';
-import { bootSwapoff, earlierSwapoff, ownSwapoff, swapAllowance } from '../src/facts/node/swap-workarounds.ts';
 import { type ThisNode, thisNode } from '../src/facts/node/this-node.ts';
 import { type CgroupLayout, cgroupLayout } from '../src/facts/system/cgroups.ts';
 import { howToSet } from '../src/faults/kubelet/edits.ts';
 import { forStage } from '../src/faults/node/stage.ts';
+import { bootSwapoff, earlierSwapoff, ownSwapoff, swapAllowance } from '../src/faults/node/swap-workarounds.ts';
 import { type Evidence, place } from '../src/model/evidence.ts';
 import { pass } from '../src/model/finding.ts';
 import { commentOut, type Fix, replaceLine, run, type Step, systemctl } from '../src/model/fix.ts';

@@ -1,15 +1,15 @@
-import { EXTRA_ARGS_FILES } from '../../faults/units/kubelet-unit.ts';
+import { type Fact, optional } from '../../facts/fact.ts';
+import { KUBELET_UNIT } from '../../facts/kubelet/launch.ts';
+import { kubeletSettings } from '../../facts/kubelet/settings.ts';
+import type { Launch } from '../../facts/launch/launch.ts';
+import { runsFirst } from '../../facts/launch/preparations.ts';
+import { awaitedWriter, earlierWriter } from '../../facts/launch/writers.ts';
+import type { ActiveSwap } from '../../facts/node/swap.ts';
+import { linesOf, optionalLines } from '../../facts/system/kernel-files.ts';
+import { enabledUnits, unitNamed } from '../../facts/systemd/unit.ts';
 import type { Digest } from '../../host/host.ts';
 import type { Evidence } from '../../model/evidence.ts';
-import { type Fact, optional } from '../fact.ts';
-import { KUBELET_UNIT } from '../kubelet/launch.ts';
-import { kubeletSettings } from '../kubelet/settings.ts';
-import type { Launch } from '../launch/launch.ts';
-import { runsFirst } from '../launch/preparations.ts';
-import { awaitedWriter, earlierWriter } from '../launch/writers.ts';
-import { linesOf, optionalLines } from '../system/kernel-files.ts';
-import { enabledUnits, unitNamed } from '../systemd/unit.ts';
-import type { ActiveSwap } from './swap.ts';
+import { EXTRA_ARGS_FILES } from '../units/kubelet-unit.ts';
 
 // What a site has already done about swap.
 
