@@ -1,6 +1,6 @@
 import { CAUSES, type CauseId } from '../model/causes/index.ts';
 import type { Evidence } from '../model/evidence.ts';
-import { type Effect, type Finding, fail, pass, unknown, warn } from '../model/finding.ts';
+import { type Effect, type Finding, finding, pass, unknown } from '../model/finding.ts';
 import { withoutQueries } from '../model/image-errors.ts';
 import { redact } from '../model/redact.ts';
 import { clipped, counted, listed } from '../model/text.ts';
@@ -112,15 +112,17 @@ function diagnosisOf(root: Root, host?: string): Diagnosis {
       (quoted.length > 0 ? 'No signature knows its last words, so they are quoted.' : 'It does not say why.'),
     cutNote([first]),
   ];
-  const problem = {
-    summary: summaryOf(sighting),
+  const details = {
+    effect: status === 'fail' ? signature.effect : undefined,
     message: sentences.filter(Boolean).join(' '),
     evidence: evidenceOf(root),
     observed: gist((signature.vague && quoted[0]) || first),
     fix: doubt === 'pivot' ? 'Wait for the pivot and its reboot.' : fixOf(sighting),
   };
-  const finding = status === 'fail' ? fail({ ...problem, effect: signature.effect }) : warn(problem);
-  return { id: CAUSES[cause].check, finding: { ...finding, cause, basis: 'seen', count } };
+  return {
+    id: CAUSES[cause].check,
+    finding: finding(status, summaryOf(sighting), { ...details, cause, basis: 'seen', count }),
+  };
 }
 
 function cutNote(lines: readonly Moment[]): string | undefined {

@@ -48,20 +48,11 @@ export interface Finding {
 }
 
 /** Evidence may hold gaps, since a default value has no source. */
-type Details = Partial<Omit<Finding, 'status' | 'evidence'>> & { evidence?: readonly (Evidence | undefined)[] };
-export type Problem = Details & Required<Pick<Finding, 'summary' | 'message' | 'fix'>>;
+export type Details = Partial<Omit<Finding, 'status' | 'evidence'>> & { evidence?: readonly (Evidence | undefined)[] };
 
 export function finding(status: Status, summary: string, { evidence = [], message, ...details }: Details): Finding {
   const places = new Map(evidence.flatMap((one) => (one ? [[`${one.path}:${one.line}:${one.text}`, one]] : [])));
   return { status, summary, message: message ?? summary, ...details, evidence: [...places.values()] };
-}
-
-export function fail(problem: Problem & { effect: Effect }): Finding {
-  return finding('fail', problem.summary, { basis: 'predicted', ...problem });
-}
-
-export function warn(problem: Problem): Finding {
-  return finding('warn', problem.summary, { basis: 'predicted', ...problem });
 }
 
 /** `observed` says what was seen, as in "the kubelet and containerd both use systemd". */

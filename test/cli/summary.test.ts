@@ -1,7 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { fail, pass, unknown, warn } from '../../src/model/finding.ts';
+import { fail, warn } from '../../src/engine/plugins/findings.ts';
+import { pass, unknown } from '../../src/model/finding.ts';
 import { agent } from '../support/agent.ts';
 import { AWKWARD_TEXT, everyStatus, RUNC_OFF_PATH, reportOf } from '../support/reports.ts';
 import { scratchFolder, writeCase } from '../support/tree.ts';

@@ -1,8 +1,9 @@
 import t from 'tap';
+import { fail } from '../../src/engine/plugins/findings.ts';
 import { runUntilSettled } from '../../src/engine/wait.ts';
 import { treeHost } from '../../src/host/open.ts';
 import { Broken, CannotLook, NotApplicable } from '../../src/model/errors.ts';
-import { fail, pass } from '../../src/model/finding.ts';
+import { pass } from '../../src/model/finding.ts';
 import { silentLog } from '../../src/model/log.ts';
 import { DEFAULT_SETTINGS } from '../../src/model/settings.ts';
 import { reportOn } from '../support/inspect.ts';

@@ -1,6 +1,7 @@
 import t from 'tap';
+import { warn } from '../../src/engine/plugins/findings.ts';
 import { decideGate } from '../../src/gate/decide.ts';
-import { pass, unknown, warn } from '../../src/model/finding.ts';
+import { pass, unknown } from '../../src/model/finding.ts';
 import { checkResult } from '../../src/model/report.ts';
 import { failing, reportOf } from './reports.ts';
 

@@ -1,8 +1,9 @@
 import t from 'tap';
+import { warn } from '../../src/engine/plugins/findings.ts';
 import { findingsOf, keyOf } from '../../src/gate/decide.ts';
 import { entriesOf, unsaid } from '../../src/gate/journal.ts';
 import { headline, loginText, noticeText } from '../../src/gate/messages.ts';
-import { pass, unknown, warn } from '../../src/model/finding.ts';
+import { pass, unknown } from '../../src/model/finding.ts';
 import { checkResult } from '../../src/model/report.ts';
 import { failing, gated, reportOf } from './reports.ts';
 

@@ -1,5 +1,5 @@
+import { fail } from '../../src/engine/plugins/findings.ts';
 import { gateReport } from '../../src/gate/outcome.ts';
-import { fail } from '../../src/model/finding.ts';
 import { buildReport, checkResult } from '../../src/model/report.ts';
 import { DEFAULT_SETTINGS } from '../../src/model/settings.ts';
 

@@ -1,6 +1,8 @@
 // Reports as the agent builds them, for tests of what reads or presents one.
+
+import { fail, warn } from '../../src/engine/plugins/findings.ts';
 import { decideGate } from '../../src/gate/decide.ts';
-import { fail, pass, skip, unknown, warn } from '../../src/model/finding.ts';
+import { pass, skip, unknown } from '../../src/model/finding.ts';
 import { buildReport, checkResult } from '../../src/model/report.ts';
 
 /** Text that means something to a terminal, to TAP, to XML or to Prometheus. */

@@ -10,7 +10,8 @@ import { capacity } from '../../facts/system/capacity.ts';
 import { cgroupLayout } from '../../facts/system/cgroups.ts';
 import { hostName } from '../../facts/system/host-name.ts';
 import { mounts } from '../../facts/system/mounts.ts';
-import { fail, pass, skip, unknown, warn } from '../../model/finding.ts';
+import { pass, skip, unknown } from '../../model/finding.ts';
+import { fail, warn } from './findings.ts';
 import type { Agent, FactValues } from './kubelet-preflight.d.ts';
 import { pluginKubeletSettings } from './kubelet-settings.ts';
 

@@ -1,7 +1,18 @@
 import * as v from 'valibot';
 import { CannotLook } from '../../model/errors.ts';
-import { EFFECTS, type Finding, STATUSES } from '../../model/finding.ts';
+import { type Details, EFFECTS, type Effect, type Finding, finding, STATUSES } from '../../model/finding.ts';
 import { clipped } from '../../model/text.ts';
+
+/** A plugin has no cause in the catalogue, and gives its fix and commands as strings. */
+type PluginProblem = Details & Required<Pick<Finding, 'summary' | 'message' | 'fix'>>;
+
+export function fail(problem: PluginProblem & { effect: Effect }): Finding {
+  return finding('fail', problem.summary, { basis: 'predicted', ...problem });
+}
+
+export function warn(problem: PluginProblem): Finding {
+  return finding('warn', problem.summary, { basis: 'predicted', ...problem });
+}
 
 const text = v.optional(v.string());
 const schema = v.array(

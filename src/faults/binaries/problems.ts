@@ -37,7 +37,7 @@ async function problemOf(context: FactContext, needed: NeededProgram, fault: Pro
   const naming = isDirectory && source ? `In ${place(source)}, name the program and not its directory. ` : '';
   const subject = program.path ?? program.name;
   const elsewhere = copies.length > 0 ? ` A working copy is at ${listed(copies)}.` : '';
-  const absent = `is not installed ${neededBy.includes("'s ") ? `for ${neededBy}` : `where ${neededBy} looks`}`;
+  const absent = `is not installed ${needed.isExtra || !effect ? `for ${neededBy}` : `where ${neededBy} looks`}`;
   return {
     cause: needed.isExtra ? 'extra-program-unusable' : cause,
     stops: effect,
