@@ -34,6 +34,11 @@ export class Container extends Guest {
     return container;
   }
 
+  /** The process id of the guest's systemd, on this machine. */
+  get pid(): string {
+    return this.#init;
+  }
+
   /** Put this before a command of this machine to run it in the guest's network. */
   get inNetwork(): [string, ...string[]] {
     return ['nsenter', '--target', this.#init, '--net'];
