@@ -17,7 +17,7 @@ import {
 } from '../src/faults/kubelet/wording.ts';
 import { type Evidence, place } from '../src/model/evidence.ts';
 import { pass, skip } from '../src/model/finding.ts';
-import { commentOut, type Fix } from '../src/model/fix.ts';
+import { commentOut, type Fix, replaceText } from '../src/model/fix.ts';
 import { clipped, counted, likelyMeant, listed } from '../src/model/text.ts';
 import { type Version, within } from '../src/model/version.ts';
 
@@ -171,12 +171,18 @@ function unmetDependencies(kubelet: KubeletSettings, set: Entries<boolean>): Out
     const users = unmet.filter((one) => one.needs === needs);
     const names = listed(users.map(({ gate }) => gate));
     const states = listed(users.map(({ gate, turnedOn }) => `${gate} (on${turnedOn ? '' : ' by default'})`));
+    const off = new RegExp(`\\b${needs}(?:: +|=)false`).exec(turnedOff?.text ?? '')?.[0];
     return refusal(kubelet, {
       cause: 'feature-gate-dependency-unmet',
       summary: `${names} ${users.length > 1 ? 'need' : 'needs'} ${needs}`,
       because: `the feature gate ${needs} is off${turnedOff ? '' : ' by default'}, and ${states} cannot do without it`,
       evidence: [turnedOff, ...users.map(({ turnedOn }) => turnedOn)],
-      fix: { text: `In ${place(source)}, set ${needs} to true.`, alternatives: [`Set ${names} to false.`], setting },
+      fix: {
+        text: `In ${place(source)}, set ${needs} to true.`,
+        steps: andRestart(off ? replaceText(source, off, off.replace(/false$/, 'true')) : undefined),
+        alternatives: [`Set ${names} to false.`],
+        setting,
+      },
       release: 'kubelet',
     });
   });

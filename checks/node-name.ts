@@ -108,6 +108,7 @@ function renamed(node: ThisNode, current: NodeName, certified: Name | undefined)
     evidence: [current.source, certified.source],
     fix: {
       ...renaming(node, current, certified.name),
+      onlyIf: `this host is ${certified.name}, and no copy of it`,
       alternatives: ['To keep the new name, as a copy of another host must, reset this host and join it again.'],
     },
   };

@@ -6,7 +6,7 @@ import { type NeededCgroup, neededCgroups } from '../src/facts/kubelet/reserved-
 import { type KubeletSettings, kubeletSettings } from '../src/facts/kubelet/settings.ts';
 import { storageCapacity } from '../src/facts/node/storage-capacity.ts';
 import { cpuSetText } from '../src/facts/syntax/go-values.ts';
-import { INERT, inUnitDropIn } from '../src/faults/kubelet/edits.ts';
+import { howToSet, INERT, inUnitDropIn } from '../src/faults/kubelet/edits.ts';
 import { RESOURCE_RULES } from '../src/faults/kubelet/rules/resource-rules.ts';
 import { violations } from '../src/faults/kubelet/rules/rule.ts';
 import { firstFew, ofViolation, refusal, settingNamed, settingText } from '../src/faults/kubelet/wording.ts';
@@ -107,7 +107,7 @@ function staticCpuPolicy(kubelet: KubeletSettings): Outcome[] {
       because: `${settingText(policy)}, which needs some CPU to be reserved, and none is`,
       evidence: [policy.source],
       fix: {
-        text: 'Set reservedSystemCPUs: "0", then restart the kubelet.',
+        ...howToSet(kubelet, 'reservedSystemCPUs', '0'),
         alternatives: ['Give cpu an amount such as 500m under kubeReserved or systemReserved.'],
       },
     }),

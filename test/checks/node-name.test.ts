@@ -31,6 +31,6 @@ t.test("a name other than the client certificate's cannot act in the cluster", a
   t.equal((await judged(certified('system:node:node1'))).status, 'pass');
   t.match((await judged(certified('system:node:old'))).findings[0], {
     effect: 'cluster',
-    commands: ['hostnamectl set-hostname old'],
+    manualCommands: ['hostnamectl set-hostname old'],
   });
 });

@@ -7,7 +7,7 @@ import type { Service } from '../../facts/systemd/service.ts';
 import { lastSetting, listSetting, wordsOf } from '../../facts/systemd/unit.ts';
 import { type Host, ifCaptured } from '../../host/host.ts';
 import { type Evidence, place } from '../../model/evidence.ts';
-import { makeDirectory } from '../../model/fix.ts';
+import { makeDirectory, remove } from '../../model/fix.ts';
 import type { Unmet } from './problem.ts';
 
 /** A plain path that outlasts a boot. What lies elsewhere now says little about the next start. */
@@ -65,7 +65,12 @@ export function sandboxPaths(host: Host, { settings }: Service): Unmet[] {
         cause: 'unit-setup-fails',
         reason: `has ${path} in ${setting.key}=, which does not exist`,
         evidence: [setting.source],
-        fix: { text: `Create ${path}.`, alternatives: [`Write -${path} in ${place(setting.source)}.`] },
+        fix: {
+          text: `Create ${path}.`,
+          steps: [makeDirectory(path)],
+          onlyIf: `${path} is meant to be an empty directory`,
+          alternatives: [`Write -${path} in ${place(setting.source)}.`],
+        },
         missing: path,
       })),
   );
@@ -88,7 +93,11 @@ export async function unmetConditions(context: FactContext, { unit, settings }: 
       cause: 'unit-condition-unmet',
       reason: `has ${key}=${value}, ${negated ? 'and that path exists' : 'which does not exist'}`,
       evidence: [source],
-      fix: { text, alternatives: [`Remove ${key}= from ${place(source)}.`] },
+      fix: {
+        text,
+        ...(negated && { steps: [remove(path)], onlyIf: `whoever made ${path} is done with it` }),
+        alternatives: [`Remove ${key}= from ${place(source)}.`],
+      },
       missing: negated ? undefined : path,
     });
   }
