@@ -171,6 +171,7 @@ t.test('what cannot work is refused with its reason, and prints no config', asyn
     [merging('cut.ign', '{"secret": hunter2'), /it is not valid JSON$/],
     [merging('other.json', { kind: 'Pod' }), 'no ignition.version'],
     [merging('deep.ign', `${'['.repeat(9999)}${']'.repeat(9999)}`), 'nested more than 64 levels'],
+    [[...SOURCE, '--merge', saved('latin1.ign', Buffer.from('{"a":"é"}', 'latin1'))], 'is not UTF-8'],
     [merging('shape.ign', { ignition: { version }, systemd: { units: [{}] } }), 'systemd.units.0.name is missing'],
     [merging('link.ign', { ignition: { version }, storage: { links: [{ path: BINARY }] } }), 'a link or a folder at'],
     [

@@ -21,6 +21,7 @@ t.test('a file that is no plan gives one message and exit status 2', async (t) =
     [saved(installConfig({ baseDomain: undefined })), /has no baseDomain/],
     [saved(installConfig({ baseDomain: '<base_domain>' })), /is no DNS name/],
     [saved(`baseDomain: a.test\npullSecret: {"auth": "${PASSWORD}"\n`), /not valid YAML or JSON.*line/],
+    [saved(Buffer.from('\uFEFF{"ignition":{}}', 'utf16le'), 'master.ign'), /If it is UTF-16/],
     [saved('kind: AgentConfig\n'), /neither an install-config.yaml nor a master.ign/],
     [saved('{"ignition":{"version":"3.2.0"},"storage":{}}'), /not bootstrap.ign/],
     [saved('#'.repeat(5_000_000)), /larger than/],

@@ -14,7 +14,7 @@ function codeIn(directory: string): string[] {
 const COMMON = `Description Documentation WantedBy RequiredBy Alias Delegate KillMode RestartSec StartLimitInterval
   StartLimitIntervalSec TimeoutStartSec TasksMax OOMScoreAdjust LimitNPROC LimitCORE LimitNOFILE infinity multi
   relatime noatime nosuid nodev seclabel nsdelegate BOOT IMAGE vmlinuz PRETTY LIKE VARIANT CODENAME UNAVAIL NOTFOUND
-  localdomain curl grep sed awk done elif esac fi then`;
+  SYSTEM RESERVED MEMORY CPU ES VersionTLS12 VersionTLS13 localdomain curl grep sed awk done elif esac fi then`;
 
 const words = [COMMON, ...['checks', 'src/facts', 'src/host'].flatMap(codeIn)].flatMap(wordsOf);
 
