@@ -19,9 +19,10 @@ import { inspect } from './inspection.ts';
 /** What can be judged before OKD has pulled its release image. */
 const EARLY_CHECKS = ['api-dns', 'clock', 'proxy', 'pull-secret', 'ignition-certificates', 'boot-image'];
 
-/** The network never holds the kubelet, so after the first start of a boot it is waited for only this long. */
+/** The network never holds the kubelet, so a start waits for it only this long. The first of a boot does wait for DNS. */
 const NETWORK_MS = 200;
-const NETWORK_PROBES = [systemLookup.id, nameServerReply.id, greeting.id];
+const SERVER_PROBES = [greeting.id];
+const NETWORK_PROBES = [systemLookup.id, nameServerReply.id, ...SERVER_PROBES];
 
 export interface Look {
   report: Report;
@@ -41,14 +42,14 @@ export async function look(run: Run, occasion: Occasion, kubelet: KubeletUnit, s
     (await factContext(run.openHost(signal), settings).get(podsRunning)) === false;
   let hurried = false;
   const inHurry: Run['openHost'] = (ended) =>
-    withLittleNetworkTime(run.openHost(ended), ended, () => {
+    withLittleNetworkTime(run.openHost(ended), previous ? NETWORK_PROBES : SERVER_PROBES, ended, () => {
       hurried = true;
     });
   const attempt: Run = {
     ...run,
     settings: { ...settings, trial },
     checks: run.checks.filter(({ id }) => occasion !== 'early' || EARLY_CHECKS.includes(id)),
-    openHost: previous ? inHurry : run.openHost,
+    openHost: waiting ? inHurry : run.openHost,
   };
   const report = await examineNode({
     ...clockUntil(signal),
@@ -63,13 +64,13 @@ export async function look(run: Run, occasion: Occasion, kubelet: KubeletUnit, s
   return { report: buildReport(host, checks, new Date(report.time)), hurried };
 }
 
-function withLittleNetworkTime(host: Host, ended: AbortSignal, onTimeUp: () => void): Host {
+function withLittleNetworkTime(host: Host, probes: readonly string[], ended: AbortSignal, onTimeUp: () => void): Host {
   let timeUp: Promise<void> | undefined;
   return {
     ...host,
     async probe(probe, input) {
       const answer = host.probe(probe, input);
-      if (!NETWORK_PROBES.includes(probe.id)) return answer;
+      if (!probes.includes(probe.id)) return answer;
       timeUp ??= new Promise((resolve) => {
         const stop = afterListening(NETWORK_MS, ended, () => resolve(stop()));
       });

@@ -1,5 +1,5 @@
 import type { Host } from '../host/host.ts';
-import { Broken, CannotLook, NotApplicable } from '../model/errors.ts';
+import { Broken, CannotLook, NotApplicable, NotRecorded } from '../model/errors.ts';
 import type { Settings } from '../model/settings.ts';
 
 export type { Host };
@@ -54,6 +54,14 @@ export function attempt<T>(fact: Fact<T>): Fact<Attempt<T>> {
 /** The fact, or undefined where it is not known. */
 export function optional<T>(fact: Fact<T>): Fact<T | undefined> {
   return async ({ get }) => (await get(attempt(fact))).value;
+}
+
+/** For a fact that snapshots of earlier releases cannot give: it does not apply to them, so their results stay. */
+export function unlessOldSnapshot<T>(fact: Fact<T>): Fact<T> {
+  return ({ get }) =>
+    get(fact).catch((error) => {
+      throw error instanceof NotRecorded ? new NotApplicable(error.message) : error;
+    });
 }
 
 /** One fact per name, such as one per unit. */

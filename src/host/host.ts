@@ -54,11 +54,12 @@ export interface Digest<Input, Output> {
 
 /**
  * A question to a running machine: a program, a socket, DNS, a figure. Input and result are JSON, and the rule for
- * `id` is that of a digest. `signal` aborts when the run is over: leave nothing running after it.
+ * `id` is that of a digest. `signal` aborts when the run is over: leave nothing running after it. The
+ * input is a snapshot's key, so a probe that needs a secret reads it from `files`.
  */
 export interface Probe<Input, Output> {
   id: string;
-  run(input: Input, signal: AbortSignal): Promise<Output>;
+  run(input: Input, signal: AbortSignal, files: RawFiles): Promise<Output>;
 }
 
 /** One look at a host. Answers are remembered, so asking twice costs nothing and gives the same answer. */

@@ -43,7 +43,7 @@ export function rememberingHost({ live, files, signal, answers = new Map() }: Ho
     digest: (digest, input) => ask(answerKey('digest', digest.id, input), () => digest.compute(files, input)),
     async probe(probe, input) {
       if (!live) throw new NotApplicable('needs a running host');
-      return ask(answerKey('probe', probe.id, input), () => probe.run(input, signal));
+      return ask(answerKey('probe', probe.id, input), () => probe.run(input, signal, files));
     },
   };
 }

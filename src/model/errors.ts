@@ -7,6 +7,9 @@ export class CannotLook extends Error {}
 /** We could not look because the tree or snapshot does not hold that part of the host. */
 export class NotCaptured extends CannotLook {}
 
+/** A snapshot has no answer, as when it is older than the question. Unlike what was not captured, the thing may well be there. */
+export class NotRecorded extends CannotLook {}
+
 /** The subject does not exist on this host. Every check that needs it is skipped. */
 export class NotApplicable extends Error {}
 

@@ -1,4 +1,4 @@
-import { CannotLook, NotApplicable, NotCaptured } from '../../model/errors.ts';
+import { CannotLook, NotApplicable, NotCaptured, NotRecorded } from '../../model/errors.ts';
 import { redact } from '../../model/redact.ts';
 import { DEFAULT_SETTINGS, type Settings } from '../../model/settings.ts';
 import { parseVersion } from '../../model/version.ts';
@@ -16,7 +16,7 @@ export function snapshotHost({ live, time, answers }: Snapshot, asked?: Set<stri
     const answer = answers[key];
     asked?.add(key);
     // Unlike an area that a tree lacks, this may be a file that is there, so no check may pass over it.
-    if (!answer) throw new CannotLook(`the snapshot does not hold ${subject}`);
+    if (!answer) throw new NotRecorded(`the snapshot does not hold ${subject}`);
     if ('gap' in answer) throw new GAPS[answer.gap](answer.reason);
     return answer.value as T;
   }
