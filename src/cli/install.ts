@@ -7,13 +7,13 @@ import { forecastLines, type Hindrances, OFF_SWITCH } from '../gate/forecast.ts'
 import { gateReport } from '../gate/outcome.ts';
 import { messageOf } from '../model/errors.ts';
 import { redact } from '../model/redact.ts';
-import { EXIT } from '../model/report.ts';
+import { deploymentLines, EXIT } from '../model/report.ts';
 import { MODES, type Mode } from '../model/settings.ts';
 import { printable } from '../model/text.ts';
 import { type Change, install } from '../provision/install.ts';
 import { RECORD_FILE } from '../provision/install-record.ts';
 import type { Target } from '../provision/install-target.ts';
-import { labellingCommand } from '../provision/labels.ts';
+import { labellingCommands } from '../provision/labels.ts';
 import { CONFIG_FILE, GATE_DROP_IN } from '../provision/layout.ts';
 import { loadBuild, requireFit } from './builds.ts';
 import { addExamples } from './command.ts';
@@ -41,9 +41,10 @@ export async function run(command: Command, signal: AbortSignal): Promise<number
   const options = command.opts<InstallOptions>();
   const target = openTarget(options.root);
   const build = loadBuild(options.binary);
-  requireFit(build, target.root);
+  requireFit(build, target.tree.root);
   const { changes, masked, packaged } = changing(() => install(target, build.bytes, options.mode));
   await say([
+    ...deploymentLines(target.tree.deployment),
     ...(packaged ? ['A package owns the binary and the units, so they were left alone.'] : []),
     ...masked.map((path) => `${path} is masked, and stays so.`),
     ...changeLines(changes, 'already installed'),
@@ -57,9 +58,9 @@ export async function run(command: Command, signal: AbortSignal): Promise<number
 
 async function relabel(target: Target, changes: readonly Change[], signal: AbortSignal): Promise<string[]> {
   const written = changes.filter(({ action }) => action !== 'removed').map(({ path }) => path);
-  const [program, ...args] = labellingCommand(target, [...target.madeFolders, ...written, RECORD_FILE]) ?? [];
+  const commands = labellingCommands(target, [...target.madeFolders, ...written, RECORD_FILE]);
   try {
-    if (program) await runTool(program, args, signal);
+    for (const [program, ...args] of commands) await runTool(program, args, signal);
     return [];
   } catch (error) {
     return [

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import { treeRoot } from '../host/open.ts';
 import { pathResolver } from '../host/resolve.ts';
 import { runProgram } from '../host/run-program.ts';
+import { plainTree, treeAt } from '../host/tree.ts';
 import { codeOf, messageOf, UsageError } from '../model/errors.ts';
 import { counted, printable } from '../model/text.ts';
 import type { Change } from '../provision/install.ts';
@@ -13,11 +13,18 @@ const TOOL_MS = 90_000;
 /** The tree at `folder`, or else this machine. */
 export function openTarget(folder: string | undefined): Target {
   if (folder === undefined && process.getuid?.() !== 0) throw new UsageError('this needs root; run it with sudo');
-  const root = folder === undefined ? '' : treeRoot(folder);
+  const tree = folder === undefined ? plainTree('') : treeAt(folder);
   // A resolver remembers what it saw, and here the files change.
-  const target = new Target(root, (path, followLast) => pathResolver(root, () => undefined).resolve(path, followLast));
+  const target = new Target(tree, (path, followLast) =>
+    pathResolver(tree.locate, () => undefined).resolve(path, followLast),
+  );
   if (!target.resolve('/etc', true).stats?.isDirectory())
     throw new UsageError(`--root ${folder} is no host: it has no etc folder`);
+  try {
+    tree.locate('/var');
+  } catch (error) {
+    throw new UsageError(`${messageOf(error)}. The agent lives in /var, so mount it there first.`);
+  }
   return target;
 }
 
@@ -31,8 +38,8 @@ export function changing<T>(work: () => T): T {
   }
 }
 
-export function systemdRuns({ root }: Target): boolean {
-  return root === '' && existsSync('/run/systemd/system');
+export function systemdRuns({ tree }: Target): boolean {
+  return tree.root === '' && existsSync('/run/systemd/system');
 }
 
 /** Runs one of this machine's tools, and throws if it fails. */

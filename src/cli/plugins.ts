@@ -2,8 +2,8 @@ import { existsSync, realpathSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { builtInChecks } from '../../checks/index.ts';
 import type { Check } from '../facts/check.ts';
-import { treeRoot } from '../host/open.ts';
 import { runProgram } from '../host/run-program.ts';
+import { plainTree, treeAt } from '../host/tree.ts';
 import { distrust } from '../host/trust.ts';
 import { codeOf, NotApplicable, UsageError } from '../model/errors.ts';
 import { unknown } from '../model/finding.ts';
@@ -24,8 +24,8 @@ export async function allChecks(
   if (checksDir === undefined && !existsSync(path)) return builtInChecks;
   if (!existsSync(path) || !statSync(path).isDirectory())
     throw new UsageError(`the plugin folder ${path} is not a folder`);
-  const root = target.root === undefined ? '' : treeRoot(target.root);
-  const inTree = (file: string): boolean => root !== '' && `${realpathSync(file)}/`.startsWith(`${root}/`);
+  const { root, top } = target.root === undefined ? plainTree('') : treeAt(target.root);
+  const inTree = (file: string): boolean => top !== '' && `${realpathSync(file)}/`.startsWith(`${top}/`);
   if (inTree(path))
     throw new UsageError(`the plugin folder ${path} lies in the inspected tree, from which nothing is run`);
 

@@ -1,11 +1,12 @@
 import type { Command } from 'commander';
 import { agentVersion } from '../agent-version.ts';
 import { survey } from '../engine/survey.ts';
+import { chosenDeployment } from '../host/ostree.ts';
 import type { Answers } from '../host/remembering.ts';
 import { recordSnapshot } from '../host/snapshot/record.ts';
 import { UsageError } from '../model/errors.ts';
 import { silentLog } from '../model/log.ts';
-import { EXIT } from '../model/report.ts';
+import { deploymentLines, EXIT } from '../model/report.ts';
 import { addExamples } from './command.ts';
 import { type InspectionOptions, prepareRun, ROOT_HELP } from './inspection.ts';
 import { deliver } from './output.ts';
@@ -39,6 +40,8 @@ export async function run(command: Command, signal: AbortSignal): Promise<number
   });
   refuseIfInterrupted();
   await deliver(text, options.output);
+  for (const line of deploymentLines(host.digest(chosenDeployment, undefined) ?? undefined))
+    process.stderr.write(`${line}\n`);
   if (changed.length > 0)
     process.stderr.write(`With its secrets hidden, the snapshot gives another status for: ${changed.join(', ')}\n`);
   return EXIT.ok;

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import type { Command } from 'commander';
 import { GateState } from '../gate/state.ts';
-import { EXIT } from '../model/report.ts';
+import { deploymentLines, EXIT } from '../model/report.ts';
 import { GATE_UNIT, installation, RETRY_UNIT, UNIT_FOLDER } from '../provision/layout.ts';
 import { uninstall } from '../provision/uninstall.ts';
 import { addExamples } from './command.ts';
@@ -18,6 +18,7 @@ export async function run(command: Command, signal: AbortSignal): Promise<number
   const target = openTarget(command.opts<{ root?: string }>().root);
   const { changes, kept } = changing(() => uninstall(target));
   await say([
+    ...deploymentLines(target.tree.deployment),
     ...kept.map((path) => `kept ${path}, which install did not add, or which you have changed`),
     ...changeLines(changes, 'install has added nothing here'),
   ]);

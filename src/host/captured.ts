@@ -1,5 +1,5 @@
 import { NotCaptured } from '../model/errors.ts';
-import type { Files, RawFiles } from './host.ts';
+import { type Files, ifCaptured, type RawFiles } from './host.ts';
 
 /** No real host lacks these or has them empty, so a tree that does was copied without them. */
 const AREAS = ['/usr/bin', '/usr/lib', '/usr', '/run', '/proc', '/sys', '/dev', '/var', '/etc'];
@@ -32,7 +32,7 @@ export function captureGuard(tree: Files): (realPath: string) => void {
         throw new NotCaptured(`this sosreport does not hold ${realPath}`);
     };
   }
-  const blank = AREAS.filter((area) => tree.list(area).length === 0);
+  const blank = AREAS.filter((area) => !ifCaptured(() => tree.list(area))?.length);
   return (realPath) => {
     const area = blank.findLast((one) => within(one, realPath));
     if (area) throw new NotCaptured(`${realPath} is unknown, as this tree does not hold ${area}`);

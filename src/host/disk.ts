@@ -2,17 +2,20 @@ import { closeSync, constants, openSync, readdirSync, readlinkSync, readSync, ty
 import { CannotLook, codeOf, messageOf } from '../model/errors.ts';
 import { LIMITS, sizeText } from '../model/limits.ts';
 import type { Entry, FileText, Missing, RawFiles } from './host.ts';
-import { type Found, pathResolver, type Resolver } from './resolve.ts';
+import { type Found, type Locate, pathResolver, type Resolver } from './resolve.ts';
 
 const NULL_DEVICE: Entry = { type: 'device', realPath: '/dev/null', mode: 0o666, uid: 0, size: 0, modified: 0 };
 const CHUNK_BYTES = 64 * 1024;
 
 /** The files under `root`, which is '' for this machine. `whenMissing` may throw, to turn an absence into a doubt. */
 export function diskFiles(
-  root: string,
+  root: string | Locate,
   whenMissing: (realPath: string) => void = () => undefined,
-  resolver: Resolver = pathResolver(root),
+  known?: Resolver,
 ): RawFiles {
+  const locate: Locate = typeof root === 'string' ? (realPath) => root + realPath : root;
+  const resolver = known ?? pathResolver(locate);
+
   function find(path: string, followLast = true): Found | Missing {
     const found = resolver.resolve(path, followLast);
     if (found.type === 'missing' && found.realPath !== NULL_DEVICE.realPath) whenMissing(found.realPath);
@@ -44,7 +47,7 @@ export function diskFiles(
   function open(path: string, entry = stat(path)): number {
     if (entry.type === 'missing') throw new CannotLook(`${path} ${entry.problem}`);
     if (entry.type !== 'file') throw new CannotLook(`${path} is a ${entry.type}, not a file`);
-    return openSync(root + entry.realPath, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW);
+    return openSync(locate(entry.realPath), constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW);
   }
 
   function* pieces(path: string): Generator<string> {
@@ -68,12 +71,12 @@ export function diskFiles(
 
   function readLink(path: string): string | undefined {
     const found = find(path, false);
-    return found.type === 'found' && found.stats.isSymbolicLink() ? readlinkSync(root + found.realPath) : undefined;
+    return found.type === 'found' && found.stats.isSymbolicLink() ? readlinkSync(locate(found.realPath)) : undefined;
   }
 
   function list(path: string): string[] {
     const entry = stat(path);
-    return entry.type === 'directory' ? readdirSync(root + entry.realPath).sort() : [];
+    return entry.type === 'directory' ? readdirSync(locate(entry.realPath)).sort() : [];
   }
 
   return {

@@ -1,4 +1,5 @@
 import { NotCaptured } from '../model/errors.ts';
+import type { ChosenDeployment } from '../model/report.ts';
 
 export interface Entry {
   type: 'file' | 'directory' | 'socket' | 'pipe' | 'device';
@@ -38,6 +39,8 @@ export interface Files {
 }
 
 export interface RawFiles extends Files {
+  /** The deployment through which a mounted OSTree disk is seen. */
+  deployment?: ChosenDeployment;
   readBytes(path: string, offset: number, length: number): Buffer;
   /** A kernel table, as Latin-1 and some whole lines at a time, so that it is never all in memory. */
   pieces(path: string): Iterable<string>;

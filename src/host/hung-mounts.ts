@@ -13,12 +13,12 @@ const OWN_MOUNTS = '/proc/self/mounts';
  * A system call that hangs cannot be cancelled, and would keep this process from exiting. So before the first step
  * onto such a mount, a child that can be abandoned tries it. The returned function throws if that child got stuck.
  */
-export function hungMountGuard(root: string): (realPath: string) => void {
+export function hungMountGuard(locate: (realPath: string) => string): (realPath: string) => void {
   const table = existsSync(OWN_MOUNTS) ? readFileSync(OWN_MOUNTS, 'utf8') : '';
   const untried = new Set([...table.matchAll(MAY_HANG)].map(([, point = '']) => unescapeMountField(point)));
   const hung = new Set<string>();
   return (realPath) => {
-    const point = root + realPath;
+    const point = locate(realPath);
     if (untried.delete(point) && !answers(point)) hung.add(point);
     if (hung.has(point))
       throw new CannotLook(`the mount at ${realPath} did not answer within ${LIMITS.mountMs / 1000} s`);

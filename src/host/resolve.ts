@@ -16,13 +16,16 @@ export interface Resolver {
   resolve(path: string, followLast?: boolean): Found | Missing;
 }
 
+/** Turns a host's path, which holds no link, into one of this machine. */
+export type Locate = (realPath: string) => string;
+
 const ABSENT = new Set(['ENOENT', 'ENOTDIR', 'ENAMETOOLONG', 'ESRCH', 'ERR_INVALID_ARG_VALUE']);
 
 /**
- * Walks a path one name at a time, as the kernel does, so that absolute links and `..` stay under `root`.
+ * Walks a path one name at a time, as the kernel does, so that absolute links and `..` stay inside the host.
  * `beforeEntering` sees each real path before it is touched.
  */
-export function pathResolver(root: string, beforeEntering = hungMountGuard(root)): Resolver {
+export function pathResolver(locate: Locate, beforeEntering = hungMountGuard(locate)): Resolver {
   const seen = new Map<string, Stats | undefined>();
   /** Where the folder of each earlier path led, so that its neighbours take one step. */
   const folders = new Map<string, string>();
@@ -32,7 +35,7 @@ export function pathResolver(root: string, beforeEntering = hungMountGuard(root)
     beforeEntering(realPath);
     let stats: Stats | undefined;
     try {
-      stats = lstatSync(root + realPath, { throwIfNoEntry: false });
+      stats = lstatSync(locate(realPath), { throwIfNoEntry: false });
     } catch (error) {
       if (!ABSENT.has(codeOf(error) ?? '')) throw error;
     }
@@ -67,7 +70,7 @@ export function pathResolver(root: string, beforeEntering = hungMountGuard(root)
         );
       if (stats.isSymbolicLink() && (followLast || pending.length > 0)) {
         if (++links > LIMITS.links) return { type: 'missing', realPath: next, problem: 'is a loop of links' };
-        const target = readlinkSync(root + next);
+        const target = readlinkSync(locate(next));
         following.push({ path: next, target, beyond: pending.length });
         pending.push(...target.split('/').reverse());
         if (target.startsWith('/')) current = '';

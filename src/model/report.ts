@@ -1,5 +1,6 @@
 import { type Finding, type Status, worstFirst } from './finding.ts';
 import { redactAll } from './redact.ts';
+import { printable } from './text.ts';
 
 export const REPORT_FORMAT_VERSION = 1;
 
@@ -14,6 +15,25 @@ export interface CheckResult {
 /** What the kubelet is doing now. Findings are about its next start. */
 export type KubeletActivity = 'running' | 'failing' | 'stopped';
 
+const CHOICES = {
+  named: 'which --root names',
+  default: 'which boots by default',
+  only: 'the only one',
+  newest: 'the newest. Mount the boot partition too, to get the one that boots by default',
+};
+
+/** The deployment through which a mounted OSTree disk is seen. */
+export interface ChosenDeployment {
+  /** As the booted host spells it. */
+  path: string;
+  chosenAs: keyof typeof CHOICES;
+}
+
+export function deploymentLines(deployment: ChosenDeployment | undefined): string[] {
+  if (!deployment) return [];
+  return [printable(`The disk is seen through the deployment ${deployment.path}, ${CHOICES[deployment.chosenAs]}.`)];
+}
+
 export interface HostIdentity {
   name: string;
   layout: string;
@@ -26,6 +46,7 @@ export interface HostIdentity {
   kubelet?: KubeletActivity;
   /** The kubelet starts through a wrapper whose work could not be followed, and which may mend any fault. */
   wrapperUnfollowed?: true;
+  deployment?: ChosenDeployment;
 }
 
 export const HOLD_TIMES = ['next-start', 'next-boot'] as const;

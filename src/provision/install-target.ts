@@ -3,9 +3,18 @@ import { chmodSync, mkdirSync, readFileSync, readlinkSync, renameSync, rmdirSync
 import { posix } from 'node:path';
 import { writeAtomically } from '../atomic-write.ts';
 import { codeOf, UsageError } from '../model/errors.ts';
+import type { ChosenDeployment } from '../model/report.ts';
 
 /** Follows links inside the target, but the last one only if `followLast`. Without `stats`, nothing is there. */
 export type Resolve = (path: string, followLast: boolean) => { realPath: string; stats?: Stats };
+
+/** Where the host's files lie on this machine. */
+interface Tree {
+  /** Empty for this machine. */
+  root: string;
+  locate(realPath: string): string;
+  deployment?: ChosenDeployment;
+}
 
 /** The files of the machine or tree that is installed to. Paths are the host's own, and no link leads out of it. */
 export class Target {
@@ -13,13 +22,13 @@ export class Target {
   readonly madeFolders: string[] = [];
 
   constructor(
-    readonly root: string,
+    readonly tree: Tree,
     readonly resolve: Resolve,
   ) {}
 
   /** Where the host's `path` lies on this machine. */
   local(path: string, followLast = false): string {
-    return this.root + this.resolve(path, followLast).realPath;
+    return this.tree.locate(this.resolve(path, followLast).realPath);
   }
 
   /** A link counts, wherever it leads. */
@@ -40,6 +49,7 @@ export class Target {
     const stats = this.entry(path);
     if (stats?.isFile() && (stats.mode & 0o7777) === mode && this.read(path)?.equals(Buffer.from(content)))
       return false;
+    this.#requireWritable(path);
     this.#makeFolder(posix.dirname(path));
     writeAtomically(this.local(path), content, mode);
     return true;
@@ -71,6 +81,12 @@ export class Target {
     }
   }
 
+  /** The rest of a deployment is the image's. composefs hides what is written there, and an update drops it. */
+  #requireWritable(path: string): void {
+    if (this.tree.deployment && !/^\/(?:etc|var)\//.test(this.resolve(path, false).realPath))
+      throw Object.assign(new Error(`${path} is part of the read-only image`), { code: 'EROFS' });
+  }
+
   /** One name at a time: a link may lead to a folder that is yet to be made, as /usr/local does in a CoreOS image. */
   #makeFolder(path: string, linksLeft = 40): void {
     const { realPath, stats } = this.resolve(path, true);
@@ -81,8 +97,8 @@ export class Target {
       return;
     }
     this.#makeFolder(posix.dirname(path), linksLeft);
-    mkdirSync(this.root + path);
-    chmodSync(this.root + path, 0o755);
+    mkdirSync(this.tree.locate(path));
+    chmodSync(this.tree.locate(path), 0o755);
     this.madeFolders.push(path);
   }
 }

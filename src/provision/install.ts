@@ -3,10 +3,9 @@ import { DEFAULT_SETTINGS, type Mode } from '../model/settings.ts';
 import { configIsUntouched, RECORD_FILE, readRecord } from './install-record.ts';
 import type { Target } from './install-target.ts';
 import {
-  BINARY_PATH,
+  BINARY_PATHS,
   CONFIG_FILE,
   configText,
-  FALLBACK_BINARY_PATH,
   FORMER_DROP_IN,
   GATE_DROP_IN,
   GATE_UNIT,
@@ -74,14 +73,16 @@ export function install(target: Target, binary: Buffer, mode: Mode | undefined):
 }
 
 function placeBinary(owned: ReadonlySet<string>, write: (path: string) => void): string {
-  try {
-    if (!owned.has(FALLBACK_BINARY_PATH)) {
-      write(BINARY_PATH);
-      return BINARY_PATH;
+  const earlier = BINARY_PATHS.findLastIndex((path) => owned.has(path));
+  let refusal: unknown;
+  for (const path of BINARY_PATHS.slice(Math.max(earlier, 0))) {
+    try {
+      write(path);
+      return path;
+    } catch (error) {
+      if (!['EROFS', 'EACCES', 'EPERM'].includes(codeOf(error) ?? '')) throw error;
+      refusal ??= error;
     }
-  } catch (error) {
-    if (!['EROFS', 'EACCES', 'EPERM'].includes(codeOf(error) ?? '')) throw error;
   }
-  write(FALLBACK_BINARY_PATH);
-  return FALLBACK_BINARY_PATH;
+  throw refusal;
 }

@@ -3,8 +3,8 @@ import { DEFAULT_CONFIG_FILE, type Mode } from '../model/settings.ts';
 
 /** The path that the files in systemd/ name. On CoreOS it leads into /var, so it is writable and outlives the pivot. */
 export const BINARY_PATH = '/usr/local/bin/kubelet-preflight';
-/** For hosts whose /usr/local is read-only, such as Flatcar. */
-export const FALLBACK_BINARY_PATH = '/opt/bin/kubelet-preflight';
+/** The first that can be written is taken. /usr/local is read-only on Flatcar, and /opt too on most bootc images. */
+export const BINARY_PATHS = [BINARY_PATH, '/opt/bin/kubelet-preflight', '/var/usrlocal/bin/kubelet-preflight'];
 export const PACKAGED_BINARY_PATH = '/usr/bin/kubelet-preflight';
 
 export const UNIT_FOLDER = '/etc/systemd/system';

@@ -1,7 +1,7 @@
 import type { Change } from './install.ts';
 import { configIsUntouched, RECORD_FILE, readRecord } from './install-record.ts';
 import type { Target } from './install-target.ts';
-import { BINARY_PATH, CONFIG_FILE, FALLBACK_BINARY_PATH, installation, TIMER_UNIT, UNIT_FOLDER } from './layout.ts';
+import { BINARY_PATHS, CONFIG_FILE, installation, TIMER_UNIT, UNIT_FOLDER } from './layout.ts';
 
 export interface Uninstalled {
   changes: Change[];
@@ -26,6 +26,9 @@ export function uninstall(target: Target): Uninstalled {
   const units = installation().units.map(({ name }) => `${UNIT_FOLDER}/${name}`);
   return {
     changes: removed.map((path) => ({ action: 'removed', path })),
-    kept: [BINARY_PATH, FALLBACK_BINARY_PATH, CONFIG_FILE, ...units].filter((path) => target.entry(path)),
+    kept: [...BINARY_PATHS, CONFIG_FILE, ...units]
+      .filter((path) => target.entry(path))
+      // On CoreOS two of the binary's paths are one file.
+      .filter((path, at, all) => all.findIndex((one) => target.local(one) === target.local(path)) === at),
   };
 }

@@ -1,6 +1,7 @@
 import { type Evidence, place } from '../model/evidence.ts';
 import { type Finding, STATUSES, type Status, worstFirst } from '../model/finding.ts';
 import type { CheckResult, HostIdentity, Report } from '../model/report.ts';
+import { deploymentLines } from '../model/report.ts';
 import { clipped, listed, printable } from '../model/text.ts';
 
 export interface Presentation {
@@ -150,6 +151,7 @@ function closing({ verdict, host, checks, gate }: Report, paint: (status: Status
   const who = printable(about.length > 0 ? `${host.name} (${about.join(', ')})` : host.name);
   const lines = [
     `${paint(verdict, verdict.toUpperCase())} ${who}: ${counts.filter((count) => !count.startsWith('0')).join(', ')}`,
+    ...deploymentLines(host.deployment),
     ...nowAndNext(host, checks),
   ];
   if (verdict === 'fail' && gate && host.stage !== 'no-kubelet') {

@@ -1,4 +1,5 @@
 import type { Digest } from '../../host/host.ts';
+import { chosenDeployment } from '../../host/ostree.ts';
 import { CannotLook } from '../../model/errors.ts';
 import type { HostIdentity } from '../../model/report.ts';
 import { type Fact, optional } from '../fact.ts';
@@ -51,4 +52,5 @@ export const identity: Fact<HostIdentity> = async ({ get }) => ({
   podsRunning: await get(podsRunning),
   kubelet: await get(optional(kubeletActivity)),
   wrapperUnfollowed: await get(wrapperUnfollowed),
+  deployment: (await get(optional(({ host }) => host.digest(chosenDeployment, undefined)))) ?? undefined,
 });

@@ -8,9 +8,11 @@ import { okdHost } from './role.ts';
 /** The two places that disagree, where a node has booted another OS image than its machine config names. */
 export const osDrift: Fact<(Evidence | undefined)[] | undefined> = async ({ host, get }) => {
   if ((await get(okdHost)).role === 'bootstrap') return undefined;
-  const [{ booted, staged }, wanted] = await Promise.all([get(deployments), get(releaseImage)]);
+  const [{ booted, next, staged }, wanted] = await Promise.all([get(deployments), get(releaseImage)]);
   // An update is under way, or an image built in the cluster takes the place of osImageURL.
   if (staged || seen(host, '/etc/machine-config-daemon/currentimage')) return undefined;
-  const [running, target] = [booted?.reference, wanted?.value].map((image) => /@sha256:\w+/.exec(image ?? '')?.[0]);
-  return running && target && running !== target ? [booted?.source, wanted?.source] : undefined;
+  const [running, coming, target] = [booted?.reference, next?.reference, wanted?.value].map(
+    (image) => /@sha256:\w+/.exec(image ?? '')?.[0],
+  );
+  return running && target && ![running, coming].includes(target) ? [booted?.source, wanted?.source] : undefined;
 };

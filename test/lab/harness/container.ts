@@ -50,13 +50,13 @@ export class Container extends Guest {
 
   protected override async powerOn(kernelArgs: string[]): Promise<void> {
     const options = [
-      ...['--quiet', '--boot', '--directory', this.root, '--machine', this.sandbox.name, '--hostname=node1'],
+      ...['--quiet', '--boot', '--machine', this.sandbox.name, '--hostname=node1'],
       ...['--register=no', '--keep-unit', '--private-network', '--console=pipe'],
       ...['--resolv-conf=off', '--timezone=off', '--link-journal=no'],
       // runc loads its device filter with bpf().
       '--system-call-filter=bpf',
     ];
-    const nspawn = this.sandbox.start(['systemd-nspawn', ...options, '--', ...kernelArgs], {
+    const nspawn = this.sandbox.start(this.bootCommand(options, kernelArgs), {
       SYSTEMD_NSPAWN_UNIFIED_HIERARCHY: this.#cgroupV1 ? '0' : '1',
       SYSTEMD_NSPAWN_LOCK: '0',
     });
@@ -64,6 +64,10 @@ export class Container extends Guest {
       this.#init = (await execa({ reject: false })`pgrep --parent ${nspawn} --exact systemd`).stdout;
       return this.#init || !this.sandbox.running;
     });
+  }
+
+  protected bootCommand(options: string[], kernelArgs: string[]): string[] {
+    return ['systemd-nspawn', '--directory', this.root, ...options, '--', ...kernelArgs];
   }
 
   protected override inside(argv: string[]): [string, ...string[]] {

@@ -24,5 +24,16 @@ async function aptSources(): Promise<string> {
 
 async function aptOptions(): Promise<string[]> {
   const { stdout } = await execa('apt-config', ['dump'], { lines: true });
-  return stdout.filter((line) => /^Acquire::https?::/.test(line)).map((line) => `--aptopt=${line}`);
+  return stdout.filter((line) => /^Acquire::(?:https?::|Check-)/.test(line)).map((line) => `--aptopt=${line}`);
+}
+
+/** Packages of a newer suite, with their libraries. They are only unpacked, so none of their scripts can fail. */
+export function unpackedWithLibraries(suite: string, packages: string[]): Promise<string> {
+  return cached(`unpacked-${digest(suite, ...packages)}`, async (dir) => {
+    const targets = ['indextargets', '--format', '$(REPO_URI)', 'Origin: Debian', 'Label: Debian'];
+    const [mirror] = (await execa('apt-get', targets, { lines: true })).stdout;
+    const source = `deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] ${mirror} ${suite} main`;
+    const options = ['--quiet', '--variant=extract', `--include=${packages}`, ...(await aptOptions())];
+    await execa('mmdebstrap', [...options, suite, dir, source]);
+  });
 }
