@@ -1,23 +1,20 @@
 import { posix } from 'node:path';
 import { defineCheck, findingForGap, type Outcome, orElse } from '../src/facts/check.ts';
-import { type CniPlugin, type PodNetwork, podNetwork } from '../src/facts/runtime/cni.ts';
+import { type CniPlugin, type PodNetwork, podNetwork, STOCK_NETWORKS } from '../src/facts/runtime/cni.ts';
+import { firstPodFaults } from '../src/faults/pod-network/index.ts';
+import { NO_NETWORK } from '../src/faults/pod-network/wording.ts';
 import { wordFault } from '../src/faults/programs/fault.ts';
 import { pass } from '../src/model/finding.ts';
 import { link, makeDirectory, move } from '../src/model/fix.ts';
 import type { Problem } from '../src/model/problem.ts';
 import { listed } from '../src/model/text.ts';
 
-// Nothing here fails: pods on the host's network start all the same, and add-ons install their files from such pods.
-const NO_NETWORK = "Pods that are not on the host's network will not start";
-
-/** Networks that come with a runtime's package, and serve one machine alone. */
-const STOCK_NETWORKS = ['crio', 'podman', 'containerd-net', 'crio-bridge'];
-
+// A fault of the files is only a warning, until the runtime bears it out: add-ons mend them from pods on the host's network.
 export default defineCheck({
   id: 'cni',
   title: 'the pod network config can be loaded, and its plugins are installed',
-  needs: { network: podNetwork },
-  judge({ network }) {
+  needs: { network: podNetwork, firstPodFaults },
+  judge({ network, firstPodFaults }) {
     const { chosen, directories, plugins } = network;
     const findings = [
       ...badFiles(network),
@@ -25,6 +22,7 @@ export default defineCheck({
       ...shadowing(network),
       ...missingPlugins(network),
       ...plugins.flatMap(brokenPlugin),
+      ...firstPodFaults,
     ];
     if (!chosen)
       return orElse(

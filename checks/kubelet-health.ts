@@ -1,6 +1,9 @@
 import { defineCheck, type Outcome } from '../src/facts/check.ts';
+import { optional } from '../src/facts/fact.ts';
 import { hasCrashed, SETTLING_MS } from '../src/facts/kubelet/running.ts';
 import { type KubeletHealth, kubeletHealth } from '../src/facts/node/kubelet-health.ts';
+import { type KubeletExit, kubeletExit } from '../src/faults/journal/kubelet.ts';
+import { standingFaults } from '../src/faults/journal/standing.ts';
 import { pass, skip } from '../src/model/finding.ts';
 import { restart, systemctl } from '../src/model/fix.ts';
 import { counted, listed } from '../src/model/text.ts';
@@ -10,12 +13,16 @@ const READ_LOG = 'journalctl -u kubelet -n 50 says more.';
 export default defineCheck({
   id: 'kubelet-health',
   title: 'a kubelet that has been started stays up, and reports itself healthy',
-  needs: { health: kubeletHealth },
-  judge: ({ health }) => (health.run.since ? judgeRunning(health, health.run.since.age) : judgeStopped(health)),
+  needs: { health: kubeletHealth, exit: optional(kubeletExit), standing: optional(standingFaults) },
+  judge({ health, exit, standing = [] }) {
+    const { since } = health.run;
+    if (since) return [judgeRunning(health, since.age, exit), ...standing];
+    return exit?.failure && !health.awaitsConfig ? exit.failure : judgeStopped(health, exit);
+  },
 });
 
-/** Only a warning: the cause is another check's failure, or has been mended since the last exit. */
-function judgeStopped({ run, lastError }: KubeletHealth): Outcome {
+/** Only a warning: its journal cannot be read, gives no reason, or is of a cause that may have been mended since. */
+function judgeStopped({ run, lastError }: KubeletHealth, exit?: KubeletExit): Outcome {
   if (!hasCrashed(run))
     return skip(run.active === 'activating' ? 'the kubelet is starting' : 'the kubelet is not running');
   const givenUp = run.active === 'failed';
@@ -27,8 +34,8 @@ function judgeStopped({ run, lastError }: KubeletHealth): Outcome {
   return {
     cause: 'kubelet-exits',
     summary,
-    message: `The kubelet last ended with status ${run.exitStatus}, and systemd ${next}.`,
-    observed: lastError,
+    message: `The kubelet last ended with status ${run.exitStatus}, and systemd ${next}.${exit?.mended ? ` Since then ${exit.mended}.` : ''}`,
+    observed: exit?.error ?? lastError,
     fix: {
       text: `Fix what the other checks report, then restart it. If they all pass, the cause may be gone already. ${READ_LOG}`,
       steps: [systemctl('reset-failed', 'kubelet'), restart('kubelet')],
@@ -37,7 +44,7 @@ function judgeStopped({ run, lastError }: KubeletHealth): Outcome {
   };
 }
 
-function judgeRunning({ run, endpoint }: KubeletHealth, age: number): Outcome {
+function judgeRunning({ run, endpoint }: KubeletHealth, age: number, exit?: KubeletExit): Outcome {
   const health = endpoint?.health;
   if (health?.trouble === undefined && health?.status === 200)
     return pass(`the kubelet runs, and ${endpoint?.url} answers ok`);
@@ -47,6 +54,7 @@ function judgeRunning({ run, endpoint }: KubeletHealth, age: number): Outcome {
       cause: 'kubelet-exits',
       summary: 'the kubelet was restarted a moment ago',
       message: `systemd has restarted the kubelet ${counted(run.restarts, 'time')}, and it has yet to show that it stays up.`,
+      observed: exit?.error,
       fix: `Fix what the other checks report. ${READ_LOG}`,
       transient: true,
     };

@@ -17,6 +17,8 @@ export interface StandingCause {
   vague: boolean;
   /** Redacted. `line` counts from 1 in the lines given. */
   evidence: Evidence[];
+  /** Where its latest spell begins and ends. */
+  lines: { first: number; last: number };
 }
 
 export interface LinesDiagnosis {
@@ -44,6 +46,7 @@ export function diagnoseLines(lines: readonly string[], source = 'journal'): Lin
     summary: summaryOf(root.sighting),
     vague: root.sighting.signature.vague ?? false,
     evidence: evidenceOf(root),
+    lines: { first: root.sighting.spell.first.line, last: root.sighting.last.line },
   }));
   return { causes, lastError: unexplainedErrors(sightings).map(evidenceAt)[0] };
 }

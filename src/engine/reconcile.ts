@@ -30,6 +30,12 @@ export async function reconcile<T extends Checked>(judged: readonly T[]): Promis
     for (const one of predictions.filter((one) => isOpen(one) && observation.contradicts(one)))
       one.finding = contradicted(one.finding, observation);
   }
+  for (const { source, observation } of observed) {
+    if (observation.kind !== 'logged') continue;
+    const others = builtIn.filter(({ observations }) => !observations.some(({ kind }) => kind === 'logged'));
+    const records = builtIn.filter((one) => one !== source && !others.includes(one));
+    source.finding = explainLogged(source.finding, observation, others, records);
+  }
   return judged.map((one, index) => ({ ...one, findings: (entries[index] ?? []).map(({ finding }) => finding) }));
 }
 
@@ -53,6 +59,37 @@ async function explain(seen: Finding, refusal: Of<'refusal'>, predictions: reado
     owner.finding = { ...confirmed(owner.finding, refusal.line), ...(neverHolds && { neverHolds }) };
   }
   return skip(`${seen.summary}: ${first.finding.summary} (see ${first.check})`);
+}
+
+/** `records` are the other findings that rest on a record alone. They can be a cause, and never a second witness. */
+function explainLogged(
+  seen: Finding,
+  { line, explainedBy, followsFrom, overIfPasses }: Of<'logged'>,
+  others: readonly Prediction[],
+  records: readonly Prediction[],
+): Finding {
+  // What stops the kubelet must not count as a witness against pods, for which the gate holds at once.
+  const problems = others.filter(({ finding: { status, effect } }) =>
+    seen.effect === 'kubelet' ? effect === 'kubelet' : status === 'fail' || status === 'warn',
+  );
+  const sameCause = problems.filter(({ finding }) => finding.cause === seen.cause);
+  const owners = sameCause.length > 0 ? sameCause : problems.filter(explainedBy);
+  for (const owner of owners) {
+    const { status, effect, neverHolds, transient } = seen;
+    const raised = owner.finding.status === 'warn' && status === 'fail' && { status, effect, neverHolds, transient };
+    if (owner.finding.basis === 'predicted') owner.finding = confirmed(owner.finding, line);
+    owner.finding = { ...owner.finding, ...raised };
+  }
+  const [first] = owners;
+  if (first) return skip(`${seen.summary} (see ${first.check})`);
+  const root = [...others, ...records].find((one) => one.finding.status === 'fail' && followsFrom?.(one));
+  const own = others.filter(({ check }) => check === overIfPasses);
+  const isOver = own.length > 0 && own.every(({ finding }) => finding.status === 'pass');
+  if (seen.status !== 'fail' || !(root || isOver)) return seen;
+  const note = root
+    ? `This may follow from the failure of ${root.check}.`
+    : `By now ${overIfPasses} finds that cause gone.`;
+  return { ...seen, status: 'warn', effect: undefined, neverHolds: undefined, message: `${seen.message} ${note}` };
 }
 
 /** Steps that the finding brings are for this very host, and so come before the cause's general fix. */

@@ -7,8 +7,9 @@ import type { GateState } from './state.ts';
 const RETRY_MS = 11_000;
 /** A kubelet that has run for this long has not exited at start. */
 const STAYED_UP_MS = 20_000;
-/** A start that waits this long for other units gets a report meanwhile. */
+/** A start that waits this long for other units gets a report meanwhile, and more as the wait goes on. */
 const LONG_WAIT_MS = 60_000;
+const WAIT_GROWTH = 1.6;
 
 export interface Watcher extends Clock {
   state: Pick<GateState, 'start' | 'putStart' | 'exited'>;
@@ -24,14 +25,14 @@ export interface Watcher extends Clock {
 export async function watch(watcher: Watcher): Promise<void> {
   const { state, now, sleep, signal } = watcher;
   const began = now();
-  let reportedWait = false;
+  let reportAfter = LONG_WAIT_MS;
   let repeatedFor: string | undefined;
   while (!signal.aborted) {
     const { phase, invocation } = await watcher.kubelet();
     const recorded = state.start;
     const start = recorded?.invocation === invocation ? recorded : undefined;
-    if (phase === 'queued' && !reportedWait && now() - began >= LONG_WAIT_MS) {
-      reportedWait = true;
+    if (phase === 'queued' && now() - began >= reportAfter) {
+      reportAfter = (now() - began) * WAIT_GROWTH;
       await watcher.runGate();
     } else if (phase === 'queued' || phase === 'preparing') {
       // Nothing is decided yet.

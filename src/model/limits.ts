@@ -18,6 +18,8 @@ export const LIMITS = {
   wrapperSteps: 10_000,
   wrapperValueLength: 65_536,
   programOutputBytes: MIB,
+  /** Some daemons print their whole usage, or every goroutine, after the line that matters. */
+  journalLines: 2000,
   pluginOutputBytes: MIB / 16,
   snapshotBytes: 64 * MIB,
   /** Replays in search of the words that a snapshot must show. */

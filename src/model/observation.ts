@@ -19,6 +19,18 @@ export type Observation =
       line: Required<Pick<Evidence, 'path' | 'text'>>;
       explainedBy(one: Prediction, cause?: CauseId): boolean;
     }
+  /**
+   * It is on record as failing, as the finding that carries this reports. That is weaker than a refusal: it comes
+   * after all else, and leaves it to the other finding whether the kubelet may be held. Any finding with the same
+   * cause explains it. One that it only `followsFrom` makes it a warning, and so does a pass of the check `overIfPasses`.
+   */
+  | {
+      kind: 'logged';
+      line: Evidence;
+      explainedBy(one: Prediction): boolean;
+      followsFrom?(one: Prediction): boolean;
+      overIfPasses?: string;
+    }
   /** It bears a prediction out, and has nothing to report without one. */
   | { kind: 'confirmation'; line: Evidence; confirms(one: Prediction): boolean }
   /** It does what was predicted to fail. `says` is a clause, such as "containerd has just run a pod". */

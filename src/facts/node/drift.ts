@@ -84,7 +84,7 @@ async function driftOf(context: FactContext, unit: string): Promise<Drift> {
   };
 }
 
-async function filesReadAtStart({ get }: FactContext, { unit }: Launch): Promise<string[]> {
+export async function filesReadAtStart({ get }: FactContext, { unit }: Launch): Promise<string[]> {
   const ownConfig = async (): Promise<string[]> => {
     if (unit.name === KUBELET_UNIT) return (await get(kubeletConfigFiles)).files.map(({ path }) => path);
     // Docker's config is that of docker.service, also where the kubelet talks to cri-dockerd.

@@ -1,6 +1,6 @@
 import { exists } from '../../host/host.ts';
 import { type Health, healthz } from '../../host/probes/healthz.ts';
-import { lastError } from '../../host/probes/last-error.ts';
+import { storedLastError } from '../../host/probes/last-error.ts';
 import { NotApplicable } from '../../model/errors.ts';
 import { type Fact, optional } from '../fact.ts';
 import { KUBELET_UNIT, kubeletInstalled } from '../kubelet/launch.ts';
@@ -13,9 +13,11 @@ const HELD_BY_GATE = '/run/kubelet-preflight/held';
 
 export interface KubeletHealth {
   run: Run;
+  /** kubeadm has yet to write its config, so an exit is no fault. */
+  awaitsConfig?: boolean;
   /** Absent when the kubelet does not run, or has no such endpoint. */
   endpoint?: { url: string; health: Health };
-  /** From the journal, for a kubelet that has exited. */
+  /** From an older snapshot, for a kubelet that has exited. */
   lastError?: string;
 }
 
@@ -25,8 +27,9 @@ export const kubeletHealth: Fact<KubeletHealth> = async ({ host, get }) => {
   if (!run.since) {
     if ((await get(optional(stage))) === 'not-joined')
       throw new NotApplicable('the kubelet cannot run until the node has joined');
+    if ((await get(optional(loadableSettings)))?.awaited) return { run, awaitsConfig: true };
     if (exists(host, HELD_BY_GATE)) throw new NotApplicable('the gate holds the kubelet');
-    const line = hasCrashed(run) ? await get(optional(() => host.probe(lastError, KUBELET_UNIT))) : undefined;
+    const line = hasCrashed(run) ? await get(optional(() => host.probe(storedLastError, KUBELET_UNIT))) : undefined;
     return { run, lastError: line ?? undefined };
   }
   // The config on disk may be broken by now, and the running kubelet is worth asking all the same.

@@ -25,6 +25,9 @@ export interface PodNetwork {
   plugins: CniPlugin[];
 }
 
+/** Networks that come with a runtime's package, and serve one machine alone. */
+export const STOCK_NETWORKS = ['crio', 'podman', 'containerd-net', 'crio-bridge'];
+
 const MOST_FILES = 100;
 const MOST_PLUGINS = 50;
 const USUAL_DIRECTORIES = [DEFAULT_CNI_PLUGINS, DEBIAN_CNI_PLUGINS, '/usr/libexec/cni', '/var/lib/cni/bin'];

@@ -2,6 +2,7 @@ import type { Evidence, Sourced } from '../../model/evidence.ts';
 import type { Fact } from '../fact.ts';
 import type { CniDirectories } from './cni-directories.ts';
 import type { Daemon, RuntimeKind } from './daemon.ts';
+import type { ImageName, ImageSource } from './image-sources.ts';
 
 export type Driver = 'systemd' | 'cgroupfs';
 
@@ -30,6 +31,13 @@ export interface ConfigOverview {
   dataFolders: Sourced<string>[];
 }
 
+export interface Pulling {
+  /** The one that its config names, or else this release's own, where that is known. */
+  pauseImage?: Sourced<string>;
+  /** In the order in which it tries them. */
+  sourcesOf(image: ImageName): ImageSource[];
+}
+
 /** All that is known of one kind of container runtime. What can be wrong with it is its `RuntimeFaults`. */
 export interface Runtime extends Daemon {
   /** `docker` is Docker's own API, which only a kubelet with dockershim speaks. */
@@ -50,4 +58,6 @@ export interface Runtime extends Daemon {
   cni: Fact<CniDirectories>;
   /** The image that its config names for sandboxes. A runtime without this is given no trial pod. */
   sandboxImage?: Fact<string | undefined>;
+  /** Absent where it is not known how it pulls. */
+  pulling?: Fact<Pulling>;
 }

@@ -36,6 +36,16 @@ export const RUNTIME_CAUSES = {
     summary: 'the node has no pod network',
     fix: "On a new node it comes with the network plugin's pod. Install a network plugin, or read the log of its pod on this node.",
   },
+  'cni-config-not-loaded': {
+    check: 'cni',
+    summary: 'the runtime has not loaded the pod network',
+    fix: 'Restart the runtime. If its network is still not ready, correct the file that its error names.',
+  },
+  'cni-config-unread': {
+    check: 'cni',
+    summary: 'the pod network lies in a directory that the runtime does not read',
+    fix: 'Point the runtime at the directory that the network add-on writes to, and restart it.',
+  },
   'cni-directory-unusable': {
     check: 'cni',
     summary: 'the runtime cannot use one of its CNI directories',
@@ -61,6 +71,11 @@ export const RUNTIME_CAUSES = {
     summary: "the node's pod addresses are used up",
     fix: 'Remove the leases of pods that are gone from /var/lib/cni/networks, or give the node a larger range.',
   },
+  'pod-subnet-overlaps': {
+    check: 'cni',
+    summary: 'the pod subnet covers the API server',
+    fix: 'Give pods a subnet that no node or server lies in, and delete the pod bridge.',
+  },
   'oci-runtime-not-on-path': {
     check: 'containerd-opt-path',
     summary: "the OCI runtime is not on the runtime's PATH",
@@ -85,6 +100,11 @@ export const RUNTIME_CAUSES = {
     check: 'registries',
     summary: "an image's transfer breaks off",
     fix: 'If it goes on, look at the proxy, the MTU and the registry.',
+  },
+  'pause-image-bypasses-mirror': {
+    check: 'registries',
+    summary: "the runtime takes its pause image from the public registry, and not from the site's",
+    fix: "Name the site's pause image in the runtime's config, and restart the runtime.",
   },
   'pause-image-pull-fails': {
     check: 'registries',
@@ -320,6 +340,11 @@ export const RUNTIME_CAUSES = {
     check: 'runtime-health',
     summary: "the runtime's image store is damaged",
     fix: 'Drain the node, remove the images (crictl rmi --all; for CRI-O, crio wipe -f), and restart the runtime.',
+  },
+  'loopback-down': {
+    check: 'runtime-health',
+    summary: 'the loopback interface has no 127.0.0.1',
+    fix: "Bring lo up with the address 127.0.0.1/8, and restart the daemon. See that the host's network settings do so at boot.",
   },
   'runtime-database-locked': {
     check: 'runtime-health',

@@ -111,6 +111,11 @@ export const UNIT_CAUSES = {
     summary: 'a unit or a mount that the kubelet requires failed',
     fix: 'Find it with systemctl --failed and systemctl list-dependencies kubelet, and read its journal.',
   },
+  'required-unit-hangs': {
+    check: 'units',
+    summary: 'a unit that the kubelet waits for does not finish starting',
+    fix: 'Find it with systemctl list-jobs, and read its journal.',
+  },
   'socket-unit-missing': {
     check: 'units',
     summary: 'the runtime expects a socket from systemd, and gets none',

@@ -5,6 +5,7 @@ import { containerdCni } from './cni.ts';
 import { containerdConfigs, whicheverRelease } from './config.ts';
 import { CONTAINERD } from './daemon.ts';
 import { containerdDriver } from './driver.ts';
+import { containerdSources, defaultPauseImage } from './image-sources.ts';
 import { containerdSearch } from './search.ts';
 
 const overview: Fact<ConfigOverview> = async ({ get }) => {
@@ -52,4 +53,16 @@ export const containerdRuntime: Runtime = {
   driver: containerdDriver,
   cni: async ({ get }) => whicheverRelease(await get(containerdConfigs), containerdCni, ({ configs }) => configs.value),
   sandboxImage: async ({ get }) => textOf((await get(containerdConfigs))[0].sandboxImage).value || undefined,
+  async pulling({ get }) {
+    const containerd = whicheverRelease(
+      await get(containerdConfigs),
+      (one) => one,
+      ({ sandboxImage }) => sandboxImage?.value,
+    );
+    const pauseImage = textOf(containerd.sandboxImage, defaultPauseImage(containerd.version));
+    return {
+      pauseImage: pauseImage.value ? pauseImage : undefined,
+      sourcesOf: (image) => containerdSources(containerd, image),
+    };
+  },
 };

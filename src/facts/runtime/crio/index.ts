@@ -5,6 +5,7 @@ import type { ConfigOverview, Runtime } from '../runtime.ts';
 import { crioConfig, crioFiles } from './config.ts';
 import { CRI_O } from './daemon.ts';
 import { cgroupManager, defaultRuntime } from './handlers.ts';
+import { crioSources } from './image-sources.ts';
 import { crioHas } from './releases.ts';
 import { crioStorage } from './storage.ts';
 
@@ -54,4 +55,9 @@ export const crioRuntime: Runtime = {
     };
   },
   sandboxImage: async ({ get }) => (await get(crioConfig)).setting('image.pause_image').value,
+  async pulling({ get }) {
+    const crio = await get(crioConfig);
+    const pauseImage = crio.setting('image.pause_image');
+    return { pauseImage: pauseImage.source && pauseImage, sourcesOf: (image) => crioSources(crio, image) };
+  },
 };
