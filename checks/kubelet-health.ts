@@ -10,10 +10,13 @@ import { counted, listed } from '../src/model/text.ts';
 
 const READ_LOG = 'journalctl -u kubelet -n 50 says more.';
 
+const exitIfKnown = optional(kubeletExit);
+const standingIfKnown = optional(standingFaults);
+
 export default defineCheck({
   id: 'kubelet-health',
   title: 'a kubelet that has been started stays up, and reports itself healthy',
-  needs: { health: kubeletHealth, exit: optional(kubeletExit), standing: optional(standingFaults) },
+  needs: { health: kubeletHealth, exit: exitIfKnown, standing: standingIfKnown },
   judge({ health, exit, standing = [] }) {
     const { since } = health.run;
     if (since) return [judgeRunning(health, since.age, exit), ...standing];

@@ -9,10 +9,13 @@ import { restart, systemctl } from '../src/model/fix.ts';
 import type { Problem } from '../src/model/problem.ts';
 import { atLeast } from '../src/model/version.ts';
 
+const healthOrGap = attempt(runtimeHealth);
+const complaintIfKnown = optional(runtimeComplaint);
+
 export default defineCheck({
   id: 'runtime-health',
   title: 'a running runtime answers, and has CRI loaded',
-  needs: { health: attempt(runtimeHealth), complaint: optional(runtimeComplaint) },
+  needs: { health: healthOrGap, complaint: complaintIfKnown },
   judge({ health: { value, gap }, complaint }) {
     if (gap) return { ...findingForGap(gap), observations: confirmingOwner(gap, complaint) };
     const outcome = judgeAnswer(value);

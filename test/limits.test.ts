@@ -47,6 +47,7 @@ const ROWS = {
   "A connection, or the kubelet's health endpoint": [seconds(constant('CONNECT_MS'))],
   "A program that the agent runs, or the runtime's socket": [seconds(LIMITS.programMs)],
   "A program's output": [size(LIMITS.programOutputBytes)],
+  'Journal lines read for one unit': [LIMITS.journalLines],
   'A network or FUSE mount': [seconds(LIMITS.mountMs)],
   "A plugin program's output": [size(LIMITS.pluginOutputBytes)],
   'One step of a plugin module': [seconds(LIMITS.pluginStepMs)],

@@ -10,6 +10,7 @@ import type { Host } from '../host/host.ts';
 import { afterListening } from '../host/patience.ts';
 import { greeting } from '../host/probes/https.ts';
 import { nameServerReply } from '../host/probes/name-server.ts';
+import { registryAnswer } from '../host/probes/registry.ts';
 import { systemLookup } from '../host/probes/system-lookup.ts';
 import { CannotLook } from '../model/errors.ts';
 import { buildReport, type Report } from '../model/report.ts';
@@ -21,7 +22,7 @@ const EARLY_CHECKS = ['api-dns', 'clock', 'proxy', 'pull-secret', 'ignition-cert
 
 /** The network never holds the kubelet, so a start waits for it only this long. The first of a boot does wait for DNS. */
 const NETWORK_MS = 200;
-const SERVER_PROBES = [greeting.id];
+const SERVER_PROBES = [registryAnswer.id, greeting.id];
 const NETWORK_PROBES = [systemLookup.id, nameServerReply.id, ...SERVER_PROBES];
 
 export interface Look {

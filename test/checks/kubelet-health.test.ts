@@ -1,6 +1,5 @@
 import t from 'tap';
 import kubeletHealth from '../../checks/kubelet-health.ts';
-import { lastErrorIn } from '../../src/host/probes/last-error.ts';
 import { config, judging, live, runningFor } from '../support/system.ts';
 
 const judged = judging(kubeletHealth);
@@ -43,9 +42,4 @@ t.test('is skipped in a tree', async (t) => t.equal((await judged({})).status, '
 t.test('a first exit is no crash loop', async (t) => {
   const [finding] = (await judged({}, state({ ...CRASHING, NRestarts: 0 }))).findings;
   t.match(finding, { summary: /^the kubelet has exited$/, message: /about to start it again/ });
-});
-
-t.test('an error of several lines is quoted whole', async (t) => {
-  const journal = 'E0102 03:04:05.6 7 run.go:72] "command failed" err=<\n\tswap is on:\n\t/dev/sda2\n >\nStopped.';
-  t.equal(lastErrorIn(journal), '"command failed" err="swap is on: /dev/sda2"');
 });

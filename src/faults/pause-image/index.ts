@@ -1,5 +1,4 @@
 import { type Fact, type FactContext, optional } from '../../facts/fact.ts';
-import { KUBELET_UNIT } from '../../facts/kubelet/launch.ts';
 import { loadableSettings } from '../../facts/kubelet/settings.ts';
 import { stage } from '../../facts/kubelet/stage.ts';
 import { imageName, urlOfRegistry } from '../../facts/runtime/image-sources.ts';
@@ -8,7 +7,6 @@ import type { Pulling } from '../../facts/runtime/runtime.ts';
 import { runtime } from '../../facts/runtime/selection.ts';
 import { criSocket, statusOfRuntime } from '../../facts/runtime/status.ts';
 import { isOpaque } from '../../facts/syntax/argument.ts';
-import { unitState } from '../../facts/systemd/state.ts';
 import { storedImage } from '../../host/probes/cri/status.ts';
 import { NotApplicable } from '../../model/errors.ts';
 import { place } from '../../model/evidence.ts';
@@ -20,8 +18,6 @@ import { imageNameProblem } from '../runtime/image-name.ts';
 import { tryServer, type Unreachable } from './reach.ts';
 
 const ANSWER_MS = 3000;
-/** While the kubelet waits for the gate. */
-const HURRIED_MS = 300;
 const MOST_SERVERS = 6;
 const PUBLIC_REGISTRIES = ['registry.k8s.io', 'k8s.gcr.io'];
 
@@ -55,13 +51,10 @@ async function unpullable(context: FactContext, { pauseImage, sourcesOf }: Pulli
 
   const { title, launch } = RUNTIMES[kind];
   const { environment } = await get(launch);
-  const isHurried = (await get(optional(unitState(KUBELET_UNIT))))?.sub === 'start-pre';
   const sources = sourcesOf(imageName(image));
   if (sources.length > MOST_SERVERS) return [];
-  const tried = await Promise.all(
-    sources.map((one) => tryServer(host, one, environment, isHurried ? HURRIED_MS : ANSWER_MS)),
-  );
-  const failures = tried.flatMap((one) => (one && !(isHurried && one.timedOut) ? one : []));
+  const tried = await Promise.all(sources.map((one) => tryServer(host, one, environment, ANSWER_MS)));
+  const failures = tried.flatMap((one) => one ?? []);
   const [first] = failures;
   if (!first || failures.length < sources.length) return [];
 

@@ -13,7 +13,6 @@ export interface Unreachable {
   /** A clause that names the server. */
   reason: string;
   fix: string;
-  timedOut: boolean;
   evidence: (Evidence | undefined)[];
 }
 
@@ -66,7 +65,7 @@ export async function tryServer(
   if (insecure && tls && (answer.step === 'tls' || (port === 443 && !['lookup', 'proxy'].includes(answer.step))))
     return undefined;
   const found = worded(answer, hostAndPort(endpoint.host, port), proxy && hostAndPort(proxy.host, proxy.port));
-  return found && { ...found, timedOut: answer.trouble === 'timeout', evidence: [source, proxy && setting?.lines[0]] };
+  return found && { ...found, evidence: [source, proxy && setting?.lines[0]] };
 }
 
 function worded(

@@ -21,6 +21,7 @@ const QUIET_MS = 60_000;
 const MOST_REPORTED = 5;
 /** They fetch an OS image, which takes as long as it takes. release-pivot judges them. */
 const PIVOT_UNIT = /^(?:machine-config-daemon|release-image|node-image)-?/;
+const OKD_NETWORK_UNIT = /^(?:ovs-configuration|nodeip-configuration|nmstate|wait-for-node-ip)/;
 
 /** The units that a kubelet which does not run has waited for in vain, or still waits for. */
 export const blockingUnits: Fact<Observed<Problem>[]> = async (context) => {
@@ -55,6 +56,7 @@ async function problemOf({ host, get }: FactContext, blocker: Blocker): Promise<
   return {
     fix: `${remedy} Then restart ${unit}, and start the kubelet.`,
     ...problem,
+    cause: OKD_NETWORK_UNIT.test(unit) ? 'network-unit-failed' : problem.cause,
     summary: known ? `${problem.summary}: ${known.summary}` : problem.summary,
     message: text ? `${problem.message} It last said: ${text}` : problem.message,
     basis: 'seen',
@@ -91,7 +93,8 @@ function failed({ unit, state, required, result }: Blocker, way: string, changed
 }
 
 function hung({ unit, waitedMs, timesOut }: Blocker, way: string, journal: Journal, quietMs: number): Problem {
-  const isStuck = quietMs >= QUIET_MS || (journal.error !== undefined && journal.error === journal.lastLine);
+  const isStuck =
+    quietMs >= QUIET_MS || journal.repeats || (journal.error !== undefined && journal.error === journal.lastLine);
   const hangs = waitedMs >= (isStuck && !timesOut ? HUNG_MS : SURELY_HUNG_MS);
   const time =
     waitedMs < 120_000 ? `${Math.floor(waitedMs / 1000)} s` : counted(Math.floor(waitedMs / 60_000), 'minute');

@@ -2,7 +2,7 @@ import { readdir, readFile } from 'node:fs/promises';
 import type { Socket } from 'node:net';
 import { isIP } from '../../model/address.ts';
 import { codeOf } from '../../model/errors.ts';
-import type { Probe } from '../host.ts';
+import type { Probe, RawFiles } from '../host.ts';
 import { afterListening } from '../patience.ts';
 import { systemLookup } from './system-lookup.ts';
 
@@ -31,12 +31,12 @@ const MOST_AUTHORITY_FILES = 500;
 /** Sees how far `GET /v2/` gets, which asks for no image and sends no credentials. */
 export const registryAnswer: Probe<RegistryQuestion, RegistryAnswer> = {
   id: 'registry-answer',
-  async run(question, runOver) {
+  async run(question, runOver, files) {
     const over = new AbortController();
     const stopListening = afterListening(question.timeoutMs, runOver, () => over.abort());
     const progress: RegistryAnswer = { step: question.proxy ? 'proxy' : 'lookup' };
     try {
-      return await visit(question, progress, over.signal);
+      return await visit(question, progress, over.signal, files);
     } catch (error) {
       const [cause = error] = error instanceof AggregateError ? error.errors : [];
       return { step: progress.step, trouble: over.signal.aborted ? 'timeout' : (codeOf(cause) ?? 'ECONNRESET') };
@@ -47,12 +47,12 @@ export const registryAnswer: Probe<RegistryQuestion, RegistryAnswer> = {
   },
 };
 
-async function visit(question: RegistryQuestion, progress: RegistryAnswer, signal: AbortSignal) {
+async function visit(question: RegistryQuestion, progress: RegistryAnswer, signal: AbortSignal, files: RawFiles) {
   const { host, port, tls, proxy, timeoutMs } = question;
   const first = proxy ?? question;
   const found = isIP(first.host)
     ? { outcome: 'found', addresses: [first.host] }
-    : await systemLookup.run({ name: first.host, timeoutMs: 2 * timeoutMs }, signal);
+    : await systemLookup.run({ name: first.host, timeoutMs: 2 * timeoutMs }, signal, files);
   signal.throwIfAborted();
   if (found.outcome !== 'found')
     return { ...progress, trouble: found.outcome === 'not-found' ? 'ENOTFOUND' : 'unasked' };

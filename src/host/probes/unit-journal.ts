@@ -28,6 +28,8 @@ export interface Journal {
   /** Its last error of any kind. */
   error?: string;
   lastLine?: string;
+  /** It has said that again and again. */
+  repeats?: boolean;
   /** When its last line was logged, in milliseconds since the epoch. */
   at?: number;
 }
@@ -47,6 +49,7 @@ const BEGINS = /^(?:Starting|Started|Stopped) /;
 const FAILS = /Failed with result|entered failed state/;
 /** The gate's notices quote old findings, and a trial pod is no pod of the node's. */
 const OUR_OWN = /^kubelet-preflight, |kubelet-preflight\.trial/;
+const RECENT_LINES = 40;
 const QUOTED_LENGTH = 600;
 
 export const unitJournal: Probe<JournalQuestion, Journal> = {
@@ -76,11 +79,13 @@ export async function readJournal(output: string, sinceMs: number | undefined, b
   const own = entries.filter((entry) => !isSystemds(entry) && entry.message.trim() !== '');
   const error = entries[(diagnosis.lastError?.line ?? 0) - 1] ?? own.findLast(({ message }) => ERROR.test(message));
   const [lastOwn, last] = [own.at(-1), entries.at(-1)];
+  const lastLine = lastOwn && quoted(lastOwn.message);
   return {
     causes,
     fatal: fatalLineIn(entries.map(({ message }) => message)),
     error: error && quoted(error.message),
-    lastLine: lastOwn && quoted(lastOwn.message),
+    lastLine,
+    repeats: own.slice(-RECENT_LINES).filter(({ message }) => quoted(message) === lastLine).length >= 3,
     at: last && Math.round(bootedAt + last.ms),
   };
 }

@@ -1,5 +1,4 @@
 // Read-only questions to a runtime that is known to serve CRI. The field numbers are those of k8s.io/cri-api.
-import { readFile } from 'node:fs/promises';
 import { CannotLook, messageOf } from '../../../model/errors.ts';
 import { redact } from '../../../model/redact.ts';
 import { clipped } from '../../../model/text.ts';
@@ -57,10 +56,10 @@ export const storedImage: Probe<CriSocket & { image: string }, { stored: boolean
 /** Those of host-local's lease files that name no sandbox of the runtime. */
 export const staleLeases: Probe<CriSocket & { directory: string; leases: string[] }, string[]> = {
   id: 'stale-leases',
-  run: ({ directory, leases, ...cri }, signal) =>
+  run: ({ directory, leases, ...cri }, signal, files) =>
     asking(cri, signal, async (call) => {
-      const owners: string[] = [];
-      for (const lease of leases) owners.push(await readFile(`${directory}/${lease}`, { encoding: 'utf8', signal }));
+      // Before the sandboxes are listed, or the lease of a pod that starts meanwhile would look stale.
+      const owners = leases.map((lease) => files.read(`${directory}/${lease}`).text);
       const sandboxes = (await call('RuntimeService/ListPodSandbox', {})).messages(1);
       const ids = new Set(sandboxes.map((sandbox) => sandbox.text(1)));
       return leases.filter((_, index) => !ids.has(owners[index]?.split(/\s/)[0] ?? ''));
