@@ -97,7 +97,7 @@ function shadowing({ files, chosen, directories }: PodNetwork): Problem[] {
   ];
 }
 
-function missingPlugins({ plugins, directories }: PodNetwork): Problem[] {
+function missingPlugins({ plugins, directories, files, chosen }: PodNetwork): Problem[] {
   const missing = plugins.filter(({ program }) => program.fault?.kind === 'missing');
   if (missing.length === 0) return [];
   const names = listed(missing.map(({ program }) => program.name));
@@ -107,6 +107,15 @@ function missingPlugins({ plugins, directories }: PodNetwork): Problem[] {
   );
   const target = directories.plugins[0]?.value ?? '';
   const elsewhere = missing.every((plugin) => plugin.elsewhere) ? missing[0]?.elsewhere : undefined;
+  const install = `Install ${names} in ${target}. The standard plugins come in the kubernetes-cni package; an add-on's own come from its pod.`;
+  const next = files.find((file) => chosen && file.path > chosen.path && file.plugins);
+  const leftover = chosen &&
+    next && {
+      text: `If it is left from an add-on that was removed, move ${chosen.path} aside, so that the runtime uses ${next.path}.`,
+      steps: [move(chosen.path, `${chosen.path}.old`)],
+      onlyIf: `pods are meant to use ${next.path}`,
+      alternatives: [install],
+    };
   const links = missing.map(({ program: { name }, elsewhere: from }) =>
     link(posix.join(target, name), `${from}/${name}`),
   );
@@ -122,7 +131,7 @@ function missingPlugins({ plugins, directories }: PodNetwork): Problem[] {
             steps: [makeDirectory(target), ...links],
             alternatives: [`Set ${directories.pluginSetting} to ${elsewhere}, and restart the runtime.`],
           }
-        : `Install ${names} in ${target}. The standard plugins come in the kubernetes-cni package; an add-on's own come from its pod.`,
+        : (leftover ?? install),
     },
   ];
 }

@@ -36,7 +36,7 @@ function judgeAnswer(trial: Trial): Observed<Outcome> {
     case 'ran':
       return {
         ...pass(`${title} started a sandbox and a container`),
-        observations: [...success(trial, `${title} has just run a pod`, isNeededByEveryPod), ...driverWitness(trial)],
+        observations: [...success(trial, `${title} has just run a pod`, isDisprovedByAPod), ...driverWitness(trial)],
       };
     case 'refused':
       return refused(trial, answer);
@@ -80,6 +80,10 @@ function refused(trial: Trial, { call, words }: Refused): Observed<Problem> {
 
 function isNeededByEveryPod({ check, finding }: Prediction): boolean {
   return finding.effect === 'pods' && EVERY_POD_NEEDS.includes(check) && finding.cause !== 'extra-program-unusable';
+}
+
+function isDisprovedByAPod(one: Prediction): boolean {
+  return isNeededByEveryPod(one) || one.finding.cause === 'pause-image-pull-fails';
 }
 
 /** One kind of mismatch lets a pod start and kills it later, so it is the runtime's word on its driver that counts. */

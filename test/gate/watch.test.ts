@@ -39,7 +39,12 @@ for (const [title, deeds, ...situation] of [
   ['a start that fails before the gate gets a report', ['report 0', 'notice 0'], down, undefined],
   ['so does one whose dependency fails', ['report 3'], (s) => (s < 3 ? 'queued' : 'stopped'), { action: 'held' }],
   ['so does one that goes past the gate', ['report 0'], up, { action: 'passed', invocation: 'older' }],
-  ['so does one that waits long, once', ['report 60'], (s) => (s < 200 ? 'queued' : 'up'), { action: 'passed' }],
+  [
+    'so does one that waits long, ever more seldom',
+    ['report 60', 'report 96', 'report 154'],
+    (s) => (s < 200 ? 'queued' : 'up'),
+    { action: 'passed' },
+  ],
   ['a hurried report is made again', ['report 0'], up, { action: 'passed', hurried: true }],
 ])
   t.test(title, async (t) => t.same((await watched(...situation)).deeds, deeds));

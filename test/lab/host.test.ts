@@ -49,7 +49,7 @@ t.test('tells what runs from what is on disk', async (t) => {
   await guest.run('systemctl daemon-reload; systemctl restart kubelet');
   await untilCrashed();
   await guest.run('journalctl --sync');
-  t.match((await check('kubelet-health')).findings[0], { status: 'warn', observed: /unknown flag: --network-plugin/ });
+  t.match((await check('kubelet-health')).findings[0], { status: 'fail', message: /unknown flag: --network-plugin/ });
 
   await guest.write(dropIn, '[Service]\nRestartSec=1h\n');
   const fixed = await guest.report();

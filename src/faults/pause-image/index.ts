@@ -6,7 +6,6 @@ import { RUNTIMES } from '../../facts/runtime/index.ts';
 import type { Pulling } from '../../facts/runtime/runtime.ts';
 import { runtime } from '../../facts/runtime/selection.ts';
 import { criSocket, statusOfRuntime } from '../../facts/runtime/status.ts';
-import { isOpaque } from '../../facts/syntax/argument.ts';
 import { storedImage } from '../../host/probes/cri/status.ts';
 import { NotApplicable } from '../../model/errors.ts';
 import { place } from '../../model/evidence.ts';
@@ -17,7 +16,7 @@ import { containerdPauseFix } from '../runtime/containerd/pause-image.ts';
 import { imageNameProblem } from '../runtime/image-name.ts';
 import { tryServer, type Unreachable } from './reach.ts';
 
-const ANSWER_MS = 3000;
+const REGISTRY_MS = 3000;
 const MOST_SERVERS = 6;
 const PUBLIC_REGISTRIES = ['registry.k8s.io', 'k8s.gcr.io'];
 
@@ -53,7 +52,7 @@ async function unpullable(context: FactContext, { pauseImage, sourcesOf }: Pulli
   const { environment } = await get(launch);
   const sources = sourcesOf(imageName(image));
   if (sources.length > MOST_SERVERS) return [];
-  const tried = await Promise.all(sources.map((one) => tryServer(host, one, environment, ANSWER_MS)));
+  const tried = await Promise.all(sources.map((one) => tryServer(host, one, environment, REGISTRY_MS)));
   const failures = tried.flatMap((one) => one ?? []);
   const [first] = failures;
   if (!first || failures.length < sources.length) return [];
@@ -85,7 +84,7 @@ async function unpullable(context: FactContext, { pauseImage, sourcesOf }: Pulli
 /** kubeadm gives the kubelet the pause image of its imageRepository, and leaves the runtime's as it is. */
 async function pastTheMirror(context: FactContext, { pauseImage, sourcesOf }: Pulling): Promise<Problem[]> {
   const flag = (await context.get(loadableSettings)).flag('pod-infra-container-image');
-  if (!flag || !pauseImage || isOpaque(flag.value) || imageNameProblem(flag.value)) return [];
+  if (!flag?.source?.path.endsWith('/kubeadm-flags.env') || !pauseImage || imageNameProblem(flag.value)) return [];
   const [own, sites] = [imageName(pauseImage.value), imageName(flag.value)];
   if (!PUBLIC_REGISTRIES.includes(own.registry) || PUBLIC_REGISTRIES.includes(sites.registry)) return [];
   if (sourcesOf(own).some(({ url }) => url !== urlOfRegistry(own.registry))) return [];

@@ -9,7 +9,7 @@ import { NO_NETWORK, STOPS_PODS } from './wording.ts';
 
 /** Plugins of every age know these, so they need not be run. */
 const KNOWN_TO_ALL = ['0.3.0', '0.3.1'];
-const ANSWER_MS = 2000;
+const PLUGIN_MS = 2000;
 
 /** Asks the plugins that the runtime would run which versions they know, as the CNI specification provides. */
 export async function unknownVersion(
@@ -23,7 +23,7 @@ export async function unknownVersion(
   );
   const answers = await Promise.all(
     named.map(async ({ name, path }) => {
-      const invocation = { program: path, args: [], env: { CNI_COMMAND: 'VERSION' }, timeoutMs: ANSWER_MS };
+      const invocation = { program: path, args: [], env: { CNI_COMMAND: 'VERSION' }, timeoutMs: PLUGIN_MS };
       const { stdout } = await host.probe(programOutput, invocation);
       const list = /"supportedVersions"\s*:\s*\[([^\]]*)\]/.exec(stdout)?.[1];
       return { name, path, known: list?.match(/\d+\.\d+\.\d+/g) as string[] | null | undefined };

@@ -25,7 +25,7 @@ const FAULTS = {
   ],
   'the pause image is out of reach': [
     `sed -i 's|sandbox_image *=.*|sandbox_image = "registry.invalid/pause:3.10"|' ${TOML}`,
-    { summary: /pause image cannot be pulled/, neverHolds: String },
+    { id: 'registries', basis: 'both', cause: 'pause-image-pull-fails', neverHolds: String },
   ],
   'runc is another program': ['cp /bin/false /usr/sbin/runc', { message: /runc did not terminate successfully/ }],
   'the snapshots were deleted': [`rm -rf ${SNAPSHOTS}/*`, { cause: 'image-store-damaged', fix: /crictl rmi/ }],

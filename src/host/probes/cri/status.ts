@@ -20,7 +20,7 @@ export interface RuntimeStatus {
   sandboxImage?: string;
 }
 
-const ANSWER_MS = 2000;
+const STATUS_MS = 2000;
 const MOST_PAUSE_IMAGES = 5;
 
 export const runtimeStatus: Probe<CriSocket, RuntimeStatus> = {
@@ -71,7 +71,7 @@ async function asking<T>({ socket: path, api }: CriSocket, signal: AbortSignal, 
   let stopListening = (): void => undefined;
   try {
     return await new Promise<T>((resolve, reject) => {
-      stopListening = afterListening(ANSWER_MS, signal, () => reject(new Error('it does not answer')));
+      stopListening = afterListening(STATUS_MS, signal, () => reject(new Error('it does not answer')));
       socket.on('error', reject).once('connect', () =>
         grpcClient(socket)
           .then((grpc) => ask((method, request) => grpc(`/runtime.${api}.${method}`, request)))
