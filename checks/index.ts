@@ -10,6 +10,8 @@ import checkpoints from './checkpoints.ts';
 import clock from './clock.ts';
 import cni from './cni.ts';
 import containerdOptPath from './containerd-opt-path.ts';
+import controlPlaneCertificates from './control-plane-certificates.ts';
+import controlPlanePods from './control-plane-pods.ts';
 import credentials from './credentials.ts';
 import disk from './disk.ts';
 import featureGates from './feature-gates.ts';
@@ -44,6 +46,7 @@ import runtimeConfig from './runtime-config.ts';
 import runtimeEndpoint from './runtime-endpoint.ts';
 import runtimeHealth from './runtime-health.ts';
 import runtimeVersion from './runtime-version.ts';
+import staticPods from './static-pods.ts';
 import swap from './swap.ts';
 import trialPod from './trial-pod.ts';
 import units from './units.ts';
@@ -84,6 +87,9 @@ export const builtInChecks: readonly Check[] = [
   firewall,
   cni,
   clock,
+  staticPods,
+  controlPlaneCertificates,
+  controlPlanePods,
   proxy,
   apiDns,
   apiServer,

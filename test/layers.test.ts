@@ -3,7 +3,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import t from 'tap';
 
-const FACTS = 'syntax system systemd shell programs launch installer okd kubelet runtime dns cluster plan node trial';
+const FACTS =
+  'syntax system systemd shell programs launch installer okd kubelet runtime dns cluster control-plane plan node trial';
 const LAYERS = [
   'src/model',
   'src',

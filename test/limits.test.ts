@@ -41,6 +41,8 @@ const ROWS = {
   'Commands read in one script': [LIMITS.wrapperSteps],
   'An OKD service record': [size(constant('RECORD_BYTES')), constant('MOST_STAGES')],
   'Logins in a pull secret': [constant('MOST_LOGINS')],
+  'The static pod directory': [LIMITS.staticPods],
+  "The end of a crashed pod's log": [size(LIMITS.podLogBytes)],
   'A check': [seconds(timeouts.check)],
   'All checks of one attempt': [seconds(timeouts.run)],
   'A name server': [seconds(timeouts.dns)],

@@ -17,6 +17,9 @@ export const LIMITS = {
   wrapperBytes: MIB / 4,
   wrapperSteps: 10_000,
   wrapperValueLength: 65_536,
+  staticPods: 100,
+  /** Of a crashed pod's log, only the end is read. */
+  podLogBytes: MIB / 16,
   programOutputBytes: MIB,
   /** Some daemons print their whole usage, or every goroutine, after the line that matters. */
   journalLines: 2000,

@@ -51,11 +51,6 @@ export const CLUSTER_CAUSES = {
     summary: 'Ignition cannot reach the machine config server on port 22623',
     fix: 'See that the bootstrap host has come as far as waiting for masters, that the load balancer forwards 22623 to it, and that no firewall is in the way.',
   },
-  'control-plane-pod-crashes': {
-    check: 'api-server',
-    summary: 'a static pod of the control plane keeps crashing',
-    fix: "Read its log (crictl ps -a, then crictl logs). If it is stopped from outside every few minutes, compare the kubelet's and containerd's cgroup drivers.",
-  },
   'node-not-registered': {
     check: 'api-server',
     summary: 'the kubelet cannot register its node',

@@ -1,4 +1,5 @@
 import { CLUSTER_CAUSES } from './cluster.ts';
+import { CONTROL_PLANE_CAUSES } from './control-plane.ts';
 import { KUBELET_CAUSES } from './kubelet.ts';
 import { LOG_CAUSES } from './logs.ts';
 import { OKD_CAUSES } from './okd.ts';
@@ -13,6 +14,7 @@ export const CAUSES = {
   ...RUNTIME_CAUSES,
   ...SYSTEM_CAUSES,
   ...CLUSTER_CAUSES,
+  ...CONTROL_PLANE_CAUSES,
   ...OKD_CAUSES,
   ...LOG_CAUSES,
 };

@@ -17,26 +17,6 @@ export const LOG_CAUSES = {
     summary: 'kubeadm stops at one of its own checks',
     fix: 'Remove the cause that the error names.',
   },
-  'etcd-certificate-refused': {
-    check: 'api-server',
-    summary: "the API server and etcd do not trust each other's certificates",
-    fix: "Make both pairs again from etcd's CA (kubeadm certs renew apiserver-etcd-client, and etcd-server), and restart both pods.",
-  },
-  'etcd-full': {
-    check: 'api-server',
-    summary: "etcd's database has reached its quota",
-    fix: 'Compact and defragment it (etcdctl compact, etcdctl defrag), then run etcdctl alarm disarm. Or raise --quota-backend-bytes.',
-  },
-  'etcd-data-damaged': {
-    check: 'api-server',
-    summary: "etcd's data is damaged",
-    fix: "Keep a copy of etcd's data directory. If other members are healthy, remove this member and add it again. Otherwise restore a snapshot.",
-  },
-  'etcd-unreachable': {
-    check: 'api-server',
-    summary: 'the API server cannot reach etcd',
-    fix: "Read etcd's log (crictl ps -a, then crictl logs), and compare its address with the API server's --etcd-servers.",
-  },
   'kubeadm-leftovers': {
     check: 'log',
     summary: 'kubeadm finds files of an earlier init or join',

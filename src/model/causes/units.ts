@@ -61,11 +61,6 @@ export const UNIT_CAUSES = {
     summary: 'the gate holds the kubelet',
     fix: 'Run kubelet-preflight on the node, and apply the fix that it prints.',
   },
-  'static-pod-invalid': {
-    check: 'kubelet-health',
-    summary: "a static pod's manifest does not parse",
-    fix: 'Correct the file that the error names. The kubelet reads it again by itself.',
-  },
   'reload-pending': {
     check: 'pending-restart',
     summary: 'systemd has not loaded the changed files of a unit',

@@ -1,0 +1,23 @@
+import { defineCheck, orElse } from '../src/facts/check.ts';
+import { staticPods } from '../src/facts/control-plane/static-pods.ts';
+import { unlessOldSnapshot } from '../src/facts/fact.ts';
+import { addressProblems } from '../src/faults/control-plane/addresses.ts';
+import { fileProblems } from '../src/faults/control-plane/files.ts';
+import { manifestProblems } from '../src/faults/control-plane/manifests.ts';
+import { pass, skip } from '../src/model/finding.ts';
+import { counted } from '../src/model/text.ts';
+
+export default defineCheck({
+  id: 'static-pods',
+  title: "the static pods' manifests are read, and the files and addresses that they name are there",
+  needs: {
+    all: unlessOldSnapshot(staticPods),
+    manifests: unlessOldSnapshot(manifestProblems),
+    files: unlessOldSnapshot(fileProblems),
+    addresses: unlessOldSnapshot(addressProblems),
+  },
+  judge({ all: { pods, directory }, manifests, files, addresses }) {
+    const sound = pods.length > 0 ? pass(`${counted(pods.length, 'pod')} in ${directory}`) : skip('no static pods');
+    return orElse([...manifests, ...files, ...addresses], sound);
+  },
+});
