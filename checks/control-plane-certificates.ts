@@ -6,10 +6,12 @@ import { certificateProblems, NOTICE_DAYS } from '../src/faults/control-plane/ce
 import { pass, skip } from '../src/model/finding.ts';
 import { counted } from '../src/model/text.ts';
 
+const needs = { held: unlessOldSnapshot(heldCertificates), problems: unlessOldSnapshot(certificateProblems) };
+
 export default defineCheck({
   id: 'control-plane-certificates',
   title: `the control plane's certificates and kubeconfigs can be used, and last for ${NOTICE_DAYS} more days`,
-  needs: { held: unlessOldSnapshot(heldCertificates), problems: unlessOldSnapshot(certificateProblems) },
+  needs,
   judge({ held, problems }) {
     const ends = held.flatMap(({ certificate }) => certificate?.notAfter ?? []);
     const sound =

@@ -7,15 +7,17 @@ import { manifestProblems } from '../src/faults/control-plane/manifests.ts';
 import { pass, skip } from '../src/model/finding.ts';
 import { counted } from '../src/model/text.ts';
 
+const needs = {
+  all: unlessOldSnapshot(staticPods),
+  manifests: unlessOldSnapshot(manifestProblems),
+  files: unlessOldSnapshot(fileProblems),
+  addresses: unlessOldSnapshot(addressProblems),
+};
+
 export default defineCheck({
   id: 'static-pods',
   title: "the static pods' manifests are read, and the files and addresses that they name are there",
-  needs: {
-    all: unlessOldSnapshot(staticPods),
-    manifests: unlessOldSnapshot(manifestProblems),
-    files: unlessOldSnapshot(fileProblems),
-    addresses: unlessOldSnapshot(addressProblems),
-  },
+  needs,
   judge({ all: { pods, directory }, manifests, files, addresses }) {
     const sound = pods.length > 0 ? pass(`${counted(pods.length, 'pod')} in ${directory}`) : skip('no static pods');
     return orElse([...manifests, ...files, ...addresses], sound);

@@ -71,6 +71,8 @@ async function post(
   const headers: Record<string, unknown> = {};
   const stream = session
     .request({ ':method': 'POST', ':path': path, 'content-type': 'application/grpc', te: 'trailers' }, { signal })
+    // An abort may also come between the answer's end and the stream's, when the loop below no longer listens.
+    .on('error', () => undefined)
     .on('response', (first) => Object.assign(headers, first))
     .on('trailers', (last) => Object.assign(headers, last))
     .end(framed);
