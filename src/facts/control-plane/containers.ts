@@ -1,12 +1,11 @@
 import { type ContainerState, containerStates } from '../../host/probes/cri/containers.ts';
 import { NotApplicable } from '../../model/errors.ts';
+import { LIMITS } from '../../model/limits.ts';
 import { type Fact, optional } from '../fact.ts';
 import { KUBELET_UNIT } from '../kubelet/launch.ts';
 import { runOf } from '../kubelet/running.ts';
 import { runtimeNow } from '../runtime/now.ts';
 import { type Server, servers, staticPods } from './static-pods.ts';
-
-const ANSWER_MS = 3000;
 
 export interface ServerNow extends Server, ContainerState {
   /** For how many milliseconds the running kubelet has had this manifest. Undefined while no kubelet runs. */
@@ -25,7 +24,7 @@ export const serversNow: Fact<ServerNow[]> = async ({ host, get }) => {
     image,
   }));
   const [states, { files }, run] = await Promise.all([
-    host.probe(containerStates, { socket, timeoutMs: ANSWER_MS, containers }),
+    host.probe(containerStates, { socket, timeoutMs: LIMITS.programMs, containers }),
     get(staticPods),
     get(optional(runOf(KUBELET_UNIT))),
   ]);

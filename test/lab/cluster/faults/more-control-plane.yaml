@@ -21,7 +21,7 @@
 
 73-static-pod-path-emptied:
   stage: control-plane
-  node: "sed -i 's/^staticPodPath:.*/staticPodPath: \"\"/' /var/lib/kubelet/config.yaml"
+  node: 'sed -i ''s/^staticPodPath:.*/staticPodPath: ""/'' /var/lib/kubelet/config.yaml'
   shows: logged 'Unable to register node'
   names: staticPodPath
 
