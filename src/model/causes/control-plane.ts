@@ -1,8 +1,9 @@
 import type { Cause } from './cause.ts';
 
+/** Those that logs show too keep the check under which `diagnose` reports them, since people filter by it. */
 export const CONTROL_PLANE_CAUSES = {
   'static-pod-invalid': {
-    check: 'static-pods',
+    check: 'kubelet-health',
     summary: "a static pod's manifest does not parse",
     fix: 'Correct the file that the error names. The kubelet reads it again by itself.',
   },
@@ -62,27 +63,27 @@ export const CONTROL_PLANE_CAUSES = {
     fix: 'If its name is right, pull it (crictl pull), which shows any error. With no registry in reach, load it from an archive.',
   },
   'control-plane-pod-crashes': {
-    check: 'control-plane-pods',
+    check: 'api-server',
     summary: 'a static pod of the control plane keeps crashing',
     fix: "Read its log (crictl ps -a, then crictl logs). If it is stopped from outside every few minutes, compare the kubelet's and containerd's cgroup drivers.",
   },
   'etcd-certificate-refused': {
-    check: 'control-plane-pods',
+    check: 'api-server',
     summary: "the API server and etcd do not trust each other's certificates",
     fix: "Make both pairs again from etcd's CA (kubeadm certs renew apiserver-etcd-client, and etcd-server), and restart both pods.",
   },
   'etcd-full': {
-    check: 'control-plane-pods',
+    check: 'api-server',
     summary: "etcd's database has reached its quota",
     fix: 'Compact and defragment it (etcdctl compact, etcdctl defrag), then run etcdctl alarm disarm. Or raise --quota-backend-bytes.',
   },
   'etcd-data-damaged': {
-    check: 'control-plane-pods',
+    check: 'api-server',
     summary: "etcd's data is damaged",
     fix: "Keep a copy of etcd's data directory. If other members are healthy, remove this member and add it again. Otherwise restore a snapshot.",
   },
   'etcd-unreachable': {
-    check: 'control-plane-pods',
+    check: 'api-server',
     summary: 'the API server cannot reach etcd',
     fix: "Read etcd's log (crictl ps -a, then crictl logs), and compare its address with the API server's --etcd-servers.",
   },
