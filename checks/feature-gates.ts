@@ -2,6 +2,7 @@ import { defineCheck, type Outcome, orElse } from '../src/facts/check.ts';
 import { gateDefault, gateState, isLocked } from '../src/facts/kubelet/gates.ts';
 import { type KubeletSettings, loadableSettings } from '../src/facts/kubelet/settings.ts';
 import { gateSupport } from '../src/facts/kubelet/support.ts';
+import { OPENSHIFT_UNLOCKED_GATES } from '../src/facts/kubelet/tables/choices.ts';
 import { GATE_DEPENDENCIES } from '../src/facts/kubelet/tables/gate-dependencies.ts';
 import { GATES, type GateSpec } from '../src/facts/kubelet/tables/gates.ts';
 import { certainIn, isNewerThanTables, possibleIn, SINCE } from '../src/facts/kubelet/tables/releases.ts';
@@ -13,6 +14,7 @@ import {
   kubeletName,
   refusal,
   releaseText,
+  tooNew,
   versionNeeded,
 } from '../src/faults/kubelet/wording.ts';
 import { type Evidence, place } from '../src/model/evidence.ts';
@@ -74,12 +76,15 @@ function isAccepted({ version, openshift }: KubeletSettings, { name, on }: Gate)
   // OpenShift's kubelet only logs a gate that it does not know, and its cluster passes it many.
   if (!spec || !possibleIn(spec, version)) return openshift;
   if (!version) return spec.locked === undefined && (openshift || certainIn(spec, undefined));
+  if (openshift && OPENSHIFT_UNLOCKED_GATES.includes(name)) return true;
   return !isLocked(spec, version) || on === gateDefault(spec, version);
 }
 
 /** `refused` means that the installed kubelet itself said so. */
 function judgeGate(kubelet: KubeletSettings, gate: Gate, fix: Fix, refused: boolean): Outcome {
   const spec = GATES.get(gate.name);
+  if (!spec && !refused && isNewerThanTables(kubelet.version))
+    return tooNew(`the feature gate ${clipped(gate.name, 80)}`, gate.source);
   if (!spec) return unlisted(kubelet, gate, refused);
   if (!kubelet.version) return versionNeeded(`the feature gate ${gate.name}`, gate.source);
   return within(kubelet.version, spec)
@@ -99,13 +104,23 @@ function removal(kubelet: KubeletSettings, { name, source }: Gate, all: Readonly
 }
 
 function locked(kubelet: KubeletSettings, gate: Gate, fix: Fix, spec: GateSpec): Outcome {
-  return refusal(kubelet, {
+  const { openshift, version } = kubelet;
+  const problem = {
     cause: 'feature-gate-locked',
     evidence: [gate.source],
     fix,
     release: 'kubelet',
     summary: `locked feature gate ${gate.name}`,
-    because: `the feature gate ${gate.name} is set to ${gate.on}, and has been locked to ${!gate.on} since ${releaseText(spec.locked ?? '')}`,
+  } as const;
+  const because = `the feature gate ${gate.name} is set to ${gate.on}, and has been locked to ${!gate.on} since ${releaseText(spec.locked ?? '')}`;
+  if (openshift && spec.locked === `1.${version?.minor}` && certainIn({ since: SINCE.openShiftUnlocksGates }, version))
+    return atItsLine({
+      ...problem,
+      message: `Unless OpenShift has unlocked it for this release, the kubelet will exit at start, because ${because}.`,
+    });
+  return refusal(kubelet, {
+    ...problem,
+    because,
     observed: `${gate.name}=${gate.on}`,
     expected: `${gate.name}=${!gate.on}, or not set`,
   });

@@ -1,5 +1,5 @@
 import { defineCheck, type Outcome, orElse } from '../src/facts/check.ts';
-import { ifKnown } from '../src/facts/fact.ts';
+import { ifKnown, optional } from '../src/facts/fact.ts';
 import {
   API_VERSION,
   type ConfigFile,
@@ -14,6 +14,7 @@ import { andRestart, INERT, inUnitDropIn, isEditable } from '../src/faults/kubel
 import { ignoredKey } from '../src/faults/kubelet/ignored-keys.ts';
 import { CONFIG_RULES } from '../src/faults/kubelet/rules/config-rules.ts';
 import { violations } from '../src/faults/kubelet/rules/rule.ts';
+import { subordinateIdFaults } from '../src/faults/kubelet/subordinate-ids.ts';
 import {
   atItsLine,
   firstFew,
@@ -27,11 +28,13 @@ import { pass } from '../src/model/finding.ts';
 import { type Fix, makeDirectory, move, replaceText } from '../src/model/fix.ts';
 import { clipped, counted } from '../src/model/text.ts';
 
+const needs = { kubelet: loadableSettings, ids: optional(subordinateIdFaults) };
+
 export default defineCheck({
   id: 'kubelet-config',
   title: "the kubelet's config loads, and its values are valid",
-  needs: { kubelet: loadableSettings },
-  judge({ kubelet }) {
+  needs,
+  judge({ kubelet, ids = [] }) {
     const loads = kubelet.files.every((file) => !file.fault);
     const outcomes = [
       ...firstFew(kubelet.files.flatMap((file) => (file.fault ? [unloadable(kubelet, file, file.fault)] : []))),
@@ -46,6 +49,7 @@ export default defineCheck({
         ),
       ).map(unreadDropIn),
       ...ifKnown(() => alphaConfigDir(kubelet)),
+      ...ids,
       ...(loads
         ? firstFew(violations(CONFIG_RULES, kubelet)).map((one) => ofViolation(kubelet, one, 'kubelet-setting-invalid'))
         : []),
@@ -216,8 +220,8 @@ function alphaConfigDir(kubelet: KubeletSettings): Outcome[] {
       because: `${kubeletName(kubelet)} takes --config-dir only when ${variable} is in its environment`,
       evidence: [flag.source],
       fix: {
-        text: `Add Environment=${variable}=on to kubelet.service in a drop-in.`,
-        ...inUnitDropIn('30-config-dir.conf', `Environment=${variable}=on`),
+        text: `Add Environment=${variable}=on to ${kubelet.launch.unit.name} in a drop-in.`,
+        ...inUnitDropIn(kubelet.launch.unit.name, '30-config-dir.conf', `Environment=${variable}=on`),
         alternatives: ['Remove --config-dir.'],
       },
     }),

@@ -10,6 +10,7 @@ import { OPENSHIFT_FLAGS } from '../src/facts/kubelet/tables/choices.ts';
 import { FLAGS, type FlagSpec } from '../src/facts/kubelet/tables/flags.ts';
 import { certainIn, isNewerThanTables, NEWEST_RELEASE, possibleIn } from '../src/facts/kubelet/tables/releases.ts';
 import { andRestart, replaceFlag, replaceWords } from '../src/faults/kubelet/edits.ts';
+import { providerFaults } from '../src/faults/kubelet/providers.ts';
 import { FLAG_RULES } from '../src/faults/kubelet/rules/flag-rules.ts';
 import { violations } from '../src/faults/kubelet/rules/rule.ts';
 import { NO_SHELL, strayAdvice, valueAdvice } from '../src/faults/kubelet/typing-slips.ts';
@@ -20,6 +21,7 @@ import {
   ofViolation,
   refusal,
   releaseText,
+  tooNew,
   valueText,
   variablesOf,
   versionNeeded,
@@ -60,13 +62,14 @@ const needs = {
   settings: optional(loadableSettings),
   files: optional(missingFlagFiles),
   badProviders: optional(unparsableProviders),
+  providers: optional(providerFaults),
 };
 
 export default defineCheck({
   id: 'kubelet-flags',
   title: 'the kubelet accepts its command line',
   needs,
-  judge({ command, support, settings, files = [], badProviders }) {
+  judge({ command, support, settings, files = [], badProviders, providers = [] }) {
     const oneStrayALine = new Map(command.strays.toReversed().map((stray) => [place(stray.source), stray]));
     const outcomes = [
       ...firstFew(oneStrayALine.values()).map((stray) => strayWord(command, stray)),
@@ -79,7 +82,7 @@ export default defineCheck({
           )
         : []),
       ...firstFew(files).map((file) => missingFile(command, file)),
-      ...(badProviders ? [unparsableFile(command, badProviders)] : []),
+      ...(badProviders ? [unparsableFile(command, badProviders)] : providers),
       ...(command.launch.hidden ? [findingForGap(command.launch.hidden)] : []),
       ...(isNewerThanTables(command.version) ? [newerThanTables(command)] : []),
     ];
@@ -127,6 +130,8 @@ function isDoubtful(command: KubeletCommand, flag: Flag): boolean {
 
 function judgeFlag(command: KubeletCommand, flag: Flag, supported: boolean | undefined): Outcome[] {
   const { spec, written, source } = flag;
+  if (!spec && supported === undefined && !isMalformed(flag) && isNewerThanTables(command.version))
+    return [tooNew(`the flag ${valueText(written)}`, source)];
   if (!spec) return supported ? [] : [unlistedFlag(command, flag, supported === false)];
   if (supported === false || (!supported && !possibleIn(spec, command.version)))
     return [absentFlag(command, flag, spec)];

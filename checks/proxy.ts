@@ -5,19 +5,20 @@ import { tunnelContact } from '../src/facts/cluster/tunnel.ts';
 import { OUTCOME_TEXT } from '../src/facts/cluster/visit.ts';
 import { hostAndPort, isAddress } from '../src/facts/dns/names.ts';
 import { optional } from '../src/facts/fact.ts';
+import { kubeletUnit } from '../src/facts/kubelet/launch.ts';
 import { andRestart, inUnitDropIn } from '../src/faults/kubelet/edits.ts';
 import { place } from '../src/model/evidence.ts';
 import { pass } from '../src/model/finding.ts';
 import { type Fix, replaceText } from '../src/model/fix.ts';
 import type { Problem } from '../src/model/problem.ts';
 
-const needs = { route: apiRoute, tunnel: optional(tunnelContact), pod: optional(ownApiPod) };
+const needs = { route: apiRoute, unit: kubeletUnit, tunnel: optional(tunnelContact), pod: optional(ownApiPod) };
 
 export default defineCheck({
   id: 'proxy',
   title: "no proxy in the kubelet's environment swallows its API traffic",
   needs,
-  judge({ route, tunnel, pod }) {
+  judge({ unit, route, tunnel, pod }) {
     const { endpoint, proxy, noProxy, way } = route;
     const where = hostAndPort(endpoint.host, endpoint.port);
     const chosen = endpoint.kubeconfig?.proxyUrl;
@@ -32,7 +33,7 @@ export default defineCheck({
       summary: `${proxy.name} takes the kubelet's API traffic`,
       message: `${lead} Unless that proxy can reach the API server, the node cannot join.`,
       evidence: [...evidence, endpoint.source],
-      fix: bypassFix(route),
+      fix: bypassFix(route, unit),
     };
     if (!tunnel || (pod && pod.phase !== 'due')) return problem;
     if (tunnel.status === 200)
@@ -55,12 +56,12 @@ function whyProxied({ endpoint: { host }, noProxy, shadowed }: ApiRoute): string
   return `${noProxy.name} does not cover ${host}${hints.length > 0 ? ` (${hints.join('; ')})` : ''}`;
 }
 
-function bypassFix({ endpoint: { host }, noProxy, assignment }: ApiRoute): Fix {
+function bypassFix({ endpoint: { host }, noProxy, assignment }: ApiRoute, unit: string): Fix {
   const [name, source] = noProxy ? [noProxy.name, noProxy.source] : ['NO_PROXY', assignment];
   const inert = /^[\w.:-]+$/.test(host);
   if (!source) {
     const text = `Set NO_PROXY=${host} for the kubelet, then reload systemd and restart the kubelet.`;
-    return { text, ...(inert && inUnitDropIn('90-no-proxy.conf', `Environment=NO_PROXY=${host}`)) };
+    return { text, ...(inert && inUnitDropIn(unit, '90-no-proxy.conf', `Environment=NO_PROXY=${host}`)) };
   }
   // A quote right after "=" may also be one that closes the assignment.
   const opening = new RegExp(`(?:^|\\W)${name}=(?:["'](?=[^\\s\\\\]))?`).exec(source.text ?? '')?.[0];

@@ -180,8 +180,8 @@ function missingCgroup(kubelet: KubeletSettings, { setting, cgroup, missing }: N
     because: `${settingText(setting)}${isTranslated ? `, which the systemd driver reads as ${cgroup}` : ''}, and there is no ${listed(missing, 'or')}`,
     evidence: [setting.source],
     fix: {
-      text: `Have kubelet.service make it at each start, with "${line}" in a drop-in.`,
-      ...(isPlain && inUnitDropIn('30-cgroups.conf', line)),
+      text: `Have ${kubelet.launch.unit.name} make it at each start, with "${line}" in a drop-in.`,
+      ...(isPlain && inUnitDropIn(kubelet.launch.unit.name, '30-cgroups.conf', line)),
       alternatives: [`Change ${setting.name} to a cgroup that exists.`],
     },
   });

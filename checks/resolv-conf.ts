@@ -1,5 +1,6 @@
-import { defineCheck, orElse } from '../src/facts/check.ts';
-import { type PodResolver, RESOLVED_LIST } from '../src/facts/node/pod-resolver.ts';
+import { defineCheck, findingForGap, type Outcome, orElse } from '../src/facts/check.ts';
+import { attempt, optional } from '../src/facts/fact.ts';
+import { hostResolver, type PodResolver, RESOLVED_LIST } from '../src/facts/node/pod-resolver.ts';
 import { type ThisNode, thisNode } from '../src/facts/node/this-node.ts';
 import { isLoopback } from '../src/facts/system/addresses.ts';
 import { unreportedPodResolver } from '../src/faults/cluster/pod-resolver.ts';
@@ -17,11 +18,15 @@ const SHORTER_FILE = ['Point resolvConf at a shorter file.'];
 /** The kubelet puts three domains of the cluster first. */
 const SEARCH_LIMITS = { old: { domains: 3, characters: 256 }, expanded: { domains: 29, characters: 2048 } };
 
+const needs = { known: attempt(thisNode), ofPods: attempt(unreportedPodResolver), ofHost: optional(hostResolver) };
+
 export default defineCheck({
   id: 'resolv-conf',
   title: 'the kubelet can read the resolver file that it hands to pods, and that file works in a pod',
-  needs: { node: thisNode, resolver: unreportedPodResolver },
-  judge({ node, resolver }) {
+  needs,
+  judge({ known, ofPods, ofHost }) {
+    const [node, resolver] = [known.value, ofPods.value];
+    if (!node || !resolver) return [findingForGap(known.gap ?? ofPods.gap), ...(ofHost ? [hostFile(ofHost)] : [])];
     const { path, source, nameservers } = resolver;
     if (resolver.unreadable) return forStage(node, [unreadableFile(node, resolver)]);
     const problems = [...blankLines(resolver), ...(node.clustered ? podDnsProblems(node, resolver) : [])];
@@ -29,6 +34,21 @@ export default defineCheck({
     return forStage(node, orElse(problems, fine));
   },
 });
+
+/** Which file the kubelet hands to pods is not known here, so nothing fails. */
+function hostFile({ path, unreadable, nameservers }: PodResolver): Outcome {
+  const count = nameservers.filter(({ address }) => address).length;
+  if (count > 0) return pass(`the host takes ${counted(count, 'name server')} from ${path}`, { evidence: [{ path }] });
+  const problem = unreadable ?? 'lists no name server';
+  return {
+    cause: unreadable ? 'resolv-conf-missing' : 'resolv-conf-empty',
+    summary: 'the host has no name server',
+    message: `${path} ${problem}. The host cannot look up a registry or the API server by name, and by default pods cannot either.`,
+    evidence: [{ path }],
+    fix: `Give the host a name server, through DHCP or its network settings, so that ${path} lists it.`,
+    transient: true,
+  };
+}
 
 function unreadableFile(node: ThisNode, resolver: PodResolver): Problem {
   const { path, source, unreadable, awaits } = resolver;

@@ -38,6 +38,7 @@ const ROWS = {
   'Wrappers within wrappers': [LIMITS.wrapperDepth],
   'Scripts read for one unit': [LIMITS.wrapperScripts],
   'A wrapper script': [size(LIMITS.wrapperBytes)],
+  'Text read and expanded for one unit': [size(LIMITS.wrapperWork)],
   'Commands read in one script': [LIMITS.wrapperSteps],
   'An OKD service record': [size(constant('RECORD_BYTES')), constant('MOST_STAGES')],
   'Logins in a pull secret': [constant('MOST_LOGINS')],

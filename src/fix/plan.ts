@@ -2,6 +2,7 @@
 
 import type { FactContext } from '../facts/fact.ts';
 import { installers } from '../facts/installer/index.ts';
+import { kubeletUnit } from '../facts/launch/kubelet-unit.ts';
 import { type Finding, worstFirst } from '../model/finding.ts';
 import type { Step } from '../model/fix.ts';
 import type { Judged } from '../model/problem.ts';
@@ -51,7 +52,12 @@ async function entryOf(context: FactContext, id: string, { unplanned: fix, ...fi
   const entry: Entry = { id, finding, steps: [] };
   if (!fix) return entry;
   const { host } = context;
-  const { steps = [], alternatives = [] } = fix;
+  const { alternatives = [] } = fix;
+  // Checks call it "kubelet", whatever its unit's name is here.
+  const unit = (await context.get(kubeletUnit)).replace(/\.service$/, '');
+  const steps = (fix.steps ?? []).map((step) =>
+    step.do === 'unit' && step.unit === 'kubelet' ? { ...step, unit } : step,
+  );
   const readOnly = await readOnlyFile(context, fix);
   finding.permanent = permanentFix(context, await context.get(installers), fix, readOnly);
   if (alternatives.length > 0) finding.alternatives = [...alternatives];

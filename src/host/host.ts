@@ -1,4 +1,4 @@
-import { NotCaptured } from '../model/errors.ts';
+import { CannotLook, NotCaptured } from '../model/errors.ts';
 import type { ChosenDeployment } from '../model/report.ts';
 
 export interface Entry {
@@ -81,6 +81,16 @@ export function ifCaptured<T>(look: () => T): T | undefined {
     return look();
   } catch (error) {
     if (error instanceof NotCaptured) return undefined;
+    throw error;
+  }
+}
+
+/** For a sign that only adds to what is known, and that an older snapshot may not hold. */
+export function ifSeen<T>(look: () => T): T | undefined {
+  try {
+    return look();
+  } catch (error) {
+    if (error instanceof CannotLook) return undefined;
     throw error;
   }
 }

@@ -19,6 +19,7 @@ export function place({ path, line }: Evidence): string {
 export function locator(path: string, text: string): (offset: number) => Evidence {
   const starts = [0];
   for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) starts.push(at + 1);
+  const texts = new Map<number, string>();
   return (offset) => {
     let [low, high] = [0, starts.length - 1];
     while (low < high) {
@@ -26,6 +27,7 @@ export function locator(path: string, text: string): (offset: number) => Evidenc
       if ((starts[middle] ?? 0) <= offset) low = middle;
       else high = middle - 1;
     }
-    return { path, line: low + 1, text: text.slice(starts[low], starts[low + 1]).trim() };
+    if (!texts.has(low)) texts.set(low, text.slice(starts[low], starts[low + 1]).trim());
+    return { path, line: low + 1, text: texts.get(low) };
   };
 }

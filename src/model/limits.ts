@@ -20,6 +20,8 @@ export const LIMITS = {
   staticPods: 100,
   /** Of a crashed pod's log, only the end is read. */
   podLogBytes: MIB / 16,
+  /** All that is read and expanded for one unit, in characters. It bounds both memory and time. */
+  wrapperWork: 4 * MIB,
   programOutputBytes: MIB,
   /** Some daemons print their whole usage, or every goroutine, after the line that matters. */
   journalLines: 2000,

@@ -2,7 +2,7 @@ import { exists } from '../../host/host.ts';
 import { programOutput } from '../../host/probes/program.ts';
 import { CannotLook, NotApplicable } from '../../model/errors.ts';
 import { type Fact, optional } from '../fact.ts';
-import { kubeletInstalled } from '../kubelet/launch.ts';
+import { kubeletInstalled, unmodelledKubelet } from '../kubelet/launch.ts';
 import { stage } from '../kubelet/stage.ts';
 import { enabledUnits } from '../systemd/unit.ts';
 import { apiContact } from './api-server.ts';
@@ -21,7 +21,7 @@ const TIME_SERVICES = /^(?:chronyd?|ntpd?|ntpsec|openntpd|systemd-timesyncd|ntpd
 export const clockMatters: Fact<true> = async ({ host, settings, get }) => {
   if (!host.live) throw new NotApplicable('needs a running host');
   if (settings.installConfig !== undefined) return true as const;
-  await get(kubeletInstalled);
+  if (!(await get(unmodelledKubelet))) await get(kubeletInstalled);
   if ((await get(optional(stage))) === 'standalone') throw new NotApplicable('the kubelet is standalone');
   return true as const;
 };

@@ -4,7 +4,8 @@ import { CannotLook } from '../../model/errors.ts';
 import type { Evidence, Sourced } from '../../model/evidence.ts';
 import { redact } from '../../model/redact.ts';
 import { clipped } from '../../model/text.ts';
-import { isRecord, type KeyPath, parseYaml, type YamlFile } from '../../model/yaml.ts';
+import { isRecord, type KeyPath, type YamlFile } from '../../model/yaml.ts';
+import { parseLeniently } from '../kubelet/syntax/go-yaml.ts';
 import { decodeBase64, encodedCertificates, type PemFile, parsePem } from '../system/certificates.ts';
 
 export interface KubeconfigError {
@@ -71,7 +72,7 @@ function readKubeconfig(files: Files, path: string): Kubeconfig {
   if (file.text === undefined) return { ...refused(file.problem), missing: file.missing };
   if (file.text.trim() === '') return refused('is empty');
   if (file.text.includes('\0')) return refused('holds zero bytes, as after a crash');
-  const yaml = parseYaml(path, file.text);
+  const yaml = parseLeniently(path, file.text).file;
   if (yaml.error && yaml.document.errors[0]?.code !== 'MULTIPLE_DOCS')
     return refused(`is not valid YAML (${yaml.error.reason})`, yaml.error.source);
   const data: unknown = yaml.error ? yaml.document.toJS() : yaml.data;

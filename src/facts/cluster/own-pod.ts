@@ -1,7 +1,7 @@
 import { ifCaptured } from '../../host/host.ts';
 import { isLoopback } from '../dns/names.ts';
 import { type Fact, optional } from '../fact.ts';
-import { KUBELET_UNIT } from '../kubelet/launch.ts';
+import { kubeletUnit } from '../kubelet/launch.ts';
 import { kubeletSettings } from '../kubelet/settings.ts';
 import { okdHost } from '../okd/role.ts';
 import { unitState } from '../systemd/state.ts';
@@ -32,7 +32,7 @@ export const ownApiPod: Fact<OwnPod | undefined> = async ({ host, get }) => {
   if (!pod && okd?.role !== 'master') return undefined;
 
   const what = pod ? `the static pod ${folder}/${pod}` : "this master's own control plane";
-  const state = await get(optional(unitState(KUBELET_UNIT)));
+  const state = await get(optional(unitState(await get(kubeletUnit))));
   if (state?.active !== 'active') return { what, phase: 'later' };
   const uptime = Number.parseFloat(host.read('/proc/uptime').text ?? '0');
   return { what, phase: uptime - state.startedAfterBoot / 1e6 > STARTUP_SECONDS ? 'due' : 'starting' };

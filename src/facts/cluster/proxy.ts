@@ -2,7 +2,7 @@ import { CannotLook } from '../../model/errors.ts';
 import type { Evidence } from '../../model/evidence.ts';
 import { redact } from '../../model/redact.ts';
 import { attempt, type Fact } from '../fact.ts';
-import { KUBELET_UNIT, kubeletInstalled, kubeletLaunch } from '../kubelet/launch.ts';
+import { kubeletInstalled, kubeletLaunch, kubeletUnit } from '../kubelet/launch.ts';
 import { type Environment, isOpaque } from '../syntax/argument.ts';
 import { environmentOf } from '../systemd/environment.ts';
 import { apiEndpoint, type Endpoint } from './endpoint.ts';
@@ -33,7 +33,7 @@ export interface ApiRoute {
 const kubeletEnvironment: Fact<Environment> = async ({ get }) => {
   await get(kubeletInstalled);
   const launch = await get(attempt(kubeletLaunch));
-  return launch.value?.environment ?? (await get(environmentOf(KUBELET_UNIT))).variables;
+  return launch.value?.environment ?? (await get(environmentOf(await get(kubeletUnit)))).variables;
 };
 
 export const apiRoute: Fact<ApiRoute> = async ({ get }) => {

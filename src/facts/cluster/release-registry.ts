@@ -1,6 +1,6 @@
 import type { Sourced } from '../../model/evidence.ts';
 import type { Fact } from '../fact.ts';
-import { KUBELET_UNIT } from '../kubelet/launch.ts';
+import { kubeletUnit } from '../kubelet/launch.ts';
 import { seen } from '../okd/files.ts';
 import { FIRST_BOOT_FILE } from '../okd/mechanism.ts';
 import { hasMirrors, releaseImage } from '../okd/release.ts';
@@ -13,8 +13,8 @@ import { parseEndpoint } from './endpoint.ts';
 export const releaseRegistry: Fact<Sourced<string> | undefined> = async ({ host, get }) => {
   const { role } = await get(okdHost);
   if (!host.live || (role !== 'bootstrap' && !seen(host, FIRST_BOOT_FILE))) return undefined;
-  if ((await get(unitState(KUBELET_UNIT))).active === 'active') return undefined;
-  const { variables } = await get(environmentOf(KUBELET_UNIT));
+  if ((await get(unitState(await get(kubeletUnit)))).active === 'active') return undefined;
+  const { variables } = await get(environmentOf(await get(kubeletUnit)));
   const proxied = ['HTTPS_PROXY', 'https_proxy'].some((name) => variables.get(name)?.value);
   const image = await get(releaseImage);
   const registry = image && parseEndpoint(image.value);

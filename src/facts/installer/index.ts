@@ -1,6 +1,6 @@
-import { exists } from '../../host/host.ts';
-import { CannotLook } from '../../model/errors.ts';
+import { exists, ifSeen } from '../../host/host.ts';
 import { type Fact, optional } from '../fact.ts';
+import { kubeletUnit } from '../launch/kubelet-unit.ts';
 import { readOsRelease } from '../system/os-release.ts';
 import { unitNamed } from '../systemd/unit.ts';
 import { eks } from './eks.ts';
@@ -16,17 +16,8 @@ import { okd } from './okd.ts';
 /** Where two own a file, the first counts. */
 const INSTALLERS: readonly Installer[] = [nixos, flatcar, okd, eks, kops, gce, kubespray, kubeadm];
 
-function ifSeen<T>(look: () => T): T | undefined {
-  try {
-    return look();
-  } catch (error) {
-    if (error instanceof CannotLook) return undefined;
-    throw error;
-  }
-}
-
 const installerSigns: Fact<Signs> = async ({ host, get }) => {
-  const { settings } = await get(unitNamed('kubelet.service'));
+  const { settings } = await get(unitNamed(await get(kubeletUnit)));
   return {
     osId: () => ifSeen(() => readOsRelease(host).ID),
     has: (path) => ifSeen(() => exists(host, path)) ?? false,

@@ -8,7 +8,11 @@ const FLAGS_TAKEN_OUT: Readonly<Record<string, string>> = {
 
 export const kubeadm: Installer = {
   name: 'kubeadm',
-  isPresent: ({ mentions }) => mentions('KUBELET_KUBEADM_ARGS') || mentions('kubeadm-flags.env'),
+  // minikube writes kubeadm's flags out.
+  isPresent: ({ mentions }) =>
+    mentions('KUBELET_KUBEADM_ARGS') ||
+    mentions('kubeadm-flags.env') ||
+    (mentions('/etc/kubernetes/bootstrap-kubelet.conf') && mentions('/var/lib/kubelet/config.yaml')),
   recovery: {
     // kubeadm first makes a backup of the file, and gives up if there is none.
     config:

@@ -8,7 +8,7 @@ import { parseCpuSet } from '../syntax/go-values.ts';
 import { jsonValue } from '../syntax/json-value.ts';
 import { serviceNamed } from '../systemd/service.ts';
 import { listSetting } from '../systemd/unit.ts';
-import { KUBELET_UNIT } from './launch.ts';
+import { kubeletUnit } from './launch.ts';
 import { kubeletSettings } from './settings.ts';
 import { certainIn } from './tables/releases.ts';
 
@@ -60,11 +60,16 @@ function cpuState({
   policyName = '',
   defaultCpuSet = '',
   entries,
+  podEntries,
   checksum,
 }: Record<string, unknown>): CheckpointContent {
   const pods = isRecord(entries) ? entries : {};
   const assigned = Object.values(pods)
     .flatMap((pod) => (isRecord(pod) ? Object.values(pod) : [pod]))
+    // From 1.36 a pod as a whole may hold CPUs that none of its containers does.
+    .concat(
+      Object.values(isRecord(podEntries) ? podEntries : {}).flatMap((pod) => (isRecord(pod) ? (pod.cpuSet ?? []) : [])),
+    )
     .map(String);
   const shared = String(defaultCpuSet);
   if ([shared, ...assigned].some((cpus) => !parseCpuSet(cpus)))
@@ -103,7 +108,7 @@ function memoryState({ machineState }: Record<string, unknown>): CheckpointConte
 export const checkpoints: Fact<Checkpoint[]> = async ({ host, get }) => {
   const { rootDir, version, gate, launch } = await get(kubeletSettings);
   // A start that fails over a checkpoint is followed by these commands, and then by another start.
-  const afterStop = listSetting((await get(serviceNamed(KUBELET_UNIT))).settings, 'Service', 'ExecStopPost');
+  const afterStop = listSetting((await get(serviceNamed(await get(kubeletUnit)))).settings, 'Service', 'ExecStopPost');
   return FILES.filter((file) => certainIn(file, version) && (!file.gate || gate(file.gate)?.value)).flatMap(
     ({ name }) => {
       const path = `${rootDir}/${name}`;

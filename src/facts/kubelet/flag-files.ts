@@ -1,12 +1,13 @@
 import { posix } from 'node:path';
 import type { Digest } from '../../host/host.ts';
 import type { Evidence } from '../../model/evidence.ts';
-import { isRecord, parseYaml } from '../../model/yaml.ts';
+import { isRecord } from '../../model/yaml.ts';
 import type { Fact } from '../fact.ts';
 import { makesFolderFirst } from '../launch/preparations.ts';
-import { flagPath, lastFlag, requireNoWriter } from './inputs.ts';
+import { requireNoWriter } from '../launch/unseen.ts';
+import { flagPath, lastFlag } from './inputs.ts';
 import { loadableSettings } from './settings.ts';
-import { readGoYaml, SyntaxFault } from './syntax/go-yaml.ts';
+import { parseLeniently, readGoYaml, SyntaxFault } from './syntax/go-yaml.ts';
 
 export interface MissingFile {
   flag: string;
@@ -17,10 +18,10 @@ export interface MissingFile {
 }
 
 /** The config may hold secrets for the providers' environment, so only their names leave it. */
-const providerNames: Digest<string, string[]> = {
+export const providerNames: Digest<string, string[]> = {
   id: 'credential-provider-names',
   compute(files, path) {
-    const { data } = parseYaml(path, files.read(path).text ?? '');
+    const { data } = parseLeniently(path, files.read(path).text ?? '').file;
     const providers: unknown[] = isRecord(data) && Array.isArray(data.providers) ? data.providers : [];
     return providers.flatMap((provider) =>
       isRecord(provider) && typeof provider.name === 'string' ? [provider.name] : [],

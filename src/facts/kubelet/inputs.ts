@@ -1,18 +1,17 @@
 import { posix } from 'node:path';
 import type { Host } from '../../host/host.ts';
 import { CannotLook } from '../../model/errors.ts';
-import { place } from '../../model/evidence.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { atLeast, type Version } from '../../model/version.ts';
-import { type Fact, type FactContext, optional } from '../fact.ts';
+import { type Fact, optional } from '../fact.ts';
 import { installers } from '../installer/index.ts';
 import type { Recovery } from '../installer/installer.ts';
 import { type Layout, layout } from '../installer/layout.ts';
 import type { Launch } from '../launch/launch.ts';
-import { makesFolderFirst, writesFirst } from '../launch/preparations.ts';
-import { earlierWriter, scriptWriter } from '../launch/writers.ts';
+import { makesFolderFirst } from '../launch/preparations.ts';
+import { requireNoWriter } from '../launch/unseen.ts';
 import { type ConfigFile, emptyConfig } from './config-file.ts';
-import { KUBELET_UNIT, kubeletLaunch, kubeletVersion, visibleKubeletLaunch } from './launch.ts';
+import { kubeletLaunch, kubeletVersion, visibleKubeletLaunch } from './launch.ts';
 import { loadConfig } from './load-config.ts';
 import { stage } from './stage.ts';
 import { type CommandLine, type Flag, parseCommandLine } from './syntax/command-line.ts';
@@ -70,15 +69,6 @@ export function lastFlag({ flags, version }: KubeletCommand, name: string): Flag
 export function flagPath(command: KubeletCommand, name: string): string | undefined {
   const text = lastFlag(command, name)?.text;
   return text ? posix.resolve(command.launch.workingDirectory, text) : undefined;
-}
-
-/** Throws CannotLook if something that runs before the kubelet may yet write the missing `path`. */
-export async function requireNoWriter(context: FactContext, launch: Launch, path: string): Promise<void> {
-  const writer =
-    writesFirst(launch, path)?.source ??
-    scriptWriter(context.host, launch, path) ??
-    (await earlierWriter(context, KUBELET_UNIT, path));
-  if (writer) throw new CannotLook(`${path} is only written as the kubelet starts (${place(writer)})`);
 }
 
 export interface ConfigFiles {

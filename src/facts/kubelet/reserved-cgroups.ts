@@ -4,7 +4,7 @@ import type { Fact, FactContext } from '../fact.ts';
 import { makesFolderFirst, runsFirst } from '../launch/preparations.ts';
 import { CGROUP_ROOT, cgroupLayout } from '../system/cgroups.ts';
 import { dependenciesOf, enabledUnits, lastSetting, unitNamed } from '../systemd/unit.ts';
-import { KUBELET_UNIT } from './launch.ts';
+import { kubeletUnit } from './launch.ts';
 import { isEnforced, RESERVATIONS } from './reserved.ts';
 import { type KubeletSettings, kubeletSettings } from './settings.ts';
 import type { Setting } from './values.ts';
@@ -19,7 +19,7 @@ export interface NeededCgroup {
 
 const MADE_BY_SYSTEMD = ['systemd', 'cpu', 'cpuacct', 'memory', 'pids'];
 const V1_CONTROLLERS = [...MADE_BY_SYSTEMD, 'cpuset', 'hugetlb'];
-const UNITS_BEFORE_PODS = [KUBELET_UNIT, 'containerd.service', 'crio.service', 'docker.service'];
+const UNITS_BEFORE_PODS = ['kubelet.service', 'containerd.service', 'crio.service', 'docker.service'];
 
 /** `a-b.slice` lies in `a.slice`. */
 function slicePath(parts: readonly string[]): string {
@@ -57,7 +57,7 @@ function readings(kubelet: KubeletSettings, name: string, asSlice: (name: string
 async function systemdCgroups({ get }: FactContext): Promise<string[]> {
   const [enabled, dependencies, units] = await Promise.all([
     get(enabledUnits),
-    get(dependenciesOf(KUBELET_UNIT)),
+    get(dependenciesOf(await get(kubeletUnit))),
     Promise.all(UNITS_BEFORE_PODS.map((name) => get(unitNamed(name)))),
   ]);
   const slices = [...enabled, ...dependencies.map(({ name }) => name)].filter((name) => name.endsWith('.slice'));

@@ -2,7 +2,7 @@ import { bothClocks } from '../../host/probes/monotonic-clock.ts';
 import type { KubeletActivity } from '../../model/report.ts';
 import { type Fact, factFamily } from '../fact.ts';
 import { type UnitState, unitState } from '../systemd/state.ts';
-import { KUBELET_UNIT, kubeletInstalled } from './launch.ts';
+import { kubeletInstalled, kubeletUnit } from './launch.ts';
 
 export interface Run extends UnitState {
   /** When the main process started and for how long it has run, in milliseconds. Absent if none runs. */
@@ -28,7 +28,7 @@ export function hasCrashed({ mainPid, exitStatus, result, active }: Run): boolea
 /** Undefined for a kubelet that systemd restarted a moment ago, which may go either way. */
 export const kubeletActivity: Fact<KubeletActivity | undefined> = async ({ get }) => {
   await get(kubeletInstalled);
-  const run = await get(runOf(KUBELET_UNIT));
+  const run = await get(runOf(await get(kubeletUnit)));
   if (!run.since) return hasCrashed(run) ? 'failing' : 'stopped';
   return run.restarts === 0 || run.since.age > SETTLING_MS ? 'running' : undefined;
 };

@@ -35,8 +35,12 @@ export function layerValues(line: CommandLine, files: readonly ConfigFile[], ver
     files.some((file) => !file.dropIn),
   );
   const spoilt = new Map<string, Error>();
+  const isMerged = files.some((file) => file.dropIn) && certainIn({ since: SINCE.strictDropIns }, version);
   for (const file of files) {
     applyFile(store, file, version);
+    // To merge drop-ins the kubelet writes the main file out again, which leaves an empty list out.
+    for (const [key, { value }] of isMerged && !file.dropIn ? file.fields : [])
+      if (Array.isArray(value) && value.length === 0) store.set(key, defaultOf(key, version));
     for (const key of file.fields.keys()) spoilt.delete(key);
     for (const { field } of file.wrongTypes) {
       spoilt.set(

@@ -4,23 +4,33 @@ import { SYSTEM_PATH } from '../../host/system-path.ts';
 import type { Evidence } from '../../model/evidence.ts';
 import { LIMITS } from '../../model/limits.ts';
 import type { Program, ProgramFinder } from '../programs/finder.ts';
+import { Budget } from '../shell/budget.ts';
 import { type Call, readScript, type Script } from '../shell/script.ts';
 import { type Argument, type Environment, fromFolder, isOpaque } from '../syntax/argument.ts';
+import { expandCommand } from '../systemd/command.ts';
+import type { Service } from '../systemd/service.ts';
 import { passedOn } from './pass-through.ts';
-import { INTERPRETER, type Preparation, removesFirst, SHELLS, writesFirst } from './preparations.ts';
+import { CONTAINER_TOOLS, INTERPRETER, type Preparation, removesFirst, SHELLS, writesFirst } from './preparations.ts';
 
 export type Start = Pick<Call, 'command' | 'environment' | 'incomplete' | 'folder'>;
 
 /** Where following a command line ended. */
 export type Ending =
   | { daemon: Program; args: Argument[]; environment: Environment; folder: string; unseenEnvironment?: Evidence }
-  | { daemon?: undefined; reason: string; source: Evidence };
+  | {
+      daemon?: undefined;
+      reason: string;
+      source: Evidence /** It was seen to start the daemon, in one of several ways. */;
+      chooses?: true;
+    };
 
 /** What is collected on the way. */
 export interface Trail {
   programs: { program: Program; source: Evidence }[];
   preparations: Preparation[];
 }
+
+const USUAL_PATH_LENGTH = 100;
 
 export function searchPath(environment: Environment): string[] {
   return environment.get('PATH')?.value.split(':') ?? [...SYSTEM_PATH];
@@ -32,24 +42,38 @@ export class Follower implements Trail {
   readonly preparations: Preparation[] = [];
   /** Scripts that call each other many times would otherwise multiply the work at each level. */
   private scriptsLeft: number = LIMITS.wrapperScripts;
+  /** What one search of the preparations takes from the budget. */
+  private searchCost = 0;
 
   constructor(
     private readonly host: Host,
     private readonly finder: ProgramFinder,
     private readonly daemon: string,
+    private readonly budget = new Budget(),
   ) {}
+
+  /** Records what all the commands of a service do, where none of them is the daemon. */
+  prepareAll({ before, start }: Service, environment: Environment): Preparation[] {
+    for (const command of [...before, ...start])
+      this.prepare(
+        { command: expandCommand(command, environment), environment, incomplete: false, folder: '/' },
+        false,
+      );
+    return this.preparations;
+  }
 
   /** Records what a command that runs before the daemon does. `required` means that its failure stops the start. */
   prepare(start: Start, required: boolean, folders: readonly string[] = SYSTEM_PATH, depth = 0): void {
-    const [first, ...args] = placedCommand(start);
+    const [first, ...args] = this.paidCommand(start);
     if (!first || isOpaque(first.value)) return;
     const program = required ? this.need(first, folders) : this.finder.find(first.value, folders);
-    this.preparations.push({
+    this.record({
       program: posix.basename(first.value),
       args: args.map(({ value }) => value),
       folder: start.folder,
       source: first.source,
       script: program.interpreter && !SHELLS.includes(program.interpreter) ? program.path : undefined,
+      compiled: program.format === 'elf' ? program.realPath : undefined,
     });
     const [operand] = args;
     if (required && INTERPRETER.test(posix.basename(first.value)) && operand && this.isAbsent(operand.value))
@@ -65,7 +89,7 @@ export class Follower implements Trail {
 
   follow(start: Start, folders: readonly string[] = SYSTEM_PATH, depth = 0): Ending {
     const { environment, folder } = start;
-    const [first, ...args] = placedCommand(start);
+    const [first, ...args] = this.paidCommand(start);
     if (!first || isOpaque(first.value))
       return { reason: 'its program is only known at run time', source: first?.source ?? { path: '' } };
     const program = this.need(first, folders);
@@ -82,7 +106,10 @@ export class Follower implements Trail {
     const named = this.isDaemon(name) || this.isDaemon(posix.basename(program.realPath ?? ''));
     if (named && program.format !== 'script' && !program.realPath?.endsWith('/snap'))
       return { daemon: program, args, environment, folder };
-    return { reason: `${first.value} is no wrapper that the agent can read`, source: first.source };
+    const why = CONTAINER_TOOLS.includes(name)
+      ? 'runs it in a container, which the agent does not model'
+      : 'is no wrapper that the agent can read';
+    return { reason: `${first.value} ${why}`, source: first.source };
   }
 
   private followScript(script: Script, wasIncomplete: boolean, depth: number): Ending {
@@ -93,7 +120,9 @@ export class Follower implements Trail {
         return void this.prepareCall(call, true, depth);
       const source = call.command[0]?.source ?? script.origin;
       const reason = `${script.origin.path} chooses how to start ${this.daemon} at run time`;
-      ending = call.certain ? this.follow(call, searchPath(call.environment), depth + 1) : { reason, source };
+      ending = call.certain
+        ? this.follow(call, searchPath(call.environment), depth + 1)
+        : { reason, source, chooses: true };
       if (ending.daemon && call.incomplete && !wasIncomplete) ending.unseenEnvironment = source;
       return true;
     });
@@ -114,10 +143,30 @@ export class Follower implements Trail {
   private readThrough(script: Script, call: (call: Call) => boolean | undefined): string | undefined {
     return readScript(script, {
       files: this.host,
+      budget: this.budget,
       call: (one) => call(one) ?? false,
-      writes: (path, source) => this.preparations.push({ program: '>', args: [path], folder: '/', source }),
-      mayHaveChanged: (path) => Boolean(writesFirst(this, path) ?? removesFirst(this, path)),
+      writes: (path, source) => this.record({ program: '>', args: [path], folder: '/', source }),
+      mayHaveChanged: (path) => {
+        this.budget.spend(this.searchCost * Math.ceil(path.length / USUAL_PATH_LENGTH) ** 2);
+        return Boolean(writesFirst(this, path) ?? removesFirst(this, path));
+      },
     });
+  }
+
+  private record(preparation: Preparation): void {
+    this.preparations.push(preparation);
+    for (const word of preparation.args) this.searchCost += 4 + (word.length + preparation.folder.length) / 8;
+    this.searchCost += 1;
+  }
+
+  /** With a program such as `./kubelet` written from the root. */
+  private paidCommand({ command, folder, environment }: Start): Argument[] {
+    this.budget.spend(environment.size + (environment.get('PATH')?.value.length ?? 0) * 4);
+    return this.budget.charge(
+      command.map((word, at) =>
+        at === 0 && word.value.includes('/') ? { ...word, value: fromFolder(folder, word.value) } : word,
+      ),
+    );
   }
 
   need({ value, source }: Argument, folders: readonly string[]): Program {
@@ -168,6 +217,7 @@ export class Follower implements Trail {
   }
 
   private startsDaemon(command: readonly Argument[]): boolean {
+    this.budget.spend(command.length * 8);
     const next = passedOn(command);
     if (next) return this.startsDaemon(next.command);
     const name = posix.basename(command[0]?.value ?? '');
@@ -182,13 +232,6 @@ export class Follower implements Trail {
       /^(?:$|\d|[-_.](?:v?\d|real$|bin$|orig$|current$|latest$))/.test(name.slice(this.daemon.length))
     );
   }
-}
-
-/** With a program such as `./kubelet` written from the root. */
-function placedCommand({ command, folder }: Start): Argument[] {
-  return command.map((word, at) =>
-    at === 0 && word.value.includes('/') ? { ...word, value: fromFolder(folder, word.value) } : word,
-  );
 }
 
 function handedOver(start: Start): Start | undefined {

@@ -1,11 +1,12 @@
 import { Broken, CannotLook, NotApplicable } from '../../model/errors.ts';
 import { type Evidence, place, type Sourced } from '../../model/evidence.ts';
-import { factFamily } from '../fact.ts';
+import { type FactContext, factFamily } from '../fact.ts';
 import type { Program } from '../programs/finder.ts';
 import { type Argument, type Environment, isOpaque } from '../syntax/argument.ts';
 import { environmentOf } from '../systemd/environment.ts';
 import type { Unit } from '../systemd/unit.ts';
-import { searchPath } from './follow.ts';
+import { runningPath, wrappedIn } from './compiled-wrapper.ts';
+import { type Ending, searchPath } from './follow.ts';
 import type { Preparation } from './preparations.ts';
 import { startupOf } from './startup.ts';
 
@@ -39,7 +40,8 @@ export function whole(launch: Launch): Launch {
 }
 
 /** The same, but content with the arguments that can be seen. They show what is there, never what is absent. */
-export const visibleLaunchOf = factFamily(async ({ get }, name): Promise<Launch> => {
+export const visibleLaunchOf = factFamily(async (context, name): Promise<Launch> => {
+  const { get } = context;
   const { service, refusal, ending, programs, preparations } = await get(startupOf(name));
   if (refusal) throw new Broken('units', `${name} cannot start`);
   if (!ending) throw new NotApplicable(`${name} is not installed`);
@@ -58,7 +60,6 @@ export const visibleLaunchOf = factFamily(async ({ get }, name): Promise<Launch>
     const reason = `${name} is given a relative path, and its working directory is only known at run time`;
     throw new CannotLook(`${reason} (${place(args[0].source)})`);
   }
-  const path = { value: searchPath(environment), source: environment.get('PATH')?.lines[0] };
   return {
     unit: service.unit,
     program: daemon,
@@ -66,9 +67,27 @@ export const visibleLaunchOf = factFamily(async ({ get }, name): Promise<Launch>
     args: args.filter(({ value }, at) => !isHidden(at) && (value.startsWith('-') || !isHidden(at - 1))),
     hidden: firstHidden && new CannotLook(`some arguments of ${name} ${why} (${place(firstHidden.source)})`),
     environment,
-    path,
-    unseenPath: path.value.some(isOpaque) ? path.source : ending.unseenEnvironment,
+    ...(await pathOf(context, name, ending)),
     workingDirectory: isOpaque(folder) ? '/' : folder,
     preparations,
   };
 });
+
+/** Where the files do not show the whole PATH, the running daemon does. A script may have changed since it started. */
+async function pathOf(
+  context: FactContext,
+  name: string,
+  { daemon, environment, unseenEnvironment }: Extract<Ending, { args: unknown }>,
+): Promise<Pick<Launch, 'path' | 'unseenPath'>> {
+  const path = { value: searchPath(environment), source: environment.get('PATH')?.lines[0] };
+  const home = wrappedIn(context.host, daemon);
+  const unseenPath = path.value.some(isOpaque) ? path.source : unseenEnvironment;
+  if (!unseenPath && !home) return { path };
+  const running = await runningPath(context, name);
+  const value = [...new Set([...(running.path?.split(':') ?? []), ...path.value])];
+  const isSeen = !home || (running.path && running.program?.startsWith(`${home}/`));
+  return {
+    path: { ...path, value },
+    unseenPath: unseenPath ?? (isSeen ? undefined : { path: daemon.path ?? daemon.name }),
+  };
+}

@@ -13,6 +13,10 @@ export interface Preparation {
   source: Evidence;
   /** Its path, if it is a script that the agent does not follow. */
   script?: string;
+  /** Its real path, if it is a compiled program. */
+  compiled?: string;
+  /** It stands for a whole unit whose scripts were too much to read. */
+  unread?: true;
   /** It belongs to a oneshot that the daemon's unit pulls in. */
   ofHelper?: boolean;
 }
@@ -22,6 +26,7 @@ interface Prepared {
 }
 
 export const SHELLS = ['sh', 'bash', 'dash', 'ash'];
+export const CONTAINER_TOOLS = ['docker', 'podman', 'ctr', 'nerdctl', 'rkt'];
 export const INTERPRETER = /^(?:python|perl|ruby)[\d.]*$/;
 const WRITERS = [
   '>',
@@ -40,6 +45,8 @@ const WRITERS = [
   'rsync',
   'mknod',
 ];
+const ALWAYS_THERE = /^(?:\/(?:etc|opt|usr|local|var|lib|run|s?bin))*$/;
+const COPIERS = ['cp', 'mv', 'ln', 'install', 'rsync', 'scp'];
 const READERS = [
   'cat',
   'test',
@@ -92,7 +99,7 @@ export function writesFirst({ preparations }: Prepared, path: string): Preparati
   return preparations.find(({ program, args, folder }) => {
     if (READERS.includes(program) || (program === 'sed' && !args.some((word) => /^-\w*i|^--in-place/.test(word))))
       return false;
-    if (unpacksInto(program, args, folder).some((target) => path.startsWith(posix.join(target, '/')))) return true;
+    if (filledBy(program, args, folder).some((target) => path.startsWith(posix.join(target, '/')))) return true;
     return targetsOf(program, args).some(
       (word) =>
         (WRITERS.includes(program) || !isOpaque(word)) && names(placed(folder, word.replace(/^[\w-]+=/, '')), path),
@@ -130,8 +137,9 @@ export function stopsFirst({ preparations }: Prepared, program: string, unit = '
   );
 }
 
-/** The folder that tar, unzip, a bind mount or a package manager fills with files whose names we cannot see. */
-function unpacksInto(program: string, args: readonly string[], folder: string): string[] {
+/** The directories that a copy, a link, an archive, a mount or a package manager fills with files whose names we cannot see. */
+function filledBy(program: string, args: readonly string[], folder: string): string[] {
+  if (COPIERS.includes(program)) return copiedDirectories(program, args).map((one) => fromFolder(folder, one));
   if (/^(?:apt|apt-get|dnf|yum|zypper)$/.test(program) && args.includes('install')) return ['/usr'];
   if (program === 'mount') {
     const [from, onto = ''] = args.slice(-2);
@@ -149,16 +157,49 @@ function placed(folder: string, word: string): string {
 }
 
 function targetsOf(program: string, args: readonly string[]): readonly string[] {
-  if (['cp', 'mv', 'ln', 'install'].includes(program)) return copyTargets(args);
+  if (COPIERS.includes(program)) return copyTargets(program, args);
   // An interpreter or a shell only reads its script.
   if (INTERPRETER.test(program)) return args.slice(1);
   return SHELLS.includes(program) ? args.slice(args.findIndex((word) => !word.startsWith('-')) + 1) : args;
 }
 
-/** The last word is the file itself, or the folder that receives it. */
-function copyTargets(args: readonly string[]): string[] {
-  const target = args.at(-1) ?? '';
-  return [target, ...args.slice(0, -1).map((source) => `${target}/${posix.basename(source)}`)];
+/** The target is the last word, unless `-t` names it. */
+function copyOperands(program: string, args: readonly string[]): { target: string; sources: string[] } {
+  const named =
+    program === 'rsync'
+      ? undefined
+      : args.find(
+          (word, at) =>
+            word.startsWith('--target-directory=') || /^-[a-zA-Z]*t$|^--target-directory$/.test(args[at - 1] ?? ''),
+        );
+  const words = args.filter((word) => !word.startsWith('-'));
+  const target = named?.replace(/^--target-directory=/, '') ?? words.at(-1) ?? '';
+  return { target, sources: words.filter((word) => word !== target) };
+}
+
+/** The target is the file itself, or the directory that receives it. */
+function copyTargets(program: string, args: readonly string[]): string[] {
+  const { target, sources } = copyOperands(program, args);
+  return [target, ...sources.map((source) => `${target}/${posix.basename(source)}`)];
+}
+
+/** A directory arrives below the target if that exists, and otherwise as the target. */
+function copiedDirectories(program: string, args: readonly string[]): string[] {
+  const recursive = args.some((word) => /^-[a-zA-Z]*[arR]|^--(?:archive|recursive)$/.test(word));
+  if (!recursive && !['mv', 'ln'].includes(program)) return [];
+  const { target, sources } = copyOperands(program, args);
+  const below = sources.map((source) => posix.join(target, posix.basename(source).replace(/.*[*\0].*/s, '')));
+  const givesContents =
+    program === 'rsync'
+      ? sources.some((source) => source.endsWith('/'))
+      : args.some((word) => /^-[a-zA-Z]*T/.test(word));
+  const mayBeNew =
+    program !== 'rsync' &&
+    sources.length === 1 &&
+    !/\/$|\.\w+$/.test(target) &&
+    !/\.\w+$/.test(sources[0] ?? '') &&
+    !ALWAYS_THERE.test(target);
+  return givesContents || mayBeNew ? [...below, target] : below;
 }
 
 function ancestors(path: string): string[] {

@@ -1,14 +1,17 @@
 import { type FactContext, factFamily } from '../fact.ts';
 import { programFinder } from '../programs/finder.ts';
+import { OverBudget } from '../shell/budget.ts';
 import { type Environment, OPAQUE } from '../syntax/argument.ts';
-import { expandCommand } from '../systemd/command.ts';
+import { type ExecCommand, expandCommand } from '../systemd/command.ts';
 import { type EnvironmentFile, environmentOf, programDirectories } from '../systemd/environment.ts';
 import { type LoadError, type Service, serviceNamed } from '../systemd/service.ts';
 import { dependenciesOf, lastSetting } from '../systemd/unit.ts';
 import { type Ending, Follower, type Trail } from './follow.ts';
+import { kubeletUnit } from './kubelet-unit.ts';
 import { editsFirst, writesFirst } from './preparations.ts';
 import { systemdPreparations } from './systemd-setup.ts';
-import { earlierWriter } from './writers.ts';
+import { unseenWriter } from './unseen.ts';
+import { withUnseenVariables } from './unseen-variables.ts';
 
 /** All that happens when systemd starts a service, faults included. Most facts want `launchOf` instead. */
 export interface Startup extends Trail {
@@ -28,8 +31,7 @@ const WRITES_NOTHING =
 const PERMANENT_PROGRAM = /^\/(?!(?:var\/)?run\/)[\w./-]+$/;
 
 export const startupOf = factFamily(async (context, name): Promise<Startup> => {
-  const { host, get } = context;
-  const service = await get(serviceNamed(name));
+  const service = await context.get(serviceNamed(name));
   const [start] = service.start;
   if (service.unit.state !== 'found' || service.refusal || !start) {
     return { service, refusal: service.refusal, programs: [], preparations: [] };
@@ -39,8 +41,19 @@ export const startupOf = factFamily(async (context, name): Promise<Startup> => {
     const ending = { reason: `it sees other files under ${root.key}=${root.value}`, source: root.source };
     return { service, ending, programs: [], preparations: [] };
   }
+  try {
+    return await followed(context, service, start);
+  } catch (error) {
+    if (!(error instanceof OverBudget)) throw error;
+    return { service, ending: { reason: error.message, source: start.source }, programs: [], preparations: [] };
+  }
+});
+
+async function followed(context: FactContext, service: Service, start: ExecCommand): Promise<Startup> {
+  const { host, get } = context;
+  const { name } = service.unit;
   const [{ variables: environment, files }, finder] = await Promise.all([get(environmentOf(name)), get(programFinder)]);
-  const stem = name.replace(/\.service$/, '');
+  const stem = name === (await get(kubeletUnit)) ? 'kubelet' : name.replace(/\.service$/, '');
   const follower = new Follower(host, finder, DAEMONS[stem] ?? stem);
   const [folder, searched] = [workingDirectory(service), programDirectories(service.settings)];
   for (const one of await systemdPreparations(context, service)) follower.preparations.push(one);
@@ -66,7 +79,12 @@ export const startupOf = factFamily(async (context, name): Promise<Startup> => {
     if (await willBeWritten(context, name, file)) incomplete = true;
     else if (!file.optional) refusal ??= { kind: 'environment-file', file };
   }
-  const edited = afterEdits(environment, files, follower);
+  const edited = await withUnseenVariables(
+    context,
+    service,
+    afterEdits(environment, files, follower),
+    follower.preparations,
+  );
   const ending = follower.follow(
     {
       command: expandCommand(start, edited, incomplete),
@@ -77,19 +95,14 @@ export const startupOf = factFamily(async (context, name): Promise<Startup> => {
     searched,
   );
   return { service, refusal, ending, programs: follower.programs, preparations: follower.preparations };
-});
+}
 
-/** systemd reads the environment files anew for `ExecStart=`, so what `ExecStartPre=` writes to them counts. So does `systemctl set-environment`. */
+/** systemd reads the environment files anew for `ExecStart=`, so what `ExecStartPre=` writes to them counts. */
 function afterEdits(environment: Environment, files: readonly EnvironmentFile[], trail: Trail): Environment {
   const edited = new Set(files.map(({ path }) => path).filter((path) => editsFirst(trail, path)));
   const after = new Map(environment);
   for (const [name, variable] of environment) {
     if (name !== 'PATH' && edited.has(variable.lines[0]?.path ?? '')) after.set(name, { ...variable, value: OPAQUE });
-  }
-  for (const { program, args, source } of trail.preparations) {
-    if (program !== 'systemctl' || args[0] !== 'set-environment') continue;
-    for (const [name = ''] of args.slice(1).map((word) => word.split('=')))
-      if (!after.has(name)) after.set(name, { value: OPAQUE, lines: [source] });
   }
   return after;
 }
@@ -110,6 +123,7 @@ async function willBeWritten(
   );
   // Whatever lies in /run is written anew at each boot, often by a compiled program whose mind we cannot read.
   return (
-    (!optional && path.startsWith('/run/') && earlier.length > 0) || Boolean(await earlierWriter(context, name, path))
+    (!optional && path.startsWith('/run/') && earlier.length > 0) ||
+    Boolean(await unseenWriter(context, { unit: { name }, preparations: [] }, path))
   );
 }

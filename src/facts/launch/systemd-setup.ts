@@ -1,7 +1,7 @@
 import { type FactContext, optional } from '../fact.ts';
 import { programFinder } from '../programs/finder.ts';
+import { Budget } from '../shell/budget.ts';
 import type { UnitSetting } from '../syntax/unit-file.ts';
-import { expandCommand } from '../systemd/command.ts';
 import { environmentOf } from '../systemd/environment.ts';
 import { managedDirectories } from '../systemd/managed-directories.ts';
 import { type Service, serviceNamed } from '../systemd/service.ts';
@@ -29,8 +29,11 @@ export async function systemdPreparations(context: FactContext, { unit, settings
         return onto ? [as('>', [onto], setting), as('mount', ['--bind', from, onto], setting)] : [];
       }),
     );
+  const budget = new Budget();
   const helpers = await Promise.all(
-    (await helpersOf(context, unit.name)).map((one) => context.get(optional(() => runs(context, one)))),
+    (await helpersOf(context, unit.name)).map((one) =>
+      context.get(optional(() => commandsRunBy(context, one, budget))),
+    ),
   );
   return [...conflicts, ...helpers.flatMap((preparations) => preparations ?? []), ...folders, ...binds];
 }
@@ -56,13 +59,15 @@ function runsAtEachStart({ settings }: Service): boolean {
   return setting('Type')?.value === 'oneshot' && !isOn(setting('RemainAfterExit'));
 }
 
-async function runs({ host, get }: FactContext, { unit, before, start }: Service): Promise<Preparation[]> {
-  const [{ variables: environment }, finder] = await Promise.all([get(environmentOf(unit.name)), get(programFinder)]);
-  const follower = new Follower(host, finder, unit.name);
-  for (const command of [...before, ...start])
-    follower.prepare(
-      { command: expandCommand(command, environment), environment, incomplete: false, folder: '/' },
-      false,
-    );
-  return follower.preparations.map((one) => ({ ...one, ofHelper: true }));
+/** What the commands of a service that is no daemon do. */
+export async function commandsRunBy(
+  { host, get }: FactContext,
+  service: Service,
+  budget: Budget,
+): Promise<Preparation[]> {
+  const { name } = service.unit;
+  const [{ variables }, finder] = await Promise.all([get(environmentOf(name)), get(programFinder)]);
+  return new Follower(host, finder, name, budget)
+    .prepareAll(service, variables)
+    .map((one) => ({ ...one, ofHelper: true }));
 }

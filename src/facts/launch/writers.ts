@@ -2,12 +2,13 @@ import { type Digest, type Host, ifCaptured } from '../../host/host.ts';
 import type { Evidence } from '../../model/evidence.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { type FactContext, optional } from '../fact.ts';
-import { serviceNamed } from '../systemd/service.ts';
+import { type Service, serviceNamed } from '../systemd/service.ts';
 import { dependenciesOf, enabledUnits, unitFolders } from '../systemd/unit.ts';
 import type { Trail } from './follow.ts';
 import { INTERPRETER } from './preparations.ts';
 
 const UNITS_TO_VISIT = 100;
+const STOCK_TARGET = /^(?:network|local-fs|remote-fs|sysinit|basic|multi-user|time-|nss-)/;
 
 /** The command of a unit that starts before `name` and mentions `path`, itself or in its script. It may well write it. */
 export async function earlierWriter(context: FactContext, name: string, path: string): Promise<Evidence | undefined> {
@@ -36,6 +37,28 @@ export async function awaitedWriter(
   return undefined;
 }
 
+/** Daemons and the system's own units, which write nothing for a node's services. */
+const WRITES_NOTHING =
+  /^(?:(?:containerd|crio|docker|cri-docker|kubelet|firewalld|dbus|rpc-statd|NetworkManager)\.|systemd-|kubelet-preflight)/;
+
+/** The services that `name` waits for, itself or through a target of the site's or the installer's own. */
+export async function unitsJustBefore(context: FactContext, name: string): Promise<Service[]> {
+  const { get } = context;
+  const named = async (unit: string, kinds: readonly string[]): Promise<string[]> =>
+    ((await get(optional(dependenciesOf(unit)))) ?? []).flatMap((one) => (kinds.includes(one.kind) ? one.name : []));
+  const direct = await named(name, ['After']);
+  const targets = direct.filter((one) => one.endsWith('.target') && !STOCK_TARGET.test(one));
+  const pulled = await Promise.all(targets.map((one) => named(one, ['After', 'Requires', 'Wants'])));
+  const wanted: string[] = [];
+  for (const one of await named(name, ['Requires', 'Wants']))
+    if ((await named(one, ['Before'])).includes(name)) wanted.push(one);
+  const names = [...new Set([...direct, ...pulled.flat(), ...wanted, ...(await orderedBefore(context, name))])]
+    .filter((one) => one.endsWith('.service') && one !== name && !WRITES_NOTHING.test(one))
+    .slice(0, UNITS_TO_VISIT);
+  const services = await Promise.all(names.map((one) => get(optional(serviceNamed(one)))));
+  return services.flatMap((one) => (one?.unit.state === 'found' ? one : []));
+}
+
 /** The site's own enabled services that put themselves first, of which the unit `name` says nothing. */
 async function orderedBefore({ get }: FactContext, name: string): Promise<string[]> {
   const [enabled, folders] = await Promise.all([get(enabledUnits), get(unitFolders)]);
@@ -52,11 +75,11 @@ export function scriptWriter(
   path: string,
 ): Evidence | undefined {
   return preparations.find(({ program, args, script }) =>
-    (INTERPRETER.test(program) ? args : [script ?? '']).some((word) => mentions(host, word, path)),
+    (INTERPRETER.test(program) ? args : [script ?? '']).some((word) => word !== path && mentions(host, word, path)),
   )?.source;
 }
 
-function mentions(host: Host, word: string, path: string): boolean {
+export function mentions(host: Host, word: string, path: string): boolean {
   if (word.includes(path)) return true;
   const entry = word.startsWith('/') ? ifCaptured(() => host.stat(word)) : undefined;
   return (

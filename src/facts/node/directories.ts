@@ -1,10 +1,11 @@
 import { posix } from 'node:path';
-import { exists, type Host, ifCaptured } from '../../host/host.ts';
+import { exists, type Host, ifCaptured, ifSeen } from '../../host/host.ts';
 import { NotCaptured } from '../../model/errors.ts';
 import type { Evidence } from '../../model/evidence.ts';
 import { type Attempt, attempt, type Fact, optional } from '../fact.ts';
 import { flagPath } from '../kubelet/inputs.ts';
 import type { KubeletSettings } from '../kubelet/settings.ts';
+import { certainIn } from '../kubelet/tables/releases.ts';
 import type { Launch } from '../launch/launch.ts';
 import { makesFolderFirst, removesFirst, writesFirst } from '../launch/preparations.ts';
 import { runtimeOverview } from '../runtime/overview.ts';
@@ -33,7 +34,9 @@ export interface DirectoryReview extends Directory {
   mount?: Mount;
 }
 
-function kubeletDirectories(kubelet: KubeletSettings): Directory[] {
+const CONTAINER_LOGS = '/var/log/containers';
+
+function kubeletDirectories(host: Host, kubelet: KubeletSettings): Directory[] {
   const { rootDir } = kubelet;
   const ofKubelet = (path: string, more: Partial<Directory> = {}): Directory => ({
     path,
@@ -41,6 +44,7 @@ function kubeletDirectories(kubelet: KubeletSettings): Directory[] {
     ...more,
   });
   const logs = kubelet.get<string | undefined>('podLogsDir');
+  const linksToNothing = ifSeen(() => host.readLink(CONTAINER_LOGS) !== undefined && !exists(host, CONTAINER_LOGS));
   const ownCertificate = kubelet.get('tlsCertFile').value && !kubelet.get('rotateCertificates').value;
   return [
     ofKubelet(rootDir, { watchedAs: 'nodefs', source: kubelet.flag('root-dir')?.source }),
@@ -48,6 +52,8 @@ function kubeletDirectories(kubelet: KubeletSettings): Directory[] {
     // These two stay where they are, whatever --root-dir says.
     ofKubelet('/var/lib/kubelet/device-plugins'),
     ...(ownCertificate || flagPath(kubelet, 'cert-dir') ? [] : [ofKubelet('/var/lib/kubelet/pki')]),
+    // The kubelet makes this one only if nothing is there, and can do without writing to it.
+    ...(linksToNothing && certainIn({ since: '1.20' }, kubelet.version) ? [ofKubelet(CONTAINER_LOGS)] : []),
     ofKubelet(logs.value || '/var/log/pods', {
       forPodsOnly: true,
       madeAtStart: Boolean(logs.value),
@@ -80,7 +86,7 @@ export const directoryReviews: Fact<Attempt<DirectoryReview>[]> = async ({ host,
     return { ...directory, forPodsOnly, blocker: stays ? blocker : undefined, base, mount: table?.holding(realPath) };
   };
   return Promise.all(
-    [...kubeletDirectories(kubelet), ...ofRuntime].map((directory) => get(attempt(() => review(directory)))),
+    [...kubeletDirectories(host, kubelet), ...ofRuntime].map((directory) => get(attempt(() => review(directory)))),
   );
 };
 

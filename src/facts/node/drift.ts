@@ -4,10 +4,12 @@ import { CannotLook, NotApplicable } from '../../model/errors.ts';
 import { redact } from '../../model/redact.ts';
 import { type Attempt, attempt, type Fact, type FactContext, optional } from '../fact.ts';
 import { kubeletConfigFiles } from '../kubelet/inputs.ts';
-import { KUBELET_UNIT } from '../kubelet/launch.ts';
+import { kubeletUnit } from '../kubelet/launch.ts';
 import { runOf } from '../kubelet/running.ts';
+import { wrappedIn } from '../launch/compiled-wrapper.ts';
 import { type Launch, launchOf } from '../launch/launch.ts';
 import { writesFirst } from '../launch/preparations.ts';
+import { startupOf } from '../launch/startup.ts';
 import { runtimeOverview } from '../runtime/overview.ts';
 import { runtimeUnits } from '../runtime/selection.ts';
 import { type Argument, isOpaque } from '../syntax/argument.ts';
@@ -59,7 +61,10 @@ export const drifts: Fact<Attempt<Drift>[]> = async (context) => {
 
 async function driftOf(context: FactContext, unit: string): Promise<Drift> {
   const { host, get } = context;
-  const { mainPid, since, needsReload } = await get(runOf(unit));
+  const { mainPid, since, needsReload: differs } = await get(runOf(unit));
+  const startup = differs ? await get(optional(startupOf(unit))) : undefined;
+  // A unit that writes its own drop-in at each start always seems to need a reload.
+  const needsReload = differs && !startup?.service.unit.files.some(({ path }) => writesFirst(startup, path));
   const drift: Drift = { unit, running: Boolean(since), needsReload, added: [], removed: [], changedFiles: [] };
   if (!since) return drift;
   const launch = await get(launchOf(unit));
@@ -74,19 +79,21 @@ async function driftOf(context: FactContext, unit: string): Promise<Drift> {
     throw new CannotLook(`the process of ${unit} was not found: it may be starting or ending`);
   }
   const [planned, actual] = [new Set(launch.args.map(({ value }) => redact(value))), new Set(daemon.args)];
+  const home = wrappedIn(host, launch.program);
+  const isSame = daemon.program === realPath || (home && daemon.program?.startsWith(`${home}/`));
   return {
     ...drift,
     changedFiles,
     added: launch.args.filter(({ value }) => !isOpaque(value) && !actual.has(redact(value))),
     removed: [...planned].some(isOpaque) ? [] : daemon.args.filter((word) => !planned.has(word)),
     // The kernel adds " (deleted)" once the file has been replaced.
-    newProgram: daemon.program && daemon.program !== realPath ? launch.program.path : undefined,
+    newProgram: daemon.program && !isSame ? launch.program.path : undefined,
   };
 }
 
 export async function filesReadAtStart({ get }: FactContext, { unit }: Launch): Promise<string[]> {
   const ownConfig = async (): Promise<string[]> => {
-    if (unit.name === KUBELET_UNIT) return (await get(kubeletConfigFiles)).files.map(({ path }) => path);
+    if (unit.name === (await get(kubeletUnit))) return (await get(kubeletConfigFiles)).files.map(({ path }) => path);
     // Docker's config is that of docker.service, also where the kubelet talks to cri-dockerd.
     const owner = (await get(runtimeUnits)).at(-1);
     return unit.name === owner ? (await get(runtimeOverview)).configFiles : [];

@@ -1,5 +1,5 @@
 import { type Fact, optional } from '../fact.ts';
-import { KUBELET_UNIT, kubeletVersion, visibleKubeletLaunch } from '../kubelet/launch.ts';
+import { kubeletUnit, kubeletVersion, visibleKubeletLaunch } from '../kubelet/launch.ts';
 import { RUNTIMES } from '../runtime/index.ts';
 import { unitState } from '../systemd/state.ts';
 import { enabledUnits } from '../systemd/unit.ts';
@@ -16,5 +16,7 @@ export const headStart: Fact<unknown> = async ({ get }) => {
       async () =>
         (await get(enabledUnits)).has((await get(installedUnit)) ?? '') && get(version),
   );
-  return Promise.all([kubeletVersion, ...runtimes, unitState(KUBELET_UNIT)].map((fact) => get(optional(fact))));
+  return Promise.all(
+    [kubeletVersion, ...runtimes, unitState(await get(kubeletUnit))].map((fact) => get(optional(fact))),
+  );
 };

@@ -4,6 +4,7 @@ import { CannotLook } from '../../model/errors.ts';
 import type { HostIdentity } from '../../model/report.ts';
 import { type Fact, optional } from '../fact.ts';
 import { layout } from '../installer/layout.ts';
+import { kubeletUnit } from '../kubelet/launch.ts';
 import { kubeletActivity } from '../kubelet/running.ts';
 import { stage } from '../kubelet/stage.ts';
 import { launchOf } from '../launch/launch.ts';
@@ -36,11 +37,13 @@ const anyPodRuns: Digest<undefined, boolean> = {
 export const podsRunning: Fact<boolean | undefined> = async ({ host, get }) =>
   host.live ? get(optional(() => host.digest(anyPodRuns, undefined))) : undefined;
 
-const wrapperUnfollowed: Fact<true | undefined> = async ({ get }) =>
-  get(launchOf('kubelet.service')).then(
+export const wrapperUnfollowed: Fact<true | undefined> = async ({ get }) =>
+  get(launchOf(await get(kubeletUnit))).then(
     () => undefined,
     async (error) =>
-      error instanceof CannotLook && (await get(optional(startupOf('kubelet.service'))))?.ending ? true : undefined,
+      error instanceof CannotLook && (await get(optional(startupOf(await get(kubeletUnit)))))?.ending
+        ? true
+        : undefined,
   );
 
 export const identity: Fact<HostIdentity> = async ({ get }) => ({

@@ -2,7 +2,7 @@ import type { Sourced } from '../../model/evidence.ts';
 import type { NodeOverview, ServiceOverview } from '../../model/overview.ts';
 import type { Version } from '../../model/version.ts';
 import { attempt, type Fact, type FactContext, optional } from '../fact.ts';
-import { KUBELET_UNIT, kubeletLaunch, kubeletVersion } from '../kubelet/launch.ts';
+import { kubeletLaunch, kubeletUnit, kubeletVersion } from '../kubelet/launch.ts';
 import { kubeletSettings } from '../kubelet/settings.ts';
 import { type Launch, launchOf } from '../launch/launch.ts';
 import { versionOf } from '../programs/version.ts';
@@ -46,7 +46,7 @@ export const nodeOverview: Fact<NodeOverview> = async (context) => {
   return {
     formatVersion: 1,
     host: await context.get(identity),
-    kubelet: await serviceOverview(context, KUBELET_UNIT, kubeletParts),
+    kubelet: await serviceOverview(context, await context.get(kubeletUnit), kubeletParts),
     runtime: runtimeParts && (await serviceOverview(context, chosen.unit, runtimeParts)),
   };
 };

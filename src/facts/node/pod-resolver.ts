@@ -4,11 +4,13 @@ import { NotApplicable } from '../../model/errors.ts';
 import type { Evidence } from '../../model/evidence.ts';
 import { RESOLV_CONF } from '../dns/resolver.ts';
 import { type Fact, type FactContext, optional } from '../fact.ts';
-import { requireNoWriter } from '../kubelet/inputs.ts';
+import { unmodelledKubelet } from '../kubelet/launch.ts';
+import { requireNoWriter } from '../launch/unseen.ts';
 import { isLoopback } from '../system/addresses.ts';
 import { type Line, linesOf, optionalLines } from '../system/kernel-files.ts';
 import { unitState } from '../systemd/state.ts';
 import { enabledUnits } from '../systemd/unit.ts';
+import { wrapperUnfollowed } from './identity.ts';
 import { thisNode } from './this-node.ts';
 
 export const RESOLVED_LIST = '/run/systemd/resolve/resolv.conf';
@@ -52,18 +54,29 @@ export const podResolver: Fact<PodResolver> = async (context) => {
     const awaits = file.missing ? await pendingWriter(context, realPath) : undefined;
     return { path, source, unreadable: file.problem, realPath, awaits, nameservers: [], alternative: alternative() };
   }
-  const entries = linesOf(path, file.text).map((line) => ({ source: line, words: line.text.split(/\s+/) }));
+  const entries = entriesOf(path, file.text);
+  const hasLoopback = entries.nameservers.some(({ address = '' }) => isLoopback(address));
+  return { path, source, ...entries, alternative: hasLoopback ? alternative() : undefined };
+};
+
+/** The host's own file, where the kubelet's settings cannot be seen. Undefined on any other host. */
+export const hostResolver: Fact<PodResolver | undefined> = async ({ host, get }) => {
+  if (!(await get(unmodelledKubelet)) && !(await get(wrapperUnfollowed))) return undefined;
+  const file = host.read(RESOLV_CONF);
+  if (file.text !== undefined) return { path: RESOLV_CONF, ...entriesOf(RESOLV_CONF, file.text) };
+  return { path: RESOLV_CONF, unreadable: file.problem, nameservers: [] };
+};
+
+function entriesOf(path: string, text: string): Pick<PodResolver, 'nameservers' | 'search'> {
+  const entries = linesOf(path, text).map((line) => ({ source: line, words: line.text.split(/\s+/) }));
   const search = entries.findLast(({ words }) => words[0] === 'search');
   return {
-    path,
-    source,
-    alternative: entries.some(({ words }) => isLoopback(words[1] ?? '')) ? alternative() : undefined,
     nameservers: entries.flatMap((one) =>
       one.words[0] === 'nameserver' ? [{ address: one.words[1], source: one.source }] : [],
     ),
     search: search && { domains: search.words.slice(1), source: search.source },
   };
-};
+}
 
 function worksInPods(files: Files, path: string): boolean {
   const addresses = optionalLines(files, path).flatMap(({ text }) => /^nameserver\s+(\S+)/.exec(text)?.[1] ?? []);

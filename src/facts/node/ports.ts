@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { type Digest, ifCaptured } from '../../host/host.ts';
 import type { Evidence } from '../../model/evidence.ts';
 import { type Fact, type FactContext, optional } from '../fact.ts';
-import { KUBELET_UNIT } from '../kubelet/launch.ts';
+import { kubeletUnit } from '../kubelet/launch.ts';
 import type { KubeletSettings } from '../kubelet/settings.ts';
 import { type Preparation, stopsFirst } from '../launch/preparations.ts';
 import { addressesLike, canonicalAddress, isLoopback, isV6, isWildcard } from '../system/addresses.ts';
@@ -92,7 +92,7 @@ const shortName = (name: string): string => name.slice(0, 15);
 
 export const portReviews: Fact<PortReview[]> = async (context) => {
   const { host, get } = context;
-  const [{ kubelet }, state] = await Promise.all([get(thisNode), get(optional(unitState(KUBELET_UNIT)))]);
+  const [{ kubelet }, state] = await Promise.all([get(thisNode), get(optional(unitState(await get(kubeletUnit))))]);
   const claims = [
     ...kubeletClaims(kubelet),
     ...((await get(optional(() => controlPlaneClaims(context, kubelet)))) ?? []),
@@ -107,7 +107,9 @@ export const portReviews: Fact<PortReview[]> = async (context) => {
   // kubeletCgroups moves the kubelet out of its unit's cgroup.
   const mayHaveMoved = Boolean(kubelet.get('kubeletCgroups').value) && state?.mainPid !== 0;
   const isOurKubelet = ({ pid, name, unit }: Process): boolean =>
-    pid === state?.mainPid || unit === KUBELET_UNIT || (kubeletNames.includes(name) && (!unit || mayHaveMoved));
+    pid === state?.mainPid ||
+    unit === kubelet.launch.unit.name ||
+    (kubeletNames.includes(name) && (!unit || mayHaveMoved));
 
   return claims.map((claim) => {
     const inTheWay = listeners.filter(

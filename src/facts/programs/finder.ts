@@ -4,6 +4,7 @@ import { programHeader } from '../../host/program-header.ts';
 import { SYSTEM_PATH } from '../../host/system-path.ts';
 import { NotCaptured } from '../../model/errors.ts';
 import { attempt, type Fact, type Gap, isGap, optional } from '../fact.ts';
+import { extensionBringing } from '../system/extensions.ts';
 import { mounts } from '../system/mounts.ts';
 import { accessFault, contentFault, hostArchitecture, type Machine, type ProgramFault } from './faults.ts';
 
@@ -62,6 +63,9 @@ export const programFinder: Fact<ProgramFinder> = async ({ host, get }) => {
       if (program.realPath === undefined && (ifCaptured(() => host.list('/usr/bin')) ?? []).length === 0) {
         throw new NotCaptured(`${name} is unknown, as this tree holds no programs`);
       }
+      const extension =
+        program.realPath === undefined && paths.map((path) => extensionBringing(host, path)).find(Boolean);
+      if (extension) throw new NotCaptured(`${name} may come at boot, with the system extension ${extension}`);
       return program;
     } catch (error) {
       if (isGap(error)) return { ...sought, gap: error };

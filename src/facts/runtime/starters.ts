@@ -1,11 +1,10 @@
 import { type FactContext, factFamily, optional } from '../fact.ts';
-import { KUBELET_UNIT } from '../kubelet/launch.ts';
+import { kubeletUnit } from '../kubelet/launch.ts';
 import { runsFirst } from '../launch/preparations.ts';
 import { startupOf } from '../launch/startup.ts';
-import { dependenciesOf, enabledUnits } from '../systemd/unit.ts';
+import { dependenciesOf, enabledUnits, PULLS_IN } from '../systemd/unit.ts';
 
 const MOST_UNITS_VISITED = 500;
-const PULLS_IN = ['Requires', 'BindsTo', 'Wants'];
 
 async function reaches({ get }: FactContext, from: readonly string[], unit: string): Promise<boolean> {
   const started = new Set(from);
@@ -19,9 +18,12 @@ async function reaches({ get }: FactContext, from: readonly string[], unit: stri
 
 /** Starting the kubelet starts this unit too. */
 export const startsWithKubelet = factFamily(async (context, unit: string): Promise<boolean> => {
-  const startup = await context.get(optional(startupOf(KUBELET_UNIT)));
+  const startup = await context.get(optional(startupOf(await context.get(kubeletUnit))));
   const named = new RegExp(`^${unit.replace('.', '(?:\\.')})?$`);
-  return Boolean(startup && runsFirst(startup, 'systemctl', named)) || reaches(context, [KUBELET_UNIT], unit);
+  return (
+    Boolean(startup && runsFirst(startup, 'systemctl', named)) ||
+    reaches(context, [await context.get(kubeletUnit)], unit)
+  );
 });
 
 /** It is enabled, or a service or socket that is enabled pulls it in. */

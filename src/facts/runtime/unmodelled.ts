@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { ifCaptured } from '../../host/host.ts';
 import { type FactContext, optional } from '../fact.ts';
-import { KUBELET_UNIT } from '../kubelet/launch.ts';
+import { kubeletUnit } from '../kubelet/launch.ts';
 import { dependenciesOf, enabledUnits, unitFolders, unitNamed } from '../systemd/unit.ts';
 import { RUNTIMES } from './index.ts';
 import { socketIdentity } from './sockets.ts';
@@ -24,7 +24,7 @@ export async function otherServer({ host, get }: FactContext, socket: string): P
   const [directories, enabled, dependencies] = await Promise.all([
     get(unitFolders),
     get(enabledUnits),
-    get(dependenciesOf(KUBELET_UNIT)),
+    get(dependenciesOf(await get(kubeletUnit))),
   ]);
   const all = new Set(directories.flatMap(({ names }) => [...names]).filter(isOther));
 

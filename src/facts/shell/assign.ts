@@ -15,6 +15,7 @@ export function assign(
   const before = scope.variables.get(name);
   const known = certain && !index;
   const lines = [...(append ? (before?.lines ?? []) : []), ...linesBetween(scope, pos, end)];
+  scope.budget.spend(end - pos + (append ? lines.length + (before?.items?.length ?? 0) : 0));
   const common = { lines, exported: exported || Boolean(before?.exported) };
   if (value.type === 'ArrayValue') {
     const items = known

@@ -42,8 +42,12 @@ export function expandText(word: Word, scope: Scope): string {
 }
 
 function piecesOf(word: Word, scope: Scope, quoted: boolean): Piece[] {
-  if (!word.parts) return [{ value: word.value, source: scope.locate(word.pos) }];
-  return word.parts.flatMap((part) => partPieces(part, scope, quoted));
+  if (!word.parts) return scope.budget.charge([{ value: word.value, source: scope.locate(word.pos) }]);
+  return paidPieces(word.parts, scope, quoted);
+}
+
+function paidPieces(parts: readonly WordPart[], scope: Scope, quoted: boolean): Piece[] {
+  return parts.flatMap((part) => scope.budget.charge(partPieces(part, scope, quoted)));
 }
 
 function partPieces(part: WordPart, scope: Scope, quoted: boolean): Piece[] {
@@ -55,9 +59,7 @@ function partPieces(part: WordPart, scope: Scope, quoted: boolean): Piece[] {
     case 'Glob':
       return [{ value: part.value, source }];
     case 'DoubleQuoted':
-      return part.parts.length === 0
-        ? [{ value: '', source }]
-        : part.parts.flatMap((child) => partPieces(child, scope, true));
+      return part.parts.length === 0 ? [{ value: '', source }] : paidPieces(part.parts, scope, true);
     case 'SimpleExpansion':
       return variablePieces(part.text.slice(1), scope, quoted, source);
     case 'ParameterExpansion':
@@ -76,6 +78,7 @@ function parameterPieces(part: ParameterExpansionPart, scope: Scope, quoted: boo
   const pieces = variablePieces(parameter, scope, quoted, source);
   if (!operation || operation.operator.endsWith('?')) return pieces;
   const value = valueNamed(parameter, scope);
+  scope.budget.spendOn(value);
   if (value !== undefined && isOpaque(value)) return [{ value: OPAQUE, source }];
   const isSet = operation.operator.startsWith(':') ? Boolean(value) : value !== undefined;
   if (isSet !== operation.operator.endsWith('+')) return pieces;
@@ -86,6 +89,7 @@ function parameterPieces(part: ParameterExpansionPart, scope: Scope, quoted: boo
 }
 
 function valueNamed(name: string, scope: Scope): string | undefined {
+  if (name === '#' || name === '@') scope.budget.charge(scope.parameters);
   if (name === '#')
     return scope.parameters.some(({ value }) => isOpaque(value)) ? OPAQUE : String(scope.parameters.length);
   if (name === '@') return scope.parameters.map(({ value }) => value).join(' ');
@@ -97,6 +101,7 @@ function variablePieces(name: string, scope: Scope, quoted: boolean, source: Arg
   if (name === '@' || (name === '*' && !quoted)) return listPieces(scope.parameters, quoted);
   const whole = valueNamed(name, scope) ?? '';
   const separators = scope.variables.get('IFS')?.value ?? '';
+  scope.budget.spend(separators.length * (1 + whole.length / 1000));
   // Splitting is followed only at white space.
   const value = !quoted && [...separators.trim()].some((one) => whole.includes(one)) ? OPAQUE : whole;
   const lines = scope.variables.get(name)?.lines ?? [];

@@ -26,6 +26,7 @@ export interface Shell {
 
 /** Walks a script's control flow without running it. Where a condition is not known, it walks every branch. */
 export function walk(node: Node, position: Position, shell: Shell): Truth {
+  shell.scope.budget.spendOn(node.type === 'ArithmeticCommand' ? node.body : '');
   const unsure = { ...position, certain: false };
   switch (node.type) {
     case 'Statement':
@@ -136,10 +137,9 @@ function walkFor({ name, wordlist, body }: For, position: Position, shell: Shell
 function walkCase({ word, items }: Case, position: Position, shell: Shell): Truth {
   let { certain } = position;
   for (const { pattern, body } of items) {
-    const taken = matchesCase(
-      expandText(word, shell.scope),
-      pattern.map((one) => expandText(one, shell.scope)),
-    );
+    const [text, patterns] = [expandText(word, shell.scope), pattern.map((one) => expandText(one, shell.scope))];
+    shell.scope.budget.spend((text.length * patterns.join().length) / 8);
+    const taken = matchesCase(text, patterns);
     if (taken === undefined) certain = false;
     if (taken !== false) walk(body, { ...position, certain }, shell);
     if (taken) break;

@@ -1,5 +1,6 @@
 import type { Evidence } from '../../model/evidence.ts';
 import { type Argument, OPAQUE, type Variable } from '../syntax/argument.ts';
+import type { Budget } from './budget.ts';
 
 export interface ShellVariable extends Variable {
   exported: boolean;
@@ -14,6 +15,7 @@ export interface Scope {
   incomplete: boolean;
   /** The working directory. */
   folder: string;
+  budget: Budget;
   options: { errexit: boolean; allexport: boolean };
   /** The line of an offset in the script being read. */
   locate(offset: number): Evidence;

@@ -4,6 +4,7 @@ import { type Evidence, locator } from '../../model/evidence.ts';
 import { LIMITS, sizeText } from '../../model/limits.ts';
 import { type Argument, type Environment, fromFolder, isOpaque } from '../syntax/argument.ts';
 import { assign, declare, declaredNames, restorer } from './assign.ts';
+import type { Budget } from './budget.ts';
 import { BUILTINS } from './builtins.ts';
 import { expandText, expandWord } from './expand.ts';
 import { type Node, type Position, type Shell, walk, walkAll } from './flow.ts';
@@ -33,6 +34,7 @@ export interface Call extends Position {
 
 export interface Listener {
   files: Files;
+  budget: Budget;
   /** Returns true to stop reading. */
   call(call: Call): boolean;
   writes(path: string, source: Evidence): void;
@@ -41,6 +43,9 @@ export interface Listener {
 
 const DECLARATIONS = ['export', 'declare', 'readonly', 'local', 'typeset'];
 
+/** For each character. */
+const PARSING_COST = 4;
+
 class Stop extends Error {}
 class Return extends Error {}
 
@@ -48,8 +53,9 @@ class Return extends Error {}
 export function readScript(script: Script, listener: Listener): string | undefined {
   const variables = new Map([...script.environment].map(([name, variable]) => [name, { ...variable, exported: true }]));
   const { parameters, incomplete, folder, origin } = script;
+  const { budget } = listener;
   const options = { errexit: false, allexport: false };
-  const scope: Scope = { variables, parameters, incomplete, folder, options, locate: () => origin };
+  const scope: Scope = { variables, parameters, incomplete, folder, budget, options, locate: () => origin };
   const locators = new Map<Node, Scope['locate']>();
   let [steps, depth] = [0, 0];
   /** Puts back what the `local` variables of the present function hide. */
@@ -66,6 +72,7 @@ export function readScript(script: Script, listener: Listener): string | undefin
 
   function nested(locate: Scope['locate'], parameters: Argument[], read: () => Truth): Truth {
     if (++depth > LIMITS.wrapperDepth) throw new Stop(`nests more than ${LIMITS.wrapperDepth} levels deep`);
+    budget.spend(shell.functions.size);
     const outer = { locate: scope.locate, parameters: scope.parameters };
     const [outerRestorers, outerMayHaveReturned] = [restorers, mayHaveReturned];
     restorers = [];
@@ -86,6 +93,7 @@ export function readScript(script: Script, listener: Listener): string | undefin
 
   function include(text: string, origin: Evidence, position: Position): Truth {
     if (text.length > LIMITS.wrapperBytes) throw new Stop(`is larger than ${sizeText(LIMITS.wrapperBytes)}`);
+    budget.spend(text.length * PARSING_COST);
     const { commands, errors } = parse(text);
     if (errors?.length) throw new Stop('has shell syntax that could not be read');
     const locate = origin.line === undefined ? locator(origin.path, text) : () => origin;
@@ -93,6 +101,7 @@ export function readScript(script: Script, listener: Listener): string | undefin
   }
 
   function redirect(redirects: readonly Redirection[]): void {
+    budget.spend(redirects.length);
     for (const one of redirects) {
       if (one.type === 'Redirect' && one.operator.includes('>') && one.target)
         listener.writes(fromFolder(scope.folder, expandText(one.target, scope)), scope.locate(one.pos));
@@ -101,6 +110,7 @@ export function readScript(script: Script, listener: Listener): string | undefin
 
   function command(node: Command, position: Position): Truth {
     if (++steps > LIMITS.wrapperSteps) throw new Stop(`takes more than ${LIMITS.wrapperSteps} steps`);
+    budget.spend(node.args.length + node.prefix.length + scope.folder.length);
     redirect(node.redirects);
     const certain = position.certain && !mayHaveReturned;
     if (DECLARATIONS.includes(node.name?.value ?? '')) {
@@ -159,6 +169,7 @@ export function readScript(script: Script, listener: Listener): string | undefin
   }
 
   function call(command: Argument[], position: Position, replacesShell: boolean): Truth {
+    budget.spend(scope.variables.size * 2);
     const environment = new Map([...scope.variables].filter(([, { exported }]) => exported));
     const mustSucceed = options.errexit && position.certain && !position.tested && !mayHaveExited && !mayHaveReturned;
     const { incomplete, folder } = scope;

@@ -34,14 +34,17 @@ export function shown(value: string): string {
   return value.replaceAll(OPAQUE, '<set at run time>');
 }
 
+/** These two keep the search for each word short. */
 const LINES_AHEAD = 20;
+const LONGEST_LINE = 2048;
 
 /** Gives each word of a value that spans several lines the line on which it stands. */
 export function placeWords(words: readonly string[], lines: readonly Evidence[], otherwise: Evidence): Argument[] {
   let cursor = 0;
   return words.map((value) => {
     const start = value.replace(/[=\s].*/s, (rest) => (rest.startsWith('=') ? '=' : ''));
-    const ahead = lines.slice(cursor, cursor + LINES_AHEAD).findIndex((line) => line.text?.includes(start));
+    const holds = ({ text = '' }: Evidence): boolean => text.slice(0, LONGEST_LINE).includes(start);
+    const ahead = lines.slice(cursor, cursor + LINES_AHEAD).findIndex(holds);
     cursor += Math.max(ahead, 0);
     return { value, source: lines[cursor] ?? otherwise };
   });

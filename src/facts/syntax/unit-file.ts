@@ -39,14 +39,26 @@ export interface UnitFile {
   badHeader?: Evidence;
 }
 
+/** What older releases of systemd do. Each is asked only where it matters. */
+export interface OldSyntax {
+  /** The file that `.include` names, where that is followed. */
+  include?(path: string): UnitFile | undefined;
+  /** Lines are joined before comments are dropped. */
+  joinsComments?(): boolean;
+}
+
 /** Reads the INI dialect of unit files and of systemd's own config files. */
-export function parseUnitFile(path: string, text: string): UnitFile {
+export function parseUnitFile(path: string, text: string, old: OldSyntax = {}): UnitFile {
   const file: UnitFile = { settings: [], ignored: [] };
   let section: string | undefined;
-  for (const { logical, lines } of logicalLines(path, text)) {
+  for (const { logical, lines } of logicalLines(path, text, old)) {
     const [source = { path }] = lines;
     const equals = logical.indexOf('=');
-    if (logical.startsWith('[')) {
+    const included = logical.startsWith('.include ') && old.include?.(trim(logical.slice('.include '.length)));
+    if (included) {
+      file.settings = file.settings.concat(included.settings);
+      file.ignored = file.ignored.concat(included.ignored);
+    } else if (logical.startsWith('[')) {
       if (!logical.endsWith(']')) return { ...file, badHeader: source };
       section = logical.slice(1, -1);
     } else if (section === undefined) {
@@ -62,18 +74,23 @@ export function parseUnitFile(path: string, text: string): UnitFile {
   return file;
 }
 
-function* logicalLines(path: string, text: string): Generator<{ logical: string; lines: Evidence[] }> {
+function* logicalLines(
+  path: string,
+  text: string,
+  { joinsComments }: OldSyntax,
+): Generator<{ logical: string; lines: Evidence[] }> {
   let [joined, lines] = ['', [] as Evidence[]];
   const physicalLines = [...text.replace(/^\uFEFF/, '').split(/\r\n|\n\r|[\r\n\0]/), ''];
   for (const [index, physical] of physicalLines.entries()) {
-    if (/^[ \t]*[#;]/.test(physical)) continue;
+    const isComment = /^[ \t]*[#;]/.test(physical);
+    if (isComment && !((lines.length > 0 || physical.endsWith('\\')) && joinsComments?.())) continue;
     lines.push({ path, line: index + 1, text: physical.trim() });
     if (physical.replaceAll('\\\\', '').endsWith('\\')) {
       joined += `${physical.slice(0, -1)} `;
       continue;
     }
     const logical = trim(joined + physical);
-    if (logical !== '') yield { logical, lines };
+    if (/^[^#;]/.test(logical)) yield { logical, lines };
     [joined, lines] = ['', []];
   }
 }

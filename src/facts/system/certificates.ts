@@ -43,7 +43,10 @@ export function parsePem(text: string): Pem {
   return {
     certificates: parsed
       .filter((one) => one !== undefined)
-      .map((one, at) => ({ ...describeCertificate(one), keyId: at === 0 ? keyIdOf(one.publicKey) : undefined })),
+      .map((one, at) => ({
+        ...describeCertificate(one),
+        keyId: at === 0 && hasUsableKey(one) ? keyIdOf(one.publicKey) : undefined,
+      })),
     damaged: parsed.flatMap((one, at) => (one ? [] : [at])),
     key: key && { keyId: privateKeyId(key.bytes), encrypted: key.hasHeaders || key.type.startsWith('ENCRYPTED') },
     oddity: oddityOf(text, blocks.length),
@@ -119,9 +122,20 @@ export function certificateOf(der: Buffer): X509Certificate {
 function parseCertificate(bytes: Buffer): X509Certificate | undefined {
   try {
     const certificate = certificateOf(bytes);
-    return certificate.publicKey && certificate;
+    return hasUsableKey(certificate) || !USUAL_KEYS.some((kind) => bytes.includes(kind)) ? certificate : undefined;
   } catch {
     return undefined;
+  }
+}
+
+/** The identifiers of RSA and elliptic curve keys. Go refuses a broken one, and passes over a kind that it does not know, such as ML-DSA. */
+const USUAL_KEYS = ['06092a864886f70d010101', '06072a8648ce3d0201'].map((hex) => Buffer.from(hex, 'hex'));
+
+function hasUsableKey(certificate: X509Certificate): boolean {
+  try {
+    return Boolean(certificate.publicKey);
+  } catch {
+    return false;
   }
 }
 

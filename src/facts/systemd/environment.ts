@@ -1,5 +1,6 @@
 import { expandGlob, isGlob } from '../../host/glob.ts';
-import { type Host, ifCaptured } from '../../host/host.ts';
+import { exists, type Host, ifCaptured } from '../../host/host.ts';
+import { programOutput } from '../../host/probes/program.ts';
 import { SYSTEM_PATH } from '../../host/system-path.ts';
 import type { Evidence } from '../../model/evidence.ts';
 import { type Fact, factFamily, optional } from '../fact.ts';
@@ -42,19 +43,36 @@ const bootSettings: Fact<UnitSetting[]> = ({ host }) =>
     return { section: 'Manager', key: 'DefaultEnvironment', value, source, lines: [source] };
   });
 
-/** From low to high: the built-in PATH, DefaultEnvironment=, systemd.setenv=, Environment=, EnvironmentFile=, UnsetEnvironment=. */
+const MANAGER: Evidence = { path: 'systemctl show-environment' };
+
+/** What the running systemd hands to every service, with all that generators and `systemctl set-environment` have added. */
+const managerEnvironment: Fact<[name: string, value: string][]> = async ({ host }) => {
+  if (!host.live || !exists(host, '/run/systemd/system')) return [];
+  const { stdout } = await host.probe(programOutput, { program: 'systemctl', args: ['show-environment'] });
+  return [...stdout.matchAll(/^(\w+)=(.*)$/gm)].map(([, name = '', value = '']) => [
+    name,
+    // It quotes as a shell does, with the escapes of C.
+    value.startsWith("$'") ? (splitWords(value.slice(1), 'assignments').words[0] ?? OPAQUE) : value,
+  ]);
+};
+
+/** From low to high: the built-in PATH, DefaultEnvironment=, systemd.setenv=, the running systemd's own, Environment=, EnvironmentFile=, UnsetEnvironment=. */
 export const environmentOf = factFamily(async ({ host, get }, name): Promise<ServiceEnvironment> => {
   const { settings } = await get(serviceNamed(name));
   const variables = builtIn(settings);
   const ignored: IgnoredLine[] = [];
   const defaults = listSetting(await get(managerSettings), 'Manager', 'DefaultEnvironment');
-  for (const setting of [
-    ...defaults,
-    ...((await get(optional(bootSettings))) ?? []),
-    ...listSetting(settings, 'Service', 'Environment'),
-  ]) {
-    ignored.push(...assign(setting, name, variables));
+  const assignAll = (all: readonly UnitSetting[]): void => {
+    for (const setting of all) ignored.push(...assign(setting, name, variables));
+  };
+  assignAll([...defaults, ...((await get(optional(bootSettings))) ?? [])]);
+  for (const [key, value] of (await get(optional(managerEnvironment))) ?? []) {
+    const isUsual =
+      key === 'PATH' &&
+      (value.split(':').every((one) => SYSTEM_PATH.includes(one)) || programDirectories(settings) !== SYSTEM_PATH);
+    if (!isUsual && variables.get(key)?.value !== value) variables.set(key, { value, lines: [MANAGER] });
   }
+  assignAll(listSetting(settings, 'Service', 'Environment'));
 
   const files = listSetting(settings, 'Service', 'EnvironmentFile').flatMap(({ value, source }): EnvironmentFile[] => {
     const pattern = expandSpecifiers(value.replace(/^-/, ''), name).value;

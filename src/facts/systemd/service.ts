@@ -2,7 +2,7 @@ import { factFamily, type Host } from '../fact.ts';
 import type { IgnoredLine, UnitSetting } from '../syntax/unit-file.ts';
 import { type ExecCommand, parseExec } from './command.ts';
 import { lastSetting, listSetting, type Unit, unitNamed } from './unit.ts';
-import { systemdVersion } from './version.ts';
+import { systemdHas, systemdVersion } from './version.ts';
 
 /** Why systemd will not load a service. */
 export type LoadError =
@@ -23,14 +23,17 @@ export interface Service {
   refusal?: LoadError;
 }
 
+type Parse = (setting: UnitSetting) => ReturnType<typeof parseExec>;
+
 export const serviceNamed = factFamily(async ({ host, get }, name): Promise<Service> => {
   const unit = await get(unitNamed(name));
-  const files = unit.files.map((file) => usablePart(file, name));
+  const parse: Parse = (setting) => parseExec(setting, name, () => systemdHas(host, 'hasShellPrefix') ?? true);
+  const files = unit.files.map((file) => usablePart(file, parse));
   const written = files.flatMap((file) => file.settings);
   const unknown = tooNew(host, written);
   const settings = written.filter(({ source }) => !unknown.some((line) => line.source === source));
   const commandsOf = (key: string): ExecCommand[] =>
-    listSetting(settings, 'Service', key).flatMap((setting) => parseExec(setting, name).commands);
+    listSetting(settings, 'Service', key).flatMap((setting) => parse(setting).commands);
   const start = commandsOf('ExecStart');
   const stops = files.flatMap(({ stop }) => stop ?? []);
   const ignored = [...unit.files.flatMap((file) => file.ignored), ...misplaced(settings), ...unknown];
@@ -50,12 +53,10 @@ export const serviceNamed = factFamily(async ({ host, get }, name): Promise<Serv
   return { ...service, ignored, refusal: { kind: 'bad-line', line: fatal } };
 });
 
-function usablePart(file: Unit['files'][number], name: string): { settings: UnitSetting[]; stop?: IgnoredLine } {
+function usablePart(file: Unit['files'][number], parse: Parse): { settings: UnitSetting[]; stop?: IgnoredLine } {
   for (const [index, setting] of file.settings.entries()) {
     const { error } =
-      setting.section === 'Service' && /^Exec(?:Start|Stop|Reload|Condition)/.test(setting.key)
-        ? parseExec(setting, name)
-        : {};
+      setting.section === 'Service' && /^Exec(?:Start|Stop|Reload|Condition)/.test(setting.key) ? parse(setting) : {};
     if (error) {
       const { key, source } = setting;
       const stop: IgnoredLine = { kind: 'bad-value', reason: `${key}= has ${error}`, key, source };

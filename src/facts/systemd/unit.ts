@@ -1,7 +1,9 @@
-import { type Files, ifCaptured } from '../../host/host.ts';
+import { posix } from 'node:path';
+import { type Files, ifCaptured, ifSeen } from '../../host/host.ts';
 import type { Evidence } from '../../model/evidence.ts';
 import { type Fact, type FactContext, factFamily, optional } from '../fact.ts';
 import { parseUnitFile, type UnitFile, type UnitSetting } from '../syntax/unit-file.ts';
+import { systemdHas } from './version.ts';
 
 /** By priority. */
 const SEARCH_PATH = [
@@ -19,7 +21,8 @@ const SEARCH_PATH = [
   '/usr/lib/systemd/system',
   '/run/systemd/generator.late',
 ];
-const SITE_DIRECTORY = '/etc/systemd/system';
+const MOST_INCLUDES = 8;
+export const SITE_DIRECTORY = '/etc/systemd/system';
 const VENDOR_DIRECTORY = '/usr/lib/systemd/system';
 /** The gate's own drop-in changes nothing about how the kubelet runs, so the facts are the same with and without it. */
 const OWN_DROP_IN = /\/kubelet\.service\.d\/(?:90|zz)-kubelet-preflight\.conf$/;
@@ -47,25 +50,42 @@ export const unitNamed = factFamily(async ({ host, get }, name): Promise<Unit> =
   const directories = await get(unitFolders);
   const within = (entry: string): string[] =>
     directories.filter(({ names }) => names.has(entry)).map(({ path }) => `${path}/${entry}`);
-  const candidates = within(name).map((path) => ({ path, text: host.read(path).text }));
+  const template = name.replace(/@.+\./, '@.');
+  const candidates = [...new Set([name, template])]
+    .flatMap(within)
+    .map((path) => ({ path, text: host.read(path).text }));
   const fragment = candidates.find(({ text }) => text !== undefined);
   // This throws if the vendor's units were not captured, where absence proves nothing.
   if (!fragment) host.stat(`${VENDOR_DIRECTORY}/${name}`);
   if (fragment?.text === '') return { name, state: 'masked', path: fragment.path, files: [], settings: [] };
 
   const dropIns = dropInFiles(host, [
-    ...[...stemsOf(name), ...((await get(aliases)).get(name) ?? [])].flatMap((stem) => within(`${stem}.d`)),
+    ...[...new Set([...stemsOf(name), template]), ...((await get(aliases)).get(name) ?? [])].flatMap((stem) =>
+      within(`${stem}.d`),
+    ),
     ...within(`${name.split('.').at(-1)}.d`),
   ]);
   const files = [...(fragment ? [fragment.path] : []), ...dropIns.filter((path) => !OWN_DROP_IN.test(path))].map(
     (path) => ({
       path,
-      ...parseUnitFile(path, host.read(path).text ?? ''),
+      ...readUnitFile(host, path, path === fragment?.path),
     }),
   );
   const path = (fragment ?? candidates[0])?.path;
   return { name, state: fragment ? 'found' : 'missing', path, files, settings: files.flatMap((file) => file.settings) };
 });
+
+/** Only the unit file itself may include others, and no more than a few. */
+function readUnitFile(files: Files, path: string, mayInclude: boolean): UnitFile {
+  let includesLeft = mayInclude ? MOST_INCLUDES : 0;
+  return parseUnitFile(path, files.read(path).text ?? '', {
+    joinsComments: () => systemdHas(files, 'dropsCommentsFirst') === false,
+    include: (other) =>
+      includesLeft-- > 0 && !systemdHas(files, 'refusesInclude')
+        ? ifSeen(() => readUnitFile(files, posix.resolve(posix.dirname(path), other), false))
+        : undefined,
+  });
+}
 
 /** The other names of each unit, as `Alias=` leaves them. Only those that have drop-ins are of interest. */
 const aliases: Fact<ReadonlyMap<string, string[]>> = async ({ host, get }) => {
@@ -120,9 +140,11 @@ export interface Dependency {
   source: Evidence;
 }
 
-const DEPENDENCY_KINDS = ['Requires', 'Requisite', 'BindsTo', 'Wants', 'After', 'Before'];
+/** The kinds that start the other unit. */
+export const PULLS_IN = ['Requires', 'BindsTo', 'Wants', 'Upholds'];
+const DEPENDENCY_KINDS = [...PULLS_IN, 'Requisite', 'After', 'Before'];
 
-/** What a unit's own files and its `.wants` and `.requires` directories name. */
+/** What a unit's own files and its `.wants`, `.requires` and `.upholds` directories name. */
 export const dependenciesOf = factFamily(async ({ host, get }, name): Promise<Dependency[]> => {
   const { settings } = await get(unitNamed(name));
   const written = settings
@@ -131,7 +153,7 @@ export const dependenciesOf = factFamily(async ({ host, get }, name): Promise<De
       wordsOf(setting).map((other) => ({ kind: setting.key, name: other, source: setting.source })),
     );
   const linked = (await get(unitFolders)).flatMap(({ path, names }) =>
-    ['Requires', 'Wants'].flatMap((kind) => {
+    ['Requires', 'Wants', 'Upholds'].flatMap((kind) => {
       const directory = `${name}.${kind.toLowerCase()}`;
       if (!names.has(directory)) return [];
       return host
@@ -149,10 +171,33 @@ export async function waitsFor({ get }: FactContext, name: string, other: string
   return (await says(name, 'After', other)) || says(other, 'Before', name);
 }
 
-/** The units that some `.wants` or `.requires` directory links to, as `systemctl enable` leaves them. */
+const BOOT_TARGETS = ['sysinit.target', 'basic.target', 'multi-user.target', 'graphical.target', 'default.target'];
+
+/**
+ * The units that `systemctl enable` has linked, those that the site's targets and the drop-ins of the boot's targets pull
+ * in, and the services that path and timer units among them start.
+ */
 export const enabledUnits: Fact<ReadonlySet<string>> = async ({ host, get }) => {
-  const directories = (await get(unitFolders)).flatMap(({ path, names }) =>
-    [...names].filter((name) => /\.(?:wants|requires)$/.test(name)).map((name) => `${path}/${name}`),
+  const directories = await get(unitFolders);
+  const links = directories.flatMap(({ path, names }) =>
+    [...names].filter((name) => /\.(?:wants|requires|upholds)$/.test(name)).map((name) => `${path}/${name}`),
   );
-  return new Set(directories.flatMap((directory) => host.list(directory)));
+  const list = (path: string): string[] =>
+    path.endsWith('.upholds') ? (ifSeen(() => host.list(path)) ?? []) : host.list(path);
+  const enabled = new Set(links.flatMap(list));
+  // A distribution's own units use links, so only those that were added to are read.
+  const isChanged = (name: string): boolean =>
+    directories.some(({ path, names }) => names.has(`${name}.d`) || (path === SITE_DIRECTORY && names.has(name)));
+  const started = new Set([...BOOT_TARGETS, ...enabled]);
+  for (const name of started) {
+    if (!/\.(?:target|path|timer)$/.test(name)) continue;
+    const settings = (isChanged(name) && (await get(optional(unitNamed(name))))?.settings) || [];
+    const pulled = settings.filter(({ section, key }) => section === 'Unit' && PULLS_IN.includes(key)).flatMap(wordsOf);
+    const triggered = settings.findLast(({ key }) => key === 'Unit')?.value ?? name.replace(/\w+$/, 'service');
+    for (const other of name.endsWith('.target') ? pulled : [...pulled, triggered]) {
+      started.add(other);
+      enabled.add(other);
+    }
+  }
+  return enabled;
 };

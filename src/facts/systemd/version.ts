@@ -1,4 +1,4 @@
-import { type Files, ifCaptured } from '../../host/host.ts';
+import { type Files, ifCaptured, ifSeen } from '../../host/host.ts';
 import { readOsRelease } from '../system/os-release.ts';
 
 const LIBRARY_DIRECTORIES = ['/usr/lib64', '/usr/lib', '/usr/lib/x86_64-linux-gnu', '/usr/lib/aarch64-linux-gnu'];
@@ -27,4 +27,13 @@ export function commentsContinue(files: Files): boolean {
   if (version) return version < 254;
   const { ID = '', VERSION_ID = '' } = readOsRelease(files);
   return Number.parseInt(VERSION_ID, 10) < (FIRST_WITH_254[ID] ?? 0);
+}
+
+/** The first release with each change. */
+const SINCE = { dropsCommentsFirst: 240, refusesInclude: 246, hasShellPrefix: 258 } as const;
+
+/** Undefined where the version cannot be seen. */
+export function systemdHas(files: Files, change: keyof typeof SINCE): boolean | undefined {
+  const version = ifSeen(() => systemdVersion(files));
+  return version === undefined ? undefined : version >= SINCE[change];
 }

@@ -2,7 +2,8 @@ import { posix } from 'node:path';
 import { type Attempt, attempt, type Fact, type FactContext, optional } from '../../facts/fact.ts';
 import { kubeletLaunch } from '../../facts/kubelet/launch.ts';
 import { remountsFirst, writesFirst } from '../../facts/launch/preparations.ts';
-import { startupOf } from '../../facts/launch/startup.ts';
+import { type Startup, startupOf } from '../../facts/launch/startup.ts';
+import { requireNoInstaller } from '../../facts/launch/unseen.ts';
 import { nodeServices } from '../../facts/node/services.ts';
 import { requirePivot } from '../../facts/okd/require-pivot.ts';
 import type { ProgramFault } from '../../facts/programs/faults.ts';
@@ -34,10 +35,11 @@ export const programReviews: Fact<Attempt<ProgramReview>[]> = async (context) =>
     extraPrograms,
   ];
   const parts = await Promise.all([...lists, ...(names ?? []).map(unfollowed)].map((list) => get(attempt(list))));
+  const owners = await Promise.all((names ?? []).map((name) => get(optional(startupOf(name)))));
   const reviews = new Map<string, Promise<Attempt<ProgramReview>>>();
   for (const needed of parts.flatMap(({ value }) => value ?? [])) {
     const key = needed.program.path ?? needed.program.name;
-    if (!reviews.has(key)) reviews.set(key, get(attempt(() => review(context, needed))));
+    if (!reviews.has(key)) reviews.set(key, get(attempt(() => review(context, needed, owners))));
   }
   const blind = parts.flatMap(({ gap }) => (gap instanceof CannotLook ? [{ gap }] : []));
   return [...(await Promise.all(reviews.values())), ...blind];
@@ -84,9 +86,20 @@ const extraPrograms: Fact<NeededProgram[]> = async ({ settings: { extraPrograms:
   }));
 };
 
-async function review(context: FactContext, needed: NeededProgram): Promise<ProgramReview> {
+async function review(
+  context: FactContext,
+  needed: NeededProgram,
+  startups: readonly (Startup | undefined)[],
+): Promise<ProgramReview> {
   const { program } = needed;
   if (program.gap) throw program.gap;
+  if (program.fault?.kind === 'missing' || program.fault?.kind === 'dangling') {
+    const places = program.path ? [program.path] : program.searched.map((one) => posix.join(one, program.name));
+    // Any other program is a runtime's, whose units follow the kubelet's in the list.
+    const own = startups.filter((one) => one?.service.unit.name === needed.neededBy);
+    for (const startup of own.length > 0 ? own : startups.slice(1))
+      if (startup) await requireNoInstaller(context, { ...startup, unit: startup.service.unit }, places);
+  }
   const fault = program.fault ?? (needed.answersVersion ? await libraryFault(context, program) : undefined);
   return { ...needed, fault };
 }

@@ -6,7 +6,7 @@ import { HOSTS_FILE } from '../../facts/dns/hosts-file.ts';
 import type { NameServer } from '../../facts/dns/resolv-conf.ts';
 import { RESOLV_CONF, resolver, serversInUse } from '../../facts/dns/resolver.ts';
 import { type Attempt, attempt, type Fact, type FactContext, optional } from '../../facts/fact.ts';
-import { KUBELET_UNIT } from '../../facts/kubelet/launch.ts';
+import { kubeletUnit } from '../../facts/kubelet/launch.ts';
 import { kubeletSettings } from '../../facts/kubelet/settings.ts';
 import { okdHost } from '../../facts/okd/role.ts';
 import { unitState } from '../../facts/systemd/state.ts';
@@ -63,7 +63,7 @@ export const apiName: Fact<ApiName> = async (context) => {
     return { ...known, pin, problem: await onlyClusterDns(context, lookup) };
   }
   if (!okd?.servesOwnApiName || !name.startsWith('api-int.')) return known;
-  const kubelet = await get(optional(unitState(KUBELET_UNIT)));
+  const kubelet = await get(optional(unitState(await get(kubeletUnit))));
   return { ...known, selfServed: kubelet?.active === 'active' ? 'by-now' : 'later' };
 };
 

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { credentials } from '../../facts/cluster/credentials.ts';
 import type { Fact } from '../../facts/fact.ts';
-import { requireNoWriter } from '../../facts/kubelet/inputs.ts';
 import { certainIn } from '../../facts/kubelet/tables/releases.ts';
+import { requireNoWriter } from '../../facts/launch/unseen.ts';
 import { programFinder } from '../../facts/programs/finder.ts';
 import type { Fix } from '../../model/fix.ts';
 import type { Problem } from '../../model/problem.ts';

@@ -15,9 +15,9 @@ export function andRestart(edit: Step | undefined): Step[] | undefined {
   return edit && [edit, restart('kubelet')];
 }
 
-/** Adds a line to a drop-in of kubelet.service. */
-export function inUnitDropIn(name: string, line: string): Pick<Fix, 'file' | 'steps'> {
-  const directory = '/etc/systemd/system/kubelet.service.d';
+/** Adds a line to a drop-in of the kubelet's unit. */
+export function inUnitDropIn(unit: string, name: string, line: string): Pick<Fix, 'file' | 'steps'> {
+  const directory = `/etc/systemd/system/${unit}.d`;
   const file = `${directory}/${name}`;
   return { file, steps: [makeDirectory(directory), append(file, [line], '[Service]'), restart('kubelet')] };
 }
@@ -96,7 +96,7 @@ export function howToSetFlag(
   const isOneWord = INERT.test(word) && !word.includes(' ');
   const addition = extra && opening ? replaceText(extra, opening, `${opening}${word} `) : undefined;
   return {
-    text: `${inUse ? 'Set' : 'Add'} ${word} in ${source ? place(source) : 'ExecStart= of kubelet.service'}, then restart the kubelet.`,
+    text: `${inUse ? 'Set' : 'Add'} ${word} in ${source ? place(source) : `ExecStart= of ${kubelet.launch.unit.name}`}, then restart the kubelet.`,
     steps: isOneWord ? (inUse ? replaceFlag(inUse, word) : andRestart(addition)) : undefined,
     file: source?.path,
     setting: { key: `flag.${name}`, value },

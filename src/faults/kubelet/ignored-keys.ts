@@ -1,12 +1,12 @@
+import type { Outcome } from '../../facts/check.ts';
 import type { KubeletSettings } from '../../facts/kubelet/settings.ts';
 import { FIELDS } from '../../facts/kubelet/tables/fields.ts';
 import { FLAGS } from '../../facts/kubelet/tables/flags.ts';
-import { possibleIn } from '../../facts/kubelet/tables/releases.ts';
+import { isNewerThanTables, possibleIn } from '../../facts/kubelet/tables/releases.ts';
 import { type Evidence, place } from '../../model/evidence.ts';
-import type { Problem } from '../../model/problem.ts';
 import { clipped, likelyMeant } from '../../model/text.ts';
 import type { Version } from '../../model/version.ts';
-import { atItsLine, kubeletName, valueText } from './wording.ts';
+import { atItsLine, kubeletName, tooNew, valueText } from './wording.ts';
 
 /** The field that was probably meant: the same name at another depth, a flag's name, or a slip. */
 function fieldMeant(key: string, version: Version | undefined): string | undefined {
@@ -16,11 +16,13 @@ function fieldMeant(key: string, version: Version | undefined): string | undefin
   return FLAGS.get(leaf.replace(/^--/, ''))?.key ?? (elsewhere.length === 1 ? elsewhere[0] : likelyMeant(key, fields));
 }
 
-export function ignoredKey(kubelet: KubeletSettings, { key, source }: { key: string; source: Evidence }): Problem {
+export function ignoredKey(kubelet: KubeletSettings, { key, source }: { key: string; source: Evidence }): Outcome {
   const { version } = kubelet;
   const spec = FIELDS.get(key);
   const isDated = spec !== undefined && !possibleIn(spec, version);
   const meant = isDated ? undefined : fieldMeant(key, version);
+  if (!spec && isNewerThanTables(version) && meant?.toLowerCase() !== key.toLowerCase())
+    return tooNew(`the config key ${clipped(key, 80)}`, source);
   const history = possibleIn({ since: spec?.since }, version)
     ? `was removed in ${spec?.before}`
     : `came in ${spec?.since}`;

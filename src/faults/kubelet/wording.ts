@@ -7,7 +7,7 @@ import { writesFirst } from '../../facts/launch/preparations.ts';
 import { shown } from '../../facts/syntax/argument.ts';
 import type { CauseId } from '../../model/causes/index.ts';
 import { type Evidence, place } from '../../model/evidence.ts';
-import { type Finding, unknown } from '../../model/finding.ts';
+import { type Finding, skip, unknown } from '../../model/finding.ts';
 import type { Fix } from '../../model/fix.ts';
 import { fixOf, type Problem } from '../../model/problem.ts';
 import { clipped, listed } from '../../model/text.ts';
@@ -45,6 +45,12 @@ export function kubeletName({ version }: KubeletCommand): string {
 export function versionNeeded(subject: string, source?: Evidence): Finding {
   const reason = `${subject} depends on the kubelet's version, which is not known: give it with --assume kubelet=VERSION`;
   return unknown(reason, { evidence: [source] });
+}
+
+/** For a name that the tables lack, on a kubelet that may well have it. */
+export function tooNew(subject: string, source: Evidence): Finding {
+  const reason = `${subject} is not judged, as the agent knows kubelets only up to ${NEWEST_RELEASE}`;
+  return { ...skip(reason), evidence: [{ path: source.path, line: source.line }] };
 }
 
 const MOST_FINDINGS = 50;

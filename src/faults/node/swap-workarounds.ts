@@ -1,5 +1,5 @@
 import { type Fact, optional } from '../../facts/fact.ts';
-import { KUBELET_UNIT } from '../../facts/kubelet/launch.ts';
+import { kubeletUnit } from '../../facts/kubelet/launch.ts';
 import { kubeletSettings } from '../../facts/kubelet/settings.ts';
 import type { Launch } from '../../facts/launch/launch.ts';
 import { runsFirst } from '../../facts/launch/preparations.ts';
@@ -41,7 +41,8 @@ const swapoffLine: Digest<string, number> = {
 };
 
 /** A unit that the kubelet's own waits for, and that runs swapoff. */
-export const earlierSwapoff: Fact<Evidence | undefined> = (context) => awaitedWriter(context, KUBELET_UNIT, 'swapoff');
+export const earlierSwapoff: Fact<Evidence | undefined> = async (context) =>
+  awaitedWriter(context, await context.get(kubeletUnit), 'swapoff');
 
 /** Whatever a site has set up to run swapoff at each boot. */
 export const bootSwapoff: Fact<Evidence | undefined> = async (context) => {
@@ -56,7 +57,7 @@ export const bootSwapoff: Fact<Evidence | undefined> = async (context) => {
     const line = await get(optional(() => host.digest(swapoffLine, path)));
     if (line) return { path, line };
   }
-  return earlierWriter(context, KUBELET_UNIT, 'swapoff');
+  return earlierWriter(context, await get(kubeletUnit), 'swapoff');
 };
 
 /** A line that was meant to make the kubelet tolerate swap. It may stand where the kubelet does not take it from. */

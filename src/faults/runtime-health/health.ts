@@ -1,5 +1,5 @@
 import { type Fact, optional } from '../../facts/fact.ts';
-import { KUBELET_UNIT, kubeletVersion } from '../../facts/kubelet/launch.ts';
+import { kubeletUnit, kubeletVersion } from '../../facts/kubelet/launch.ts';
 import { RUNTIMES } from '../../facts/runtime/index.ts';
 import { type RuntimeNow, runtimeNow } from '../../facts/runtime/now.ts';
 import { startsWithKubelet } from '../../facts/runtime/starters.ts';
@@ -34,8 +34,9 @@ export const runtimeHealth: Fact<RuntimeHealth> = async ({ get }) => {
     const cause = (await get(optional(review)))?.faults.find(({ stops }) => stops === 'kubelet');
     if (cause) throw new Broken(owner, summaryOf(cause));
   }
+  const kubelet = await get(kubeletUnit);
   const missing = (await get(optional(programReviews)))?.find(
-    ({ value }) => value?.program.fault && value.effect === 'kubelet' && value.neededBy !== KUBELET_UNIT,
+    ({ value }) => value?.program.fault && value.effect === 'kubelet' && value.neededBy !== kubelet,
   );
   if (missing) throw new Broken('binaries', `${missing.value?.program.name} cannot run`);
   const activator = listener?.activator && (await get(optional(unitState(listener.activator))));

@@ -1,5 +1,5 @@
 import { type Fact, type FactContext, optional } from '../../facts/fact.ts';
-import { KUBELET_UNIT } from '../../facts/kubelet/launch.ts';
+import { kubeletUnit } from '../../facts/kubelet/launch.ts';
 import type { KubeletSettings } from '../../facts/kubelet/settings.ts';
 import { type Drivers, drivers } from '../../facts/runtime/drivers.ts';
 import type { Driver } from '../../facts/runtime/runtime.ts';
@@ -55,7 +55,7 @@ async function linesGiving(
   kubelet: KubeletSettings,
   driver: Driver,
 ): Promise<DriverConflict['ignoredLines']> {
-  const read = [...kubelet.files, ...(await get(environmentOf(KUBELET_UNIT))).files].map(({ path }) => path);
+  const read = [...kubelet.files, ...(await get(environmentOf(await get(kubeletUnit)))).files].map(({ path }) => path);
   const real = (path: string): string | undefined => ifCaptured(() => host.stat(path).realPath);
   const [realRead, setting] = [new Set(read.map(real)), new RegExp(`cgroup-?driver["':= ]{1,5}${driver}`, 'i')];
   const found = [...new Set([...read, ...KUBELET_FILES, ...kubelet.unread])].map((path) =>

@@ -1,5 +1,5 @@
 import { type Fact, type FactContext, optional } from '../../facts/fact.ts';
-import { KUBELET_UNIT } from '../../facts/kubelet/launch.ts';
+import { kubeletUnit } from '../../facts/kubelet/launch.ts';
 import { loadableSettings } from '../../facts/kubelet/settings.ts';
 import { stage } from '../../facts/kubelet/stage.ts';
 import { RUNTIMES } from '../../facts/runtime/index.ts';
@@ -49,7 +49,7 @@ async function neverStarted(
   const hasSocket = ifCaptured(() => host.stat(socket).type === 'socket');
   const runsNow = live ? live.active !== 'inactive' || Boolean(activator && hasSocket) : hasSocket;
   // A copy that shows no link for the kubelet either may just lack the links.
-  if (!live && !(await get(enabledUnits)).has(KUBELET_UNIT)) return [];
+  if (!live && !(await get(enabledUnits)).has(await get(kubeletUnit))) return [];
   const isFatal = runsNow === false && (await get(optional(stage))) !== 'not-joined';
   const { title } = RUNTIMES[kind];
   const consequence = isFatal

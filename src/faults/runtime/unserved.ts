@@ -3,8 +3,10 @@ import { copiesOf } from '../../facts/programs/copies.ts';
 import { DOCKER } from '../../facts/runtime/docker/daemon.ts';
 import { RUNTIMES } from '../../facts/runtime/index.ts';
 import { type ChosenRuntime, kindSuggestedBy, type Selection, socketPath } from '../../facts/runtime/selection.ts';
+import { extensionBringing } from '../../facts/system/extensions.ts';
 import { enabledUnits } from '../../facts/systemd/unit.ts';
 import { ifCaptured } from '../../host/host.ts';
+import { NotCaptured } from '../../model/errors.ts';
 import type { Problem } from '../../model/problem.ts';
 import { listed } from '../../model/text.ts';
 import { howToSet } from '../kubelet/edits.ts';
@@ -19,6 +21,12 @@ const UNSERVED_CAUSES = {
 /** Why no runtime serves the kubelet. `reason` completes "The kubelet will exit at start: ...". */
 export async function unserved(context: FactContext, { wanted, installed }: Selection): Promise<Problem> {
   const { kubelet } = wanted;
+  const absent = Object.values(RUNTIMES).filter(({ kind }) => !installed.some((one) => one.kind === kind));
+  const named = 'address' in wanted ? kindSuggestedBy(wanted.address.value) : undefined;
+  for (const { units } of absent.filter(({ kind }) => installed.length === 0 || kind === named)) {
+    const extension = extensionBringing(context.host, `/usr/lib/systemd/system/${units[0]}`);
+    if (extension) throw new NotCaptured(`the runtime may come at boot, with the system extension ${extension}`);
+  }
   if (wanted.via === 'undecided') {
     return {
       cause: 'runtime-not-installed',

@@ -1,5 +1,5 @@
 import { type FactContext, optional } from '../../facts/fact.ts';
-import { KUBELET_UNIT } from '../../facts/kubelet/launch.ts';
+import { kubeletUnit } from '../../facts/kubelet/launch.ts';
 import { earlierWriter } from '../../facts/launch/writers.ts';
 import type { UnitSetting } from '../../facts/syntax/unit-file.ts';
 import { optionalLines } from '../../facts/system/kernel-files.ts';
@@ -78,6 +78,7 @@ async function accountSettings({ get }: FactContext, { unit, settings }: Service
 
 /** A user or group that does not exist ends the start with status 217/USER or 216/GROUP. */
 export async function missingAccounts(context: FactContext, service: Service): Promise<Unmet[]> {
+  const isKubelet = service.unit.name === (await context.get(kubeletUnit));
   const unmet = (await accountSettings(context, service)).flatMap((setting) => {
     const { key, value, section, source } = setting;
     const kind = key.endsWith('User') ? 'user' : 'group';
@@ -89,7 +90,7 @@ export async function missingAccounts(context: FactContext, service: Service): P
           cause: 'unit-setup-fails',
           reason: `${owner} ${key}=${name}, and that ${kind} does not exist`,
           evidence: [source, { path: `/etc/${DATABASES[kind]}` }],
-          fix: key === 'User' ? asRoot(service, setting) : makeAccount(kind, name, source),
+          fix: key === 'User' ? asRoot(setting, isKubelet) : makeAccount(kind, name, source),
         }),
       );
   });
@@ -100,12 +101,12 @@ export async function missingAccounts(context: FactContext, service: Service): P
   return unmet;
 }
 
-function asRoot({ unit }: Service, user: UnitSetting): Fix {
+function asRoot(user: UnitSetting, isKubelet: boolean): Fix {
   const text = `Remove User= from ${place(user.source)}, so that the service runs as root.`;
   return {
     ...withoutSetting(user),
     text,
-    onlyIf: unit.name === KUBELET_UNIT ? undefined : 'it is meant to run as root',
+    onlyIf: isKubelet ? undefined : 'it is meant to run as root',
   };
 }
 

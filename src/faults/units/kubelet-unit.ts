@@ -28,6 +28,7 @@ export async function kubeletUnitWarnings(context: FactContext, service: Service
   if (current === 'joined' && !startsAtBoot(await get(enabledUnits))) {
     warnings.push({
       cause: 'kubelet-not-enabled',
+      summary: `${name} is not enabled`,
       message: 'systemd will not start the kubelet at the next boot, and the node will stay NotReady.',
       evidence: [{ path }],
       fix: { text: `Enable ${name}.`, steps: [systemctl('enable', name)] },

@@ -1,5 +1,5 @@
 import { type Attempt, attempt, type Fact, type FactContext, optional } from '../../facts/fact.ts';
-import { KUBELET_UNIT, kubeletLaunch, kubeletVersion } from '../../facts/kubelet/launch.ts';
+import { kubeletLaunch, kubeletUnit, kubeletVersion, unmodelledKubelet } from '../../facts/kubelet/launch.ts';
 import { stage } from '../../facts/kubelet/stage.ts';
 import { type Startup, startupOf } from '../../facts/launch/startup.ts';
 import { nodeServices } from '../../facts/node/services.ts';
@@ -7,6 +7,7 @@ import { requirePivot } from '../../facts/okd/require-pivot.ts';
 import type { IgnoredLine } from '../../facts/syntax/unit-file.ts';
 import { environmentOf } from '../../facts/systemd/environment.ts';
 import type { Unit } from '../../facts/systemd/unit.ts';
+import { CannotLook } from '../../model/errors.ts';
 import type { Problem } from '../../model/problem.ts';
 import { missingAccounts } from './accounts.ts';
 import { unmetDependencies } from './dependencies.ts';
@@ -22,6 +23,9 @@ const WRITTEN_AT_JOIN = /^\/var\/lib\/kubelet(?:\/|$)|^\/etc\/kubernetes\/(?!kub
 
 export const unitReviews: Fact<Attempt<{ unit: Unit; problems: Problem[] }>[]> = async (context) => {
   const { get } = context;
+  const unmodelled = await get(unmodelledKubelet);
+  // The other checks skip such a kubelet. This one keeps the verdict from being a pass.
+  if (unmodelled) throw new CannotLook(unmodelled);
   const names = await get(nodeServices);
   await get(requirePivot);
   const review = (name: string) => async () => {
@@ -30,16 +34,16 @@ export const unitReviews: Fact<Attempt<{ unit: Unit; problems: Problem[] }>[]> =
   };
   const reviews = await Promise.all(names.map((name) => get(attempt(review(name)))));
   // A runtime that is not installed is the business of runtime-endpoint.
-  return reviews.filter(({ value }) => value?.unit.state !== 'missing' || value.unit.name === KUBELET_UNIT);
+  return reviews.filter(({ value }) => value?.unit.state !== 'missing' || value.unit.name === names[0]);
 };
 
 async function problemsOf(context: FactContext, startup: Startup, reviewed: readonly string[]): Promise<Problem[]> {
   const { host, get } = context;
   const { service } = startup;
   const { name, state } = service.unit;
-  const isKubelet = name === KUBELET_UNIT;
+  const isKubelet = name === (await get(kubeletUnit));
   const failure = state === 'missing' ? missingUnit(service.unit) : loadFailure(startup);
-  if (failure && state !== 'found') return [willNotStart(name, failure)];
+  if (failure && state !== 'found') return [willNotStart(name, isKubelet, failure)];
 
   const unmet = [
     ...(failure ? [failure] : []),
@@ -55,7 +59,7 @@ async function problemsOf(context: FactContext, startup: Startup, reviewed: read
   return [
     ...unmet
       .filter(({ missing = '' }) => !(awaitsJoin && WRITTEN_AT_JOIN.test(missing)))
-      .map((one) => willNotStart(name, one)),
+      .map((one) => willNotStart(name, isKubelet, one)),
     ...neverForks(startup),
     ...(isKubelet && (await get(optional(kubeletLaunch)))
       ? [...fatalHardening(service), ...starvedWatchdog(startup, await get(optional(kubeletVersion)))]
@@ -65,8 +69,8 @@ async function problemsOf(context: FactContext, startup: Startup, reviewed: read
   ];
 }
 
-function willNotStart(name: string, { cause, reason, evidence, fix }: Unmet): Problem {
-  const consequence = name === KUBELET_UNIT ? '' : ' The kubelet exits without its runtime.';
+function willNotStart(name: string, isKubelet: boolean, { cause, reason, evidence, fix }: Unmet): Problem {
+  const consequence = isKubelet ? '' : ' The kubelet exits without its runtime.';
   const message = `systemd will not start ${name}, because it ${reason}.${consequence}`;
   return { cause, stops: 'kubelet', summary: `${name} ${reason}`, message, evidence, fix: thenRestart(name, fix) };
 }

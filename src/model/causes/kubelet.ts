@@ -101,6 +101,11 @@ export const KUBELET_CAUSES = {
     summary: "the directory of the kubelet's lock file is missing",
     fix: 'Make the directory, or correct or remove --lock-file.',
   },
+  'subordinate-ids-unusable': {
+    check: 'kubelet-config',
+    summary: 'the account named kubelet has no usable subordinate ids',
+    fix: 'Give that account one range in /etc/subuid and /etc/subgid, with 65536 ids for each pod, and install getsubids. Or remove the account.',
+  },
   'node-label-invalid': {
     check: 'node-labels',
     summary: 'a node label is not well formed',

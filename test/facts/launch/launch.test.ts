@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import t from 'tap';
 import { kubeletLaunch } from '../../../src/facts/kubelet/launch.ts';
 import { makesFolderFirst, removesFirst, runsFirst, writesFirst } from '../../../src/facts/launch/preparations.ts';
+import { Budget } from '../../../src/facts/shell/budget.ts';
 import { readScript } from '../../../src/facts/shell/script.ts';
 import { shown } from '../../../src/facts/syntax/argument.ts';
 import { CannotLook } from '../../../src/model/errors.ts';
@@ -130,8 +131,14 @@ t.test('expands generated words as bash does', async (t) => {
     );
   const origin = { path: '/s' };
   readScript(
-    { text, origin, parameters: parameters.map((value) => ({ value, source: origin })), environment: new Map() },
-    { call },
+    {
+      text,
+      origin,
+      parameters: parameters.map((value) => ({ value, source: origin })),
+      environment: new Map(),
+      folder: '/',
+    },
+    { call, budget: new Budget() },
   );
   t.same(ours, real.stdout.split('\n'));
 });

@@ -33,6 +33,10 @@ export function readGoYaml(path: string, original: string): Item {
   const text = original.replace(/\r(?!\n)/g, '\n');
   if (isJson(text)) refuseBadJson(path, text);
   const { file, parsed } = parseLeniently(path, text);
+  if (file.error) {
+    const { reason, source } = file.error;
+    throw new SyntaxFault(reason.charAt(0).toLowerCase() + reason.slice(1), source);
+  }
   if (!isJson(text)) refuseBadCharacters(file, parsed);
   return toItem(file, file.document.contents, { path });
 }
@@ -50,18 +54,17 @@ function refuseBadJson(path: string, text: string): void {
 /** Each repair costs another parse, so the work is bounded in characters. */
 const MOST_PARSED = 2 * LIMITS.yamlBytes;
 
-function parseLeniently(path: string, text: string): { file: YamlFile; parsed: string } {
-  let first: YamlFile['error'];
-  let parsed: string | undefined = text;
-  for (let work = 0; parsed !== undefined; work += text.length + 10_000) {
+/** With what Go's parser lets through repaired. Where no repair helps, the file as it is, with its error. */
+export function parseLeniently(path: string, text: string): { file: YamlFile; parsed: string } {
+  const first = parseYaml(path, text);
+  let [file, parsed] = [first, text];
+  for (let work = 0; file.error; work += text.length + 10_000) {
+    const next = repaired(file, parsed);
+    if (next === undefined) return { file: first, parsed: text };
     if (work > MOST_PARSED) throw new CannotLook(`${path} has too many unindented lines within brackets or quotes`);
-    const file = parseYaml(path, parsed);
-    if (!file.error) return { file, parsed };
-    first ??= file.error;
-    parsed = repaired(file, parsed);
+    [file, parsed] = [parseYaml(path, next), next];
   }
-  const reason = first?.reason ?? '';
-  throw new SyntaxFault(reason.charAt(0).toLowerCase() + reason.slice(1), first?.source ?? { path });
+  return { file, parsed };
 }
 
 /** Go's parser takes two things that the standard forbids: a comment with no space before it, and unindented lines within brackets or quotes. */

@@ -105,3 +105,6 @@ export const OWN_LABELS = table<VersionRange>({
 /** What OpenShift's patched kubelet accepts as well. */
 export const OPENSHIFT_ROLES = ['arbiter', 'control-plane', 'etcd', 'master', 'worker'];
 export const OPENSHIFT_FLAGS = ['max-housekeeping-interval'];
+
+/** Gates that upstream locks, and that OpenShift's kubelet still takes with either value. */
+export const OPENSHIFT_UNLOCKED_GATES = ['RetroactiveDefaultStorageClass'];

@@ -354,7 +354,7 @@ export const GATES = table<GateSpec>({
   PodHasNetworkCondition: { since: '1.25', before: '1.28' },
   PodHostIPs: { since: '1.28', flips: ['1.29'], locked: '1.30', before: '1.32' },
   PodIndexLabel: { since: '1.28', backportable: true, flips: ['1.28'], locked: '1.32', before: '1.35' },
-  PodLevelResourceManagers: { since: '1.36', flips: ['1.37'] },
+  PodLevelResourceManagers: { since: '1.36' },
   PodLevelResources: { since: '1.32', flips: ['1.34'] },
   PodLevelResourcesFixDefaulting: { since: '1.37', backportable: true, flips: ['1.37'] },
   PodLevelResourcesFixKubeletQOSClass: { since: '1.37', backportable: true, flips: ['1.37'] },

@@ -36,6 +36,12 @@ export const SINCE = {
   triesFileGatesAlone: '1.32',
   /** logging.flushFrequency also takes text such as 5s. */
   flushFrequencyAsText: '1.28',
+  /** OpenShift may leave a newly locked gate open, as a node gets the new kubelet before the new config. */
+  openShiftUnlocksGates: '1.28',
+  /** A credential provider must be executable. Until then it only had to exist. */
+  seeksProviderProgram: '1.31',
+  /** An account named kubelet gives the ids for pods' user namespaces. */
+  readsSubordinateIds: '1.30',
   /** The managers may write their checkpoints in formats whose checksum the agent cannot work out. */
   newCheckpointFormats: '1.36',
 } as const;

@@ -5,7 +5,7 @@ import { isTaint, TAINT_EFFECTS } from '../../../facts/kubelet/syntax/names.ts';
 import { CIPHER_SUITES } from '../../../facts/kubelet/tables/choices.ts';
 import { certainIn, possibleIn } from '../../../facts/kubelet/tables/releases.ts';
 import { parseQuantity } from '../../../facts/syntax/go-values.ts';
-import { atLeast, between, isSet, lasts, milliseconds, needsGate, oneOf, type Rule } from './rule.ts';
+import { atLeast, between, isSet, lasts, milliseconds, needsGate, oneOf, onlyForTextLogs, type Rule } from './rule.ts';
 
 const COUNTS = [
   'eventBurst',
@@ -177,6 +177,13 @@ const LOGS: readonly Rule[] = [
     must: 'be a whole quantity such as 10Mi or 10M',
     holds: (size: string, kubelet) => Number.isInteger(parseQuantity(size)) || !rotatesLogs(kubelet),
   },
+  {
+    key: 'containerLogMaxSize',
+    must: 'have no fraction before Ki, Mi or Gi, so write 1536Mi for 1.5Gi',
+    holds: (size: string, kubelet) =>
+      !(/\.\d+.i$/.test(size) && Number.isInteger(parseQuantity(size))) || !rotatesLogs(kubelet),
+  },
+  { ...onlyForTextLogs('logging.vmodule'), since: '1.23' },
   { ...atLeast('containerLogMaxWorkers', 1), since: '1.30' },
   { ...lasts('containerLogMonitorInterval', 'be 3s or more', (ms) => ms >= 3000), since: '1.30' },
   {

@@ -1,7 +1,7 @@
 import type { Taint } from '../../../facts/kubelet/syntax/names.ts';
 import { CLOUD_PROVIDERS } from '../../../facts/kubelet/tables/choices.ts';
 import { certainIn, NO_RELEASE } from '../../../facts/kubelet/tables/releases.ts';
-import { lasts, needsGate, oneOf, type Rule } from './rule.ts';
+import { lasts, needsGate, oneOf, onlyForTextLogs, type Rule } from './rule.ts';
 
 const USE_EXTERNAL = "Use --cloud-provider=external with your cloud's controller manager, or remove the flag.";
 
@@ -50,6 +50,7 @@ export const FLAG_RULES: readonly Rule[] = [
     must: 'not give one key the same effect twice',
     holds: (taints: Taint[]) => new Set(taints.map(({ key, effect }) => `${key}:${effect}`)).size === taints.length,
   },
+  { ...onlyForTextLogs('--vmodule'), since: '1.23' },
   { key: '--root-dir', must: 'name a directory', holds: (path: string) => path !== '' },
   { ...lasts('--log-flush-frequency', 'be more than zero', (ms) => ms > 0), since: '1.24' },
   ...['--help', '--version'].map((key) => ({

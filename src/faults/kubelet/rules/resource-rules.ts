@@ -1,23 +1,11 @@
 import { isEnforced, percentage, RESERVATIONS } from '../../../facts/kubelet/reserved.ts';
 import type { KubeletSettings } from '../../../facts/kubelet/settings.ts';
-import { isMemoryResource, type MemoryReservation } from '../../../facts/kubelet/syntax/flag-values.ts';
-import {
-  CPU_POLICY_OPTIONS,
-  ENFORCEMENTS,
-  EVICTION_SIGNALS,
-  type PolicyOption,
-  TOPOLOGY_POLICY_OPTIONS,
-} from '../../../facts/kubelet/tables/choices.ts';
-import { certainIn, possibleIn } from '../../../facts/kubelet/tables/releases.ts';
-import { parseBool, parseCpuSet, parseDuration, parseQuantity } from '../../../facts/syntax/go-values.ts';
+import { ENFORCEMENTS, EVICTION_SIGNALS } from '../../../facts/kubelet/tables/choices.ts';
+import { certainIn, possibleIn, SINCE } from '../../../facts/kubelet/tables/releases.ts';
+import { parseDuration, parseQuantity } from '../../../facts/syntax/go-values.ts';
 import { listed } from '../../../model/text.ts';
-import type { VersionRange } from '../../../model/version.ts';
-import { isSet, needsGate, oneOf, type Rule } from './rule.ts';
-
-function isListed(names: ReadonlyMap<string, VersionRange>, name: string, { version }: KubeletSettings): boolean {
-  const entry = names.get(name);
-  return entry !== undefined && possibleIn(entry, version);
-}
+import { MANAGER_RULES } from './manager-rules.ts';
+import { isListed, isSet, type Rule } from './rule.ts';
 
 const RESOURCES = ['cpu', 'memory', 'ephemeral-storage', 'pid'];
 const QUANTITY = 'a quantity such as 500m, 512Mi or 1Gi';
@@ -73,6 +61,17 @@ const AMOUNTS: readonly Rule[] = RESERVATIONS.flatMap(({ enforcement, amounts, c
   },
 ]);
 
+function isMerged({ files, version }: KubeletSettings): boolean {
+  return files.some(({ dropIn }) => dropIn) && certainIn({ since: SINCE.strictDropIns }, version);
+}
+
+function fitsQos(list: readonly string[], { get, version }: KubeletSettings): boolean {
+  return (
+    get<boolean>('cgroupsPerQOS').value ||
+    list.every((item) => item === 'none' && possibleIn({ since: '1.31' }, version))
+  );
+}
+
 const ENFORCEMENT: readonly Rule[] = [
   {
     key: 'enforceNodeAllocatable',
@@ -99,9 +98,16 @@ const ENFORCEMENT: readonly Rule[] = [
     must: 'be empty while cgroupsPerQOS is false',
     fix: 'Set enforceNodeAllocatable: [].',
     alternative: 'Set cgroupsPerQOS: true.',
-    holds: (list: string[], { get, version }) =>
-      get<boolean>('cgroupsPerQOS').value ||
-      list.every((item) => item === 'none' && possibleIn({ since: '1.31' }, version)),
+    holds: (list: string[], kubelet) => isMerged(kubelet) || fitsQos(list, kubelet),
+  },
+  {
+    key: 'enforceNodeAllocatable',
+    whole: true,
+    with: ['cgroupsPerQOS'],
+    must: 'be empty while cgroupsPerQOS is false, and merging drop-ins loses an empty list of the main file',
+    fix: 'Set enforceNodeAllocatable: [none].',
+    alternative: 'Set cgroupsPerQOS: true.',
+    holds: (list: string[], kubelet) => !isMerged(kubelet) || fitsQos(list, kubelet),
   },
   {
     key: 'qosReserved',
@@ -147,98 +153,4 @@ const EVICTION: readonly Rule[] = [
   },
 ];
 
-/** Options are read only under a policy other than none. */
-function optionRules(manager: 'CPU' | 'Topology', options: ReadonlyMap<string, PolicyOption>, since: string): Rule[] {
-  const policy = `${manager.toLowerCase()}ManagerPolicy`;
-  const key = `${policy}Options`;
-  const isIdle = ({ get }: KubeletSettings): boolean => get(policy).value === 'none';
-  const stageOf = (option: string, { version }: KubeletSettings): string => {
-    const { beta, stable } = options.get(option) ?? {};
-    return stable && certainIn({ since: stable }, version)
-      ? ''
-      : beta && certainIn({ since: beta }, version)
-        ? 'Beta'
-        : 'Alpha';
-  };
-  return [
-    { ...needsGate(key, `${manager}ManagerPolicyOptions`), since },
-    {
-      key,
-      since,
-      must: `be an option that this release has, out of ${listed([...options.keys()])}`,
-      holds: (_, kubelet, option) => isIdle(kubelet) || isListed(options, option, kubelet),
-    },
-    {
-      key,
-      since,
-      must: 'be true or false',
-      holds: (text: string, kubelet, option) =>
-        isIdle(kubelet) || option.startsWith('max-') || parseBool(text) !== undefined,
-    },
-    ...['Alpha', 'Beta'].map((stage): Rule => {
-      const gate = `${manager}ManagerPolicy${stage}Options`;
-      return {
-        ...needsGate(key, gate),
-        since: manager === 'CPU' ? '1.23' : since,
-        whole: undefined,
-        holds: (_, kubelet, option) =>
-          isIdle(kubelet) ||
-          !isListed(options, option, kubelet) ||
-          stageOf(option, kubelet) !== stage ||
-          kubelet.gate(gate)?.value !== false,
-      };
-    }),
-  ];
-}
-
-function limitsOf({ limits = {} }: MemoryReservation): [string, string | number][] {
-  return Object.entries(limits);
-}
-
-const MANAGERS: readonly Rule[] = [
-  { ...oneOf('cpuManagerPolicy', ['none', 'static']), since: '1.16' },
-  {
-    key: 'reservedSystemCPUs',
-    since: '1.17',
-    must: 'be a list of CPU numbers such as 0-1,4',
-    holds: (text: string) => parseCpuSet(text) !== undefined,
-  },
-  ...optionRules('CPU', CPU_POLICY_OPTIONS, '1.22'),
-  {
-    key: 'cpuManagerPolicyOptions',
-    since: '1.22',
-    whole: true,
-    with: ['cpuManagerPolicy'],
-    must: 'be empty while cpuManagerPolicy is none',
-    holds: (options, { get }) => !isSet(options) || get('cpuManagerPolicy').value !== 'none',
-  },
-  { ...oneOf('topologyManagerPolicy', ['none', 'best-effort', 'restricted', 'single-numa-node']), since: '1.16' },
-  { ...needsGate('topologyManagerPolicy', 'TopologyManager', (policy: string) => policy !== 'none'), since: '1.16' },
-  { ...oneOf('topologyManagerScope', ['container', 'pod']), since: '1.20' },
-  ...optionRules('Topology', TOPOLOGY_POLICY_OPTIONS, '1.26'),
-  {
-    key: 'memoryManagerPolicy',
-    since: '1.21',
-    must: 'be None or Static, with a capital',
-    holds: (policy: string, { gate }) => ['None', 'Static'].includes(policy) || !gate('MemoryManager')?.value,
-  },
-  {
-    key: 'reservedMemory',
-    since: '1.21',
-    must: 'reserve only memory or hugepages, and more than zero',
-    holds: (item: MemoryReservation) =>
-      limitsOf(item).every(([name, amount]) => isMemoryResource(name) && parseQuantity(String(amount)) !== 0),
-  },
-  {
-    key: 'reservedMemory',
-    since: '1.21',
-    whole: true,
-    must: 'name each kind of memory once for each NUMA node',
-    holds: (items: MemoryReservation[]) => {
-      const names = items.flatMap((item) => limitsOf(item).map(([name]) => `${item.numaNode ?? 0} ${name}`));
-      return new Set(names).size === names.length;
-    },
-  },
-];
-
-export const RESOURCE_RULES: readonly Rule[] = [...AMOUNTS, ...ENFORCEMENT, ...EVICTION, ...MANAGERS];
+export const RESOURCE_RULES: readonly Rule[] = [...AMOUNTS, ...ENFORCEMENT, ...EVICTION, ...MANAGER_RULES];

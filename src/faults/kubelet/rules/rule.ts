@@ -99,3 +99,24 @@ export function needsGate(key: string, gate: string, isUsed: (value: never) => b
     holds: (value, kubelet) => !isUsed(value) || kubelet.gate(gate)?.value !== false,
   };
 }
+
+export function isListed(
+  names: ReadonlyMap<string, VersionRange>,
+  name: string,
+  { version }: KubeletSettings,
+): boolean {
+  const entry = names.get(name);
+  return entry !== undefined && possibleIn(entry, version);
+}
+
+export function onlyForTextLogs(key: string): Rule {
+  return {
+    key,
+    whole: true,
+    with: ['logging.format'],
+    must: 'not be set while the log format is json',
+    fix: 'Remove it.',
+    alternative: 'Use the log format text.',
+    holds: (value, { get }) => !isSet(value) || get('logging.format').value !== 'json',
+  };
+}
