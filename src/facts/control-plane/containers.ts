@@ -2,7 +2,7 @@ import { type ContainerState, containerStates } from '../../host/probes/cri/cont
 import { NotApplicable } from '../../model/errors.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { type Fact, optional } from '../fact.ts';
-import { KUBELET_UNIT } from '../kubelet/launch.ts';
+import { kubeletUnit } from '../kubelet/launch.ts';
 import { runOf } from '../kubelet/running.ts';
 import { runtimeNow } from '../runtime/now.ts';
 import { type Server, servers, staticPods } from './static-pods.ts';
@@ -26,7 +26,7 @@ export const serversNow: Fact<ServerNow[]> = async ({ host, get }) => {
   const [states, { files }, run] = await Promise.all([
     host.probe(containerStates, { socket, timeoutMs: LIMITS.programMs, containers }),
     get(staticPods),
-    get(optional(runOf(KUBELET_UNIT))),
+    get(optional(runOf(await get(kubeletUnit)))),
   ]);
   return all.map((server, index) => {
     const { exit, ...state } = states[index] ?? { runs: false };

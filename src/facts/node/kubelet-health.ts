@@ -3,7 +3,7 @@ import { type Health, healthz } from '../../host/probes/healthz.ts';
 import { storedLastError } from '../../host/probes/last-error.ts';
 import { NotApplicable } from '../../model/errors.ts';
 import { type Fact, optional } from '../fact.ts';
-import { KUBELET_UNIT, kubeletInstalled } from '../kubelet/launch.ts';
+import { kubeletInstalled, kubeletUnit } from '../kubelet/launch.ts';
 import { hasCrashed, type Run, runOf } from '../kubelet/running.ts';
 import { loadableSettings } from '../kubelet/settings.ts';
 import { stage } from '../kubelet/stage.ts';
@@ -23,13 +23,14 @@ export interface KubeletHealth {
 
 export const kubeletHealth: Fact<KubeletHealth> = async ({ host, get }) => {
   await get(kubeletInstalled);
-  const run = await get(runOf(KUBELET_UNIT));
+  const unit = await get(kubeletUnit);
+  const run = await get(runOf(unit));
   if (!run.since) {
     if ((await get(optional(stage))) === 'not-joined')
       throw new NotApplicable('the kubelet cannot run until the node has joined');
     if ((await get(optional(loadableSettings)))?.awaited) return { run, awaitsConfig: true };
     if (exists(host, HELD_BY_GATE)) throw new NotApplicable('the gate holds the kubelet');
-    const line = hasCrashed(run) ? await get(optional(() => host.probe(storedLastError, KUBELET_UNIT))) : undefined;
+    const line = hasCrashed(run) ? await get(optional(() => host.probe(storedLastError, unit))) : undefined;
     return { run, lastError: line ?? undefined };
   }
   // The config on disk may be broken by now, and the running kubelet is worth asking all the same.

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { Host } from '../../host/host.ts';
 import { type Journal, unitJournal } from '../../host/probes/unit-journal.ts';
 import { factFamily, ifKnown, optional } from '../fact.ts';
-import { KUBELET_UNIT } from '../kubelet/launch.ts';
+import { kubeletUnit } from '../kubelet/launch.ts';
 import { hasCrashed, type Run, runOf } from '../kubelet/running.ts';
 import { launchOf } from '../launch/launch.ts';
 import { RUNTIMES } from '../runtime/index.ts';
@@ -40,7 +40,11 @@ export const lastRunOf = factFamily(async (context, unit): Promise<LastRun> => {
   const files = read ?? (await get(unitNamed(unit))).files.map(({ path }) => path);
   const ofRuntime = await get(optional(runtime));
   const directories =
-    unit === KUBELET_UNIT ? CREDENTIAL_DIRECTORIES : ofRuntime ? RUNTIMES[ofRuntime.kind].configDirectories : [];
+    unit === (await get(kubeletUnit))
+      ? CREDENTIAL_DIRECTORIES
+      : ofRuntime
+        ? RUNTIMES[ofRuntime.kind].configDirectories
+        : [];
   // A file that was removed, or moved into place, shows only in the time of its directory.
   const paths = [
     ...files,

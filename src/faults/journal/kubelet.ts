@@ -1,5 +1,5 @@
 import { type Fact, optional } from '../../facts/fact.ts';
-import { KUBELET_UNIT } from '../../facts/kubelet/launch.ts';
+import { kubeletUnit } from '../../facts/kubelet/launch.ts';
 import { hasCrashed, runOf, SETTLING_MS } from '../../facts/kubelet/running.ts';
 import { hasFailed } from '../../facts/node/last-run.ts';
 import { runtimeNow } from '../../facts/runtime/now.ts';
@@ -25,13 +25,14 @@ const RESTARTS_AT_BOOT = 2;
 const JUDGE_LIVE_STATE = ['swap', 'ports', 'kernel-defaults'];
 
 export const kubeletExit: Fact<KubeletExit | undefined> = async ({ host, get }) => {
-  const run = await get(runOf(KUBELET_UNIT));
+  const unit = await get(kubeletUnit);
+  const run = await get(runOf(unit));
   if (run.since) {
     if (run.restarts === 0 || run.since.age >= SETTLING_MS) return undefined;
-    return { error: (await host.probe(unitJournal, { units: [KUBELET_UNIT] })).fatal };
+    return { error: (await host.probe(unitJournal, { units: [unit] })).fatal };
   }
   if (!hasFailed(run)) return undefined;
-  const complaint = await get(complaintOf(KUBELET_UNIT));
+  const complaint = await get(complaintOf(unit));
   const { line, known, isReason } = complaint;
   const needsRuntime = known ? OF_THE_RUNTIME.includes(known.cause) : /not initialized/.test(line?.text ?? '');
   const mended = complaint.mended ?? (needsRuntime ? await get(optional(runtimeSinceThen)) : undefined);
@@ -39,11 +40,11 @@ export const kubeletExit: Fact<KubeletExit | undefined> = async ({ host, get }) 
   const isCertain = isGivenUp || run.restarts >= RESTARTS_AT_BOOT || (isReason && !needsRuntime);
   // A command before the kubelet that fails without a word may be the gate's.
   const fails = !mended && isCertain && (line !== undefined || (hasCrashed(run) && complaint.journal.at !== undefined));
-  return { error: line?.text, mended, failure: fails ? failureOf(complaint, needsRuntime) : undefined };
+  return { error: line?.text, mended, failure: fails ? failureOf(complaint, needsRuntime, unit) : undefined };
 };
 
 const runtimeSinceThen: Fact<string | undefined> = async ({ get }) => {
-  const [{ state, answer }, kubelet] = await Promise.all([get(runtimeNow), get(runOf(KUBELET_UNIT))]);
+  const [{ state, answer }, kubelet] = await Promise.all([get(runtimeNow), get(runOf(await get(kubeletUnit)))]);
   if (answer?.outcome === 'serves') return 'the runtime has come to answer';
   const isStarting = state?.sub === 'start' || answer?.outcome === 'error';
   return isStarting || (state?.startedAfterBoot ?? 0) > kubelet.startedAfterBoot
@@ -51,7 +52,7 @@ const runtimeSinceThen: Fact<string | undefined> = async ({ get }) => {
     : undefined;
 };
 
-function failureOf({ run, line, known, fix }: Complaint, needsRuntime: boolean): Observed<Problem> {
+function failureOf({ run, line, known, fix }: Complaint, needsRuntime: boolean, unit: string): Observed<Problem> {
   const isGivenUp = run.active === 'failed';
   const state = isGivenUp ? 'has exited, and stays down' : run.restarts === 0 ? 'has exited' : 'keeps exiting';
   const ending = hasCrashed(run)
@@ -73,7 +74,7 @@ function failureOf({ run, line, known, fix }: Complaint, needsRuntime: boolean):
     observations: [
       {
         kind: 'logged',
-        line: line ?? { path: KUBELET_UNIT, text: ending },
+        line: line ?? { path: unit, text: ending },
         explainedBy: ({ check: other, finding }) =>
           (known !== undefined && other === check) ||
           (needsRuntime && other.startsWith('runtime-')) ||

@@ -1,5 +1,5 @@
 import { type Fact, optional } from '../../facts/fact.ts';
-import { KUBELET_UNIT } from '../../facts/kubelet/launch.ts';
+import { kubeletUnit } from '../../facts/kubelet/launch.ts';
 import { runOf } from '../../facts/kubelet/running.ts';
 import { changedSince, pathsIn } from '../../facts/node/last-run.ts';
 import { podNetwork } from '../../facts/runtime/cni.ts';
@@ -30,10 +30,10 @@ const LEFT_OUT: readonly CauseId[] = [
  * them can be its second witness.
  */
 export const standingFaults: Fact<Observed<Problem>[]> = async ({ host, get }) => {
-  const [kubelet, chosen] = await Promise.all([get(runOf(KUBELET_UNIT)), get(optional(runtime))]);
+  const [kubelet, chosen] = await Promise.all([get(runOf(await get(kubeletUnit))), get(optional(runtime))]);
   if (!kubelet.since) return [];
   const daemon = chosen && (await get(optional(runOf(chosen.unit))));
-  const units = [KUBELET_UNIT, ...(chosen ? [chosen.unit] : [])];
+  const units = [await get(kubeletUnit), ...(chosen ? [chosen.unit] : [])];
   const sinceMs = Math.floor(Math.max(kubelet.startedAfterBoot, daemon?.startedAfterBoot ?? 0) / 1000);
   const { causes } = await host.probe(unitJournal, { units, sinceMs });
 

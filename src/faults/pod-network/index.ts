@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { type Fact, type FactContext, optional } from '../../facts/fact.ts';
 import { layout } from '../../facts/installer/layout.ts';
-import { KUBELET_UNIT } from '../../facts/kubelet/launch.ts';
+import { kubeletUnit } from '../../facts/kubelet/launch.ts';
 import { runOf } from '../../facts/kubelet/running.ts';
 import { stage } from '../../facts/kubelet/stage.ts';
 import { changedSince } from '../../facts/node/last-run.ts';
@@ -72,7 +72,7 @@ async function unreadNetwork({ host, get }: FactContext, { directories, files }:
 
 /** The runtime's own word, on a node whose kubelet has given an add-on time to come. */
 async function notReady({ host, get }: FactContext, network: PodNetwork): Promise<Observed<Problem>[]> {
-  const { since } = await get(runOf(KUBELET_UNIT));
+  const { since } = await get(runOf(await get(kubeletUnit)));
   if (!since || (await get(stage)) !== 'joined') return [];
   const [{ networkTrouble }, { unit, socket }] = await Promise.all([get(statusOfRuntime), get(runtime)]);
   const { chosen, files, directories } = network;

@@ -1,5 +1,5 @@
 import { type Fact, type FactContext, optional } from '../../facts/fact.ts';
-import { KUBELET_UNIT } from '../../facts/kubelet/launch.ts';
+import { kubeletUnit } from '../../facts/kubelet/launch.ts';
 import { changedSince, pathsIn } from '../../facts/node/last-run.ts';
 import { runtime } from '../../facts/runtime/selection.ts';
 import { unitState } from '../../facts/systemd/state.ts';
@@ -26,9 +26,10 @@ const OKD_NETWORK_UNIT = /^(?:ovs-configuration|nodeip-configuration|nmstate|wai
 /** The units that a kubelet which does not run has waited for in vain, or still waits for. */
 export const blockingUnits: Fact<Observed<Problem>[]> = async (context) => {
   const { host, get } = context;
-  const kubelet = await get(optional(unitState(KUBELET_UNIT)));
+  const name = await get(kubeletUnit);
+  const kubelet = await get(optional(unitState(name)));
   if (kubelet?.load !== 'loaded' || !['inactive', 'failed'].includes(kubelet.active)) return [];
-  const blockers = (await get(optional(() => host.probe(unitBlockers, KUBELET_UNIT)))) ?? [];
+  const blockers = (await get(optional(() => host.probe(unitBlockers, name)))) ?? [];
   const runtimeUnit = (await get(optional(runtime)))?.unit;
   const ours = blockers
     .filter(({ unit }) => !PIVOT_UNIT.test(unit))
