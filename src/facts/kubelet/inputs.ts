@@ -10,6 +10,7 @@ import { type Layout, layout } from '../installer/layout.ts';
 import type { Launch } from '../launch/launch.ts';
 import { makesFolderFirst } from '../launch/preparations.ts';
 import { requireNoWriter } from '../launch/unseen.ts';
+import { type AwaitedDropIn, awaitedDropIn } from './awaited-drop-in.ts';
 import { type ConfigFile, emptyConfig } from './config-file.ts';
 import { kubeletLaunch, kubeletVersion, visibleKubeletLaunch } from './launch.ts';
 import { loadConfig } from './load-config.ts';
@@ -78,6 +79,7 @@ export interface ConfigFiles {
   unread: string[];
   /** The config that the installer has yet to write. */
   awaited?: string;
+  awaitedDropIn?: AwaitedDropIn;
 }
 
 export const kubeletConfigFiles: Fact<ConfigFiles> = async (context) => {
@@ -107,7 +109,10 @@ export const kubeletConfigFiles: Fact<ConfigFiles> = async (context) => {
     found.files.push(
       emptyConfig(directory, true, { kind: 'no-directory', problem: entry.problem, source: { path: directory } }),
     );
+    return found;
   }
+  const present = found.files.flatMap((file) => (file.dropIn ? file.path : []));
+  found.awaitedDropIn = await get(optional(() => awaitedDropIn(context, command.launch, directory, present)));
   return found;
 };
 

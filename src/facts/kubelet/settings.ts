@@ -43,7 +43,7 @@ export const kubeletSettings: Fact<KubeletSettings> = async ({ get }) => {
 function settingsFrom(command: KubeletCommand, config: ConfigFiles): KubeletSettings {
   const { version } = command;
   const files = config.awaited ? [emptyConfig(config.awaited, false), ...config.files] : config.files;
-  const values = layerValues(command, files, version);
+  const values = layerValues(command, files, version, config.awaitedDropIn);
   const settings: KubeletSettings = {
     ...command,
     ...config,

@@ -1,6 +1,7 @@
-import { Broken, CannotLook } from '../../model/errors.ts';
+import { Broken, CannotLook, NotApplicable } from '../../model/errors.ts';
 import { place, type Sourced } from '../../model/evidence.ts';
 import type { Version } from '../../model/version.ts';
+import type { AwaitedDropIn } from './awaited-drop-in.ts';
 import type { ConfigFile } from './config-file.ts';
 import type { CommandLine, Flag } from './syntax/command-line.ts';
 import type { Item } from './syntax/go-yaml.ts';
@@ -16,7 +17,7 @@ export interface Setting<T> extends Sourced<T> {
 
 export type Entries<T = string> = ReadonlyMap<string, Setting<T>>;
 
-/** The readers throw Broken for a value that the kubelet refuses, and CannotLook for one that is set at run time. */
+/** The readers throw Broken for a value that the kubelet refuses, and another gap for one that is set at run time. */
 export interface Values {
   /** A field by its dotted path. A map is a plain object. The value is undefined if it is unset and FIELDS gives no default. */
   get<T>(key: string): Setting<T>;
@@ -29,7 +30,7 @@ export interface Values {
 type Store = Map<string, Setting<unknown>>;
 
 /** Defaults, then --config, then --config-dir, then flags. */
-export function layerValues(line: CommandLine, files: readonly ConfigFile[], version: Version | undefined): Values {
+export function layerValues(line: CommandLine, files: readonly ConfigFile[], version: Version | undefined, awaited?: AwaitedDropIn): Values {
   const store = defaults(
     version,
     files.some((file) => !file.dropIn),
@@ -48,6 +49,10 @@ export function layerValues(line: CommandLine, files: readonly ConfigFile[], ver
         new Broken('kubelet-config', `${field} has the wrong type in ${file.path}`),
       );
     }
+  }
+  for (const key of awaited?.fields ?? []) {
+    if (!awaited || spoilt.has(key) || line.flags.some(({ spec }) => spec?.key === key)) continue;
+    spoilt.set(key, new NotApplicable(`${key} is only written as the kubelet starts (${place(awaited.writer)})`));
   }
   applyFlags(store, spoilt, line, version);
 

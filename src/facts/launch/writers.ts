@@ -10,18 +10,32 @@ import { INTERPRETER } from './preparations.ts';
 const UNITS_TO_VISIT = 100;
 const STOCK_TARGET = /^(?:network|local-fs|remote-fs|sysinit|basic|multi-user|time-|nss-)/;
 
-/** The command of a unit that starts before `name` and mentions `path`, itself or in its script. It may well write it. */
-export async function earlierWriter(context: FactContext, name: string, path: string): Promise<Evidence | undefined> {
-  return awaitedWriter(context, name, path, await orderedBefore(context, name));
+export interface Writer {
+  words: string[];
+  source: Evidence;
 }
 
-/** The same, among the units that `name` itself depends on and `others`. */
-export async function awaitedWriter(
+/** The command of a unit that starts before `name` and mentions `path`, itself or in its script. It may well write it. */
+export async function earlierWriter(context: FactContext, name: string, path: string): Promise<Evidence | undefined> {
+  return (await earlierCommand(context, name, path))?.source;
+}
+
+/** The same, with the command's words. */
+export async function earlierCommand(context: FactContext, name: string, path: string): Promise<Writer | undefined> {
+  return commandMentioning(context, name, path, await orderedBefore(context, name));
+}
+
+/** The same, among the units that `name` itself depends on. */
+export async function awaitedWriter(context: FactContext, name: string, path: string): Promise<Evidence | undefined> {
+  return (await commandMentioning(context, name, path, []))?.source;
+}
+
+async function commandMentioning(
   { host, get }: FactContext,
   name: string,
   path: string,
-  others: readonly string[] = [],
-): Promise<Evidence | undefined> {
+  others: readonly string[],
+): Promise<Writer | undefined> {
   const units = new Set([name, ...others]);
   for (const unit of units) {
     if (units.size > UNITS_TO_VISIT) break;
@@ -32,7 +46,7 @@ export async function awaitedWriter(
     const writer = commands.find(({ program, args }) =>
       [program, ...args].some(({ value }) => mentions(host, value, path)),
     );
-    if (writer) return writer.source;
+    if (writer) return { words: [writer.program, ...writer.args].map(({ value }) => value), source: writer.source };
   }
   return undefined;
 }
