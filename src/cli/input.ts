@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { diskFiles } from '../host/disk.ts';
 import { CannotLook, UsageError } from '../model/errors.ts';
+import { fileKind } from '../model/file-kind.ts';
 import { sizeText } from '../model/limits.ts';
 import { NOT_UTF8 } from '../model/text.ts';
 
@@ -29,6 +30,7 @@ export function readJsonText(path: string, limitBytes: number): string {
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch {
-    throw new UsageError(`${path} ${NOT_UTF8}`);
+    const kind = fileKind(bytes.toString());
+    throw new UsageError(`${path} ${kind && bytes.includes(0) ? `is ${kind}, and not JSON` : NOT_UTF8}`);
   }
 }

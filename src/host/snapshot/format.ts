@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import * as v from 'valibot';
 import { UsageError } from '../../model/errors.ts';
+import { fileKind } from '../../model/file-kind.ts';
 
 export const SNAPSHOT_KIND = 'kubelet-preflight-snapshot';
 export const SNAPSHOT_FORMAT_VERSION = 1;
@@ -56,13 +57,19 @@ export function wasEdited({ checksum, answers }: Snapshot): boolean {
 
 export function parseSnapshot(path: string, text: string): Snapshot {
   const damaged = (reason: string): UsageError => new UsageError(`${path} is damaged or is no snapshot: ${reason}`);
+  const refused = (reason: string): UsageError => {
+    const kind = text.includes(SNAPSHOT_KIND) ? undefined : fileKind(text);
+    return kind
+      ? new UsageError(`${path} is ${kind}, and no snapshot: \`kubelet-preflight snapshot\` makes one`)
+      : damaged(reason);
+  };
   let data: Partial<Record<keyof Snapshot, unknown>> | null;
   try {
     data = JSON.parse(text);
   } catch {
-    throw damaged('it is not complete JSON');
+    throw refused('it is not complete JSON');
   }
-  if (data?.kind !== SNAPSHOT_KIND) throw damaged(`its "kind" is not ${SNAPSHOT_KIND}`);
+  if (data?.kind !== SNAPSHOT_KIND) throw refused(`its "kind" is not ${SNAPSHOT_KIND}`);
   if (Number(data.formatVersion) > SNAPSHOT_FORMAT_VERSION) {
     throw new UsageError(`${path} has format version ${data.formatVersion}, which needs a newer kubelet-preflight`);
   }

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { UsageError } from '../../model/errors.ts';
+import { fileKind } from '../../model/file-kind.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { isRecord } from '../../model/yaml.ts';
 
@@ -33,15 +34,12 @@ export function parseIgnition(path: string, json: string): IgnitionConfig {
   try {
     data = JSON.parse(json);
   } catch {
-    refuse(
-      /^variant:/m.test(json)
-        ? 'it is a Butane file; give the Ignition config that butane makes of it'
-        : 'it is not valid JSON',
-    );
+    refuse(otherKind(json) ?? 'it is not valid JSON');
   }
   if (nestsDeeperThan(data, LIMITS.nesting)) refuse(`it is nested more than ${LIMITS.nesting} levels deep`);
   const version = isRecord(data) && isRecord(data.ignition) ? data.ignition.version : undefined;
-  if (typeof version !== 'string') return refuse('it is not an Ignition config: it has no ignition.version');
+  if (typeof version !== 'string')
+    return refuse(`${otherKind(json) ?? 'it is not an Ignition config'} (it has no ignition.version)`);
   if (/^2\.\d{1,2}\.\d$/.test(version)) {
     refuse(`it is in Ignition spec 2 (${version}), and only spec 3 is supported; OpenShift has used spec 3 since 4.6`);
   }
@@ -56,6 +54,19 @@ export function parseIgnition(path: string, json: string): IgnitionConfig {
       'Ignition would drop the additions, because of its ignition.config.replace; add to the config that this names',
     );
   return config;
+}
+
+const INSTEAD: Readonly<Record<string, string>> = {
+  'a Butane file': 'give the Ignition config that butane makes of it',
+  'a MachineConfig': 'the cluster merges those itself, so make one of its own with --format machineconfig',
+  'an install-config.yaml': 'give bootstrap.ign, which openshift-install create ignition-configs makes of it',
+  'an Ignition config in base64': 'decode it first',
+};
+
+function otherKind(text: string): string | undefined {
+  const kind = fileKind(text);
+  if (!kind || kind === 'an Ignition config') return undefined;
+  return `it is ${kind}; ${INSTEAD[kind] ?? 'give an Ignition config, such as bootstrap.ign or worker.ign'}`;
 }
 
 function nestsDeeperThan(value: unknown, levels: number): boolean {
