@@ -29,6 +29,7 @@ import kubeletHealth from './kubelet-health.ts';
 import nodeIp from './node-ip.ts';
 import nodeLabels from './node-labels.ts';
 import nodeName from './node-name.ts';
+import nodeNetwork from './node-network.ts';
 import pendingRestart from './pending-restart.ts';
 import planDns from './plan-dns.ts';
 import planMirrors from './plan-mirrors.ts';
@@ -78,6 +79,7 @@ export const builtInChecks: readonly Check[] = [
   resolvConf,
   nodeName,
   nodeIp,
+  nodeNetwork,
   ports,
   disk,
   inotify,

@@ -7,6 +7,7 @@ import { API_PORT, type PlannedPort, plannedPorts } from '../src/facts/plan/serv
 import type { CauseId } from '../src/model/causes/index.ts';
 import { pass, skip } from '../src/model/finding.ts';
 import type { Fix } from '../src/model/fix.ts';
+import { fixOf } from '../src/model/problem.ts';
 
 const PASS_THROUGH = 'Make the load balancer pass TCP through (in haproxy: mode tcp), without ending TLS.';
 const REGENERATE = 'create the Ignition configs again in an empty directory, and boot every host from that one set';
@@ -27,7 +28,7 @@ function judgePort({ name, port, contact, distrust }: PlannedPort, plan: Plan): 
   const seen = { evidence, observed: `${hostAndPort(address, port)} ${OUTCOME_TEXT[outcome]}` };
   const lead = name === address ? where : `${where} resolves, and`;
   if (!connects(contact)) {
-    if (!plan.needsLoadBalancer) return pass(`${lead} will connect once the cluster's first host has booted`, seen);
+    if (!plan.needsLoadBalancer) return skip(`${where} cannot be tried until the cluster's first host has booted`);
     const users = port === API_PORT ? 'Nothing can reach the API' : 'Masters cannot fetch their config';
     return {
       ...seen,
@@ -54,8 +55,7 @@ function judgePort({ name, port, contact, distrust }: PlannedPort, plan: Plan): 
   if (distrust) {
     const message = `${where} serves, but its certificate ${distrust.text}, so its clients will refuse it.`;
     const summary = `${where} serves a certificate that will be refused`;
-    const [apiCause, fix] = causeAndFix(distrust, plan);
-    const cause = port === API_PORT ? apiCause : 'config-server-untrusted';
+    const [cause, fix] = (port === API_PORT ? causeAndFix : configServerCause)(distrust, plan);
     return { ...seen, cause, stops: 'cluster', summary, message, fix, transient: false };
   }
   if (status < 500) return pass(`${name === address ? where : `${where} resolves,`} connects and serves`, seen);
@@ -66,6 +66,19 @@ function judgePort({ name, port, contact, distrust }: PlannedPort, plan: Plan): 
     message: `${where} answers ${status} to /healthz.`,
     transient: true,
   };
+}
+
+/** A cluster that has run for long has its own ways to a certificate that a new worker refuses. */
+function configServerCause(distrust: Distrust, plan: Plan): [CauseId, Fix] {
+  const [, fix] = causeAndFix(distrust, plan);
+  if (distrust.kind === 'name') {
+    const cause = 'config-server-certificate-wrong-name';
+    return [cause, distrust.nameless ? fixOf({ cause }) : { ...fix, alternatives: [fixOf({ cause }).text] }];
+  }
+  if (distrust.kind !== 'authority') return ['config-server-untrusted', fix];
+  const rotated = `If the cluster is running already, the signer was rotated since ${plan.path} was made. Fetch it anew: oc extract -n openshift-machine-api secret/${plan.pool ?? 'worker'}-user-data-managed --keys=userData --to=-.`;
+  const [text, other] = plan.pool === 'master' ? [fix.text, rotated] : [rotated, `During an install: ${fix.text}`];
+  return ['config-server-untrusted', { text, alternatives: [other] }];
 }
 
 function causeAndFix({ kind }: Distrust, { path }: Plan): [CauseId, Fix] {

@@ -61,6 +61,7 @@ const ROWS = {
   'A `--binary`': [size(constant('BINARY_BYTES'))],
   'An Ignition config given to `--merge`': [size(constant('MERGE_BYTES')), LIMITS.nesting],
   'A `master.ign` given to `--install-config`': [size(LIMITS.fileBytes), constant('MOST_MIRRORS')],
+  'An `agent-config.yaml`': [constant('MOST_PLANNED_SERVERS')],
   '`diagnose`': [
     size(constant('LINE_BYTES')),
     size(INPUT_LIMITS.unpackedBytes),

@@ -1,3 +1,4 @@
+import type { Cause } from '../model/causes/cause.ts';
 import { CAUSES, type CauseId } from '../model/causes/index.ts';
 import type { Evidence } from '../model/evidence.ts';
 import { type Effect, type Finding, finding, pass, unknown } from '../model/finding.ts';
@@ -24,6 +25,8 @@ const EVIDENCE_LENGTH = 2000;
 const SHOWN_LENGTH = 240;
 const MOST_ECHOES = 4;
 
+/** The names under which OKD's kubelet logs. */
+const OKD_KUBELET = /\b(?:kubenswrapper|hyperkube|kubelet\.sh)\[/;
 const OKD_CHECKS = ['release-pivot', 'pull-secret', 'boot-image'];
 
 const CONSEQUENCES: Readonly<Record<Effect, string>> = {
@@ -142,7 +145,8 @@ export function evidenceOf({ sighting, quoted, echoes }: Root): Evidence[] {
 type FaultLine = Pick<Sighting<Fault>, 'signature' | 'reason' | 'subject'> & { first: { text: string } };
 
 export function fixOf(line: FaultLine): string {
-  return [CAUSES[line.reason?.cause ?? causeOf(line)].fix, line.signature.next].filter(Boolean).join(' ');
+  const { fix, okdFix }: Cause = CAUSES[line.reason?.cause ?? causeOf(line)];
+  return [(OKD_KUBELET.test(line.first.text) && okdFix) || fix, line.signature.next].filter(Boolean).join(' ');
 }
 
 /** A pod's image can fail for the same reasons as a release's, on a host that OKD's checks skip. */

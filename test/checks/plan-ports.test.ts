@@ -31,6 +31,20 @@ t.test('holds the config server against the CA in master.ign', async (t) => {
   });
 });
 
+t.test("knows a running cluster's rotated signer, and a certificate without names", async (t) => {
+  const text = masterIgn(`api-int.${DOMAIN}`, root.cert).replace('config/master', 'config/worker');
+  t.match((await judgePlan(ports, { text, greeting: serving(issue('root-ca')) })).findings[0], {
+    fix: /^If the cluster is running.*secret\/worker-user-data-managed/,
+  });
+  const greeting = (visit) =>
+    visit.port === 22623
+      ? { outcome: 'served', chain: [issue(visit.name, { issuer: root }).der] }
+      : serving(root)(visit);
+  const [nameless] = (await judgePlan(ports, { text, greeting })).findings;
+  t.equal(nameless.cause, 'config-server-certificate-wrong-name');
+  t.notMatch(nameless.fix, /load balancer/);
+});
+
 t.test('expects no listener where the cluster brings its own', async (t) => {
   const texts = [
     installConfig({ platform: { baremetal: { apiVIP: BALANCER } } }),
@@ -38,5 +52,5 @@ t.test('expects no listener where the cluster brings its own', async (t) => {
     masterIgn(BALANCER, root.cert),
   ];
   for (const text of texts)
-    t.match(await all('timeout', { text }), { status: 'pass', summary: /first host has booted/ });
+    t.match(await all('timeout', { text }), { status: 'skip', summary: /first host has booted/ });
 });

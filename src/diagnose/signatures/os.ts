@@ -4,7 +4,23 @@ const FETCH = ['GET error', 'failed to fetch config', 'failed to acquire config'
 /** People copy the error from a console by hand, and leave out what stands before it. */
 const REQUEST = [...FETCH, ':22623/config'];
 const PIVOT_PROGRAMS = /release-image|pivot|node-image|machine-config|rpm-ostree|^(?:podman|bash|sh)$/;
-const PIVOT_UNITS = /release-image|node-image-(?:pull|overlay)|machine-config-daemon-(?:pull|firstboot)/;
+const UNIT_FAILS = ['.service: Failed with result', '.service: Main process exited, code=exited', '.service failed'];
+/** A master's or worker's lines. Early bootstrap hosts ran the same daemon, from their scripts. */
+const FIRST_BOOT =
+  /^(?!.*(?:release-image|bootstrap-pivot)).*(?:machine-config-daemon(?:\[|-firstboot|-pull)|firstboot_complete| update\.go:)/;
+
+const REBASE_ERRORS = [
+  'error: Creating importer',
+  'error: Importing',
+  'Unencapsulating base',
+  'Invalid refspec ostree-',
+  'Expected single docker ref',
+  'error during bulk transfer for copier.request',
+  'opendir(/run/mco-machine-os-content',
+  'Could not depsolve transaction',
+  'is already provided by',
+  'min-free-space-',
+];
 
 const IGNITION = faults({ layer: 'os', effect: 'kubelet', curedBy: ['ignition'] }, [
   {
@@ -30,6 +46,11 @@ const IGNITION = faults({ layer: 'os', effect: 'kubelet', curedBy: ['ignition'] 
     also: /certificate has expired or is not yet valid/,
     cause: 'ignition-certificates-expired',
     summary: "Ignition finds the config server's certificate expired or not yet valid",
+  },
+  {
+    says: REQUEST,
+    also: /x509: (?:certificate is valid for|certificate is not valid for|certificate relies on legacy|cannot validate)/,
+    cause: 'config-server-certificate-wrong-name',
   },
   {
     says: REQUEST,
@@ -72,23 +93,19 @@ const PIVOT = faults({ layer: 'os', effect: 'kubelet', curedBy: ['image', 'pulle
     cause: 'live-iso-booted',
   },
   {
-    says: [
-      'error: Creating importer',
-      'error: Importing',
-      'Unencapsulating base',
-      'Invalid refspec ostree-',
-      'Expected single docker ref',
-      'error during bulk transfer for copier.request',
-      'opendir(/run/mco-machine-os-content',
-      'Could not depsolve transaction',
-      'is already provided by',
-      'min-free-space-',
-    ],
+    says: REBASE_ERRORS,
+    also: FIRST_BOOT,
+    withImageError: true,
+    curedBy: ['program'],
+    cause: 'first-boot-update-fails',
+  },
+  {
+    says: REBASE_ERRORS,
     withImageError: true,
     // Where the stamp was written first, the next run skips the rebase and says that it has finished.
     curedBy: ['program', 'bootkube'],
     cause: 'pivot-rebase-failed',
-    next: 'If you keep the host, delete /opt/openshift/.pivot-done where it exists, and reboot.',
+    next: 'If you keep the host, reboot it. On a bootstrap host, first delete /opt/openshift/.pivot-done.',
   },
   {
     says: [
@@ -129,7 +146,14 @@ const PIVOT = faults({ layer: 'os', effect: 'kubelet', curedBy: ['image', 'pulle
   },
   {
     says: [']: error: '],
-    also: /(?:release-image-download\.sh|bootstrap-pivot\.sh|node-image-(?:pull|overlay)\.sh|machine-config-daemon)\[/,
+    also: /machine-config-daemon\[/,
+    vague: true,
+    curedBy: ['image'],
+    cause: 'first-boot-update-fails',
+  },
+  {
+    says: [']: error: '],
+    also: /(?:release-image-download\.sh|bootstrap-pivot\.sh|node-image-(?:pull|overlay)\.sh)\[/,
     vague: true,
     curedBy: ['image'],
     cause: 'pivot-failed',
@@ -142,12 +166,21 @@ const PIVOT = faults({ layer: 'os', effect: 'kubelet', curedBy: ['image', 'pulle
     vague: true,
     curedBy: ['image'],
     failsFrom: { lines: 2 },
-    cause: 'pivot-failed',
+    cause: 'first-boot-update-fails',
     summary: "the node's first-boot update keeps failing",
   },
   {
-    says: ['.service: Failed with result', '.service: Main process exited, code=exited', '.service failed'],
-    also: PIVOT_UNITS,
+    says: UNIT_FAILS,
+    also: /machine-config-daemon-(?:pull|firstboot)/,
+    unless: /status=0|'signal'/,
+    vague: true,
+    curedBy: ['image'],
+    cause: 'first-boot-update-fails',
+    quotes: PIVOT_PROGRAMS,
+  },
+  {
+    says: UNIT_FAILS,
+    also: /release-image|node-image-(?:pull|overlay)/,
     unless: /status=0|'signal'/,
     vague: true,
     curedBy: ['image'],

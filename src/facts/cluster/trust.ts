@@ -7,6 +7,8 @@ export interface Distrust {
   kind: 'authority' | 'name' | 'expired' | 'not-yet-valid';
   /** Completes "its certificate ...". */
   text: string;
+  /** It has no subject alternative name at all. */
+  nameless?: boolean;
 }
 
 const decode = (der: string): X509Certificate => certificateOf(Buffer.from(der, 'base64'));
@@ -39,6 +41,7 @@ export function distrustOf(
   const names = leaf.subjectAltName?.replace(/DNS:|IP Address:/g, '');
   return {
     kind: 'name',
+    nameless: !names,
     text: names ? `is for ${clipped(names, 300)}, not for ${name}` : `has no subject alternative name for ${name}`,
   };
 }

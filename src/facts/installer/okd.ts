@@ -51,7 +51,8 @@ export const okd: Installer = {
       permanent: changeIn("the KubeletConfig resource of this node's pool"),
     },
     {
-      paths: /^\/etc\/(?:systemd\/system\/(?:kubelet|crio)\.service\.d|crio|containers)\//,
+      paths:
+        /^\/etc\/(?:systemd\/system\/(?:kubelet|crio)\.service\.d|crio|containers|nmstate|ovnk)\/|^\/etc\/default\/nodeip-configuration$/,
       permanent: () =>
         'see whether a MachineConfig writes this file (oc get machineconfig -o yaml), and if so change it there',
       byHand: 'If one does, a change by hand marks the node Degraded.',

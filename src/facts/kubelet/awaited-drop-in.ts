@@ -59,11 +59,7 @@ export async function awaitedDropIn(
 }
 
 /** In the kubelet's own `ExecStartPre=` or wrapper. */
-function ownWriter(
-  launch: Launch,
-  directory: string,
-  present: readonly string[],
-): Writer | undefined {
+function ownWriter(launch: Launch, directory: string, present: readonly string[]): Writer | undefined {
   const own = { preparations: launch.preparations.filter(({ ofHelper }) => !ofHelper) };
   for (const path of own.preparations.flatMap(({ args }) => args)) {
     const isAwaited = path.startsWith(`${directory}/`) && path.endsWith('.conf') && !present.includes(path);

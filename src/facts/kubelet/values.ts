@@ -30,7 +30,12 @@ export interface Values {
 type Store = Map<string, Setting<unknown>>;
 
 /** Defaults, then --config, then --config-dir, then flags. */
-export function layerValues(line: CommandLine, files: readonly ConfigFile[], version: Version | undefined, awaited?: AwaitedDropIn): Values {
+export function layerValues(
+  line: CommandLine,
+  files: readonly ConfigFile[],
+  version: Version | undefined,
+  awaited?: AwaitedDropIn,
+): Values {
   const store = defaults(
     version,
     files.some((file) => !file.dropIn),

@@ -9,6 +9,7 @@ import { unitNamed } from '../systemd/unit.ts';
 import { type ImageKubelet, imageKubelet } from './brought-by-pivot.ts';
 import { type Deployments, deployments } from './deployment.ts';
 import { seen } from './files.ts';
+import { liveMark } from './live-system.ts';
 import { FIRST_BOOT_FILE, type Mechanism, mechanism, STAMP } from './mechanism.ts';
 import { type OkdHost, okdHost } from './role.ts';
 import { observedStep, outcomeOf, type ServiceStep } from './steps.ts';
@@ -17,7 +18,14 @@ export type PivotState = 'not-needed' | 'pending' | 'running' | 'awaiting-reboot
 
 /** The ways to fail other than by a step's own error. */
 export type PivotFailure =
-  'no-mechanism' | 'masked' | 'stamped' | 'foreign-ref' | 'overlay-lost' | 'image-lacks-kubelet' | 'back-on-boot-image';
+  | 'live-system'
+  | 'no-mechanism'
+  | 'masked'
+  | 'stamped'
+  | 'foreign-ref'
+  | 'overlay-lost'
+  | 'image-lacks-kubelet'
+  | 'back-on-boot-image';
 
 interface Verdict {
   state: PivotState;
@@ -56,7 +64,7 @@ export const pivot: Fact<Pivot> = async (context) => {
   const verdict = await (signs.host.role === 'bootstrap' ? onBootstrap : onNode)(context, signs);
   // Without /usr, only a recorded failure or the boot image's own origin shows that the kubelet is missing.
   const blind = signs.kubelet.present === undefined && (signs.host.live || signs.deployments.booted?.kind !== 'stock');
-  if (blind && verdict.state !== 'done' && verdict.step?.error === undefined) {
+  if (blind && verdict.state !== 'done' && verdict.failure !== 'live-system' && verdict.step?.error === undefined) {
     throw new CannotLook(
       `neither ${signs.kubelet.program} nor the booted deployment shows whether the host has pivoted`,
     );
@@ -84,6 +92,10 @@ function unfinished(steps: readonly ServiceStep[]): Verdict | undefined {
   return step && { state: step.state, step };
 }
 
+async function onLiveSystem({ get }: FactContext, step?: ServiceStep): Promise<Verdict> {
+  return { state: 'failed', failure: 'live-system', step, evidence: [await get(liveMark)] };
+}
+
 async function onBootstrap(context: FactContext, signs: Signs): Promise<Verdict> {
   const { era, source } = signs.mechanism;
   const { booted, staged, waiting } = signs.deployments;
@@ -94,6 +106,10 @@ async function onBootstrap(context: FactContext, signs: Signs): Promise<Verdict>
   const steps = await stepsOf(context, signs);
   const last = steps.at(-1);
   const active = unfinished(steps);
+  // Later scripts overlay /usr on a live system. One that rebases there has no disk to write to.
+  const rebases =
+    era === 'download-script' || /Remounting \/sysroot|Read-only file system/.test(active?.step?.error ?? '');
+  if (signs.host.live && signs.kubelet.present === false && rebases) return onLiveSystem(context, active?.step);
   if (active?.state === 'running') return active;
   if (era === 'node-image') return active ?? overlayVerdict(context, signs, steps);
   if (booted?.kind === 'release') return { state: 'failed', failure: 'image-lacks-kubelet', step: last };
@@ -147,6 +163,7 @@ async function onNode(context: FactContext, signs: Signs): Promise<Verdict> {
   if (!due && runsNodeImage(signs)) return { state: 'done' };
   const steps = due ? await stepsOf(context, signs) : [];
   const active = unfinished(steps);
+  if (signs.host.live && (due || signs.kubelet.present === false)) return onLiveSystem(context, active?.step);
   if (active) return { ...active, evidence: [due] };
   if (staged || (waiting && !due)) return { state: 'awaiting-reboot', evidence: [staged ?? waiting?.source] };
   if (due) return { state: 'pending', step: steps.at(-1), evidence: [due] };

@@ -3,6 +3,7 @@ import type { Fact } from '../fact.ts';
 import { layout } from '../installer/layout.ts';
 import { unitNamed } from '../systemd/unit.ts';
 import { seen, textOf } from './files.ts';
+import { liveMark } from './live-system.ts';
 
 export interface OkdHost {
   /** An arbiter runs etcd and the API's load balancer, so it counts as a master. */
@@ -25,7 +26,7 @@ const OWN_API_NAME =
 
 export const okdHost: Fact<OkdHost> = async ({ host, get }) => {
   if ((await get(layout)) !== 'okd') throw new NotApplicable('not an OKD or OpenShift host');
-  const live = seen(host, '/run/ostree-live') || textOf(host, '/proc/cmdline').includes('coreos.liveiso=');
+  const live = (await get(liveMark)) !== undefined;
   const runsCoreDns = seen(host, '/etc/kubernetes/manifests/coredns.yaml');
   if (BOOTSTRAP_FILES.some((path) => seen(host, path))) {
     // The bootstrap's static pods are rendered late, and the installer's manifest is there from the start.

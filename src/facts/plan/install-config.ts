@@ -1,24 +1,21 @@
 import type { Evidence } from '../../model/evidence.ts';
 import { clipped } from '../../model/text.ts';
-import { isRecord, type KeyPath, type YamlFile } from '../../model/yaml.ts';
+import type { KeyPath, YamlFile } from '../../model/yaml.ts';
 import { isAddress, isDnsName, plainName } from '../dns/names.ts';
 import { encodedCertificates, parsePem } from '../system/certificates.ts';
 import type { Mirror, ParsedPlan, Plan } from './plan.ts';
+import { listOf, recordOf, textOf } from './yaml-values.ts';
 
 const CLOUDS = ['aws', 'azure', 'gcp', 'ibmcloud', 'powervs', 'alibabacloud', 'libvirt'];
+export const NEITHER = 'is neither an install-config.yaml nor a master.ign';
 const MOST_MIRRORS = 20;
 
 type Locate = (keys: KeyPath, text?: string) => Evidence;
 
-const recordOf = (value: unknown): Record<string, unknown> => (isRecord(value) ? value : {});
-const textOf = (value: unknown): string => (['string', 'number'].includes(typeof value) ? String(value) : '');
-const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
-
 export function fromInstallConfig(path: string, data: unknown, yaml: YamlFile): ParsedPlan {
   const config = recordOf(data);
   const [name, base] = [textOf(recordOf(config.metadata).name).trim(), textOf(config.baseDomain).trim()];
-  if (!base && !('pullSecret' in config) && !('platform' in config))
-    return { refusal: 'is neither an install-config.yaml nor a master.ign' };
+  if (!base && !('pullSecret' in config) && !('platform' in config)) return { refusal: NEITHER };
   if (!base || !name) return { refusal: `has no ${base ? 'metadata.name' : 'baseDomain'}` };
   const domain = plainName(`${name}.${base}`);
   if (!isDnsName(domain))
@@ -36,6 +33,10 @@ export function fromInstallConfig(path: string, data: unknown, yaml: YamlFile): 
       domain: { value: domain, source: at(['baseDomain'], `baseDomain: ${base}`) },
       ...platformOf(config),
       mirrors,
+      machines: [config.controlPlane, ...listOf(config.compute)].reduce<number>(
+        (sum, pool) => sum + (Number(recordOf(pool).replicas) || 0),
+        0,
+      ),
       trustBundle: bundle
         ? {
             certificates: encodedCertificates(bundle),

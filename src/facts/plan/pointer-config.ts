@@ -13,11 +13,8 @@ function sourcesAt(value: unknown, ...keys: string[]): string[] {
 
 /** master.ign or worker.ign, which only point at the machine config server. */
 export function fromPointerConfig(path: string, ignition: Record<string, unknown>): ParsedPlan {
-  const { host } =
-    ['merge', 'append', 'replace']
-      .flatMap((key) => sourcesAt(ignition, 'config', key))
-      .map(parseEndpoint)
-      .find((endpoint) => endpoint?.port === CONFIG_SERVER_PORT) ?? {};
+  const urls = ['merge', 'append', 'replace'].flatMap((key) => sourcesAt(ignition, 'config', key));
+  const { host } = urls.map(parseEndpoint).find((endpoint) => endpoint?.port === CONFIG_SERVER_PORT) ?? {};
   if (!host) {
     const refusal = `is an Ignition config that does not point at port ${CONFIG_SERVER_PORT}; give master.ign or worker.ign, not bootstrap.ign`;
     return { refusal };
@@ -37,6 +34,7 @@ export function fromPointerConfig(path: string, ignition: Record<string, unknown
       needsLoadBalancer: named,
       vips: { api: virtual ? [host] : [], ingress: [] },
       configAuthorities: authorities.length > 0 ? authorities : undefined,
+      pool: /\/config\/([a-z0-9-]{1,63})\b/.exec(urls.join(' '))?.[1],
       mirrors: [],
     },
   };

@@ -1,6 +1,9 @@
 import { Broken, NotApplicable } from '../../model/errors.ts';
 import type { Evidence } from '../../model/evidence.ts';
+import { parseEndpoint } from '../cluster/endpoint.ts';
+import { bypassesProxy } from '../cluster/no-proxy.ts';
 import { hostsEntries } from '../dns/hosts-file.ts';
+import { isAddress } from '../dns/names.ts';
 import { type Asked, askEach, isDenial, isFound, type ServerReply, serversToAsk } from '../dns/replies.ts';
 import { resolver } from '../dns/resolver.ts';
 import { routeOf } from '../dns/route.ts';
@@ -23,14 +26,32 @@ export interface PlannedName {
 const UNLIKELY = 'kubelet-preflight-test';
 const MOST_REVERSED = 6;
 
-/** Every name server that this machine lists, asked directly: a master has no hosts file, and may ask any of them. */
-const siteServers: Fact<Asked[]> = async ({ get }) => {
-  const [setup, { domain }] = await Promise.all([get(resolver), get(namedPlan)]);
-  return serversToAsk(setup, { ...routeOf(setup, domain.value), dns: true });
+export interface SiteServers {
+  servers: Asked[];
+  /** The hosts to which agent-config.yaml gives each address. */
+  users: ReadonlyMap<string, string[]>;
+  /** Some host gets its servers from DHCP, and this machine's stand in for those. */
+  standsIn: boolean;
+}
+
+/** Each is asked directly: a master has no hosts file, and may ask any of them. */
+export const siteServers: Fact<SiteServers> = async ({ get }) => {
+  const { domain, hosts = [], machines = 0 } = await get(namedPlan);
+  const [users, planned] = [new Map<string, string[]>(), new Map<string, Asked>()];
+  for (const { name, servers } of hosts) {
+    for (const server of servers) {
+      users.set(server.address, [...(users.get(server.address) ?? []), name]);
+      if (!planned.has(server.address)) planned.set(server.address, { ...server, role: 'listed' });
+    }
+  }
+  const standsIn = hosts.length < Math.max(machines, 1) || hosts.some(({ learnsServers }) => learnsServers);
+  const setup = standsIn ? await get(resolver) : undefined;
+  const own = setup ? serversToAsk(setup, { ...routeOf(setup, domain.value), dns: true }) : [];
+  return { servers: [...planned.values(), ...own.filter(({ address }) => !users.has(address))], users, standsIn };
 };
 
 export const plannedNames: Fact<PlannedName[]> = async (context) => {
-  const [{ domain, vips, needsInternalName }, servers] = await Promise.all([
+  const [{ domain, vips, needsInternalName }, { servers }] = await Promise.all([
     context.get(namedPlan),
     context.get(siteServers),
   ]);
@@ -56,6 +77,29 @@ export const plannedNames: Fact<PlannedName[]> = async (context) => {
   );
 };
 
+/** The mirrors' names on the servers of agent-config.yaml. plan-mirrors asks this machine's. */
+export const mirrorNames: Fact<PlannedName[]> = async (context) => {
+  const [{ mirrors, noProxy }, { servers, users }] = await Promise.all([
+    context.get(namedPlan),
+    context.get(siteServers),
+  ]);
+  const planned = servers.filter(({ address }) => users.has(address));
+  const names = mirrors
+    .flatMap(({ registry }) => parseEndpoint(registry) ?? [])
+    // A short name depends on the search list, and a proxy looks names up itself.
+    .filter(({ host }) => host.includes('.') && !isAddress(host))
+    .filter(({ host, port }) => noProxy === undefined || bypassesProxy(noProxy, host, port))
+    .map(({ host }) => host);
+  return Promise.all(
+    [...new Set(planned.length > 0 ? names : [])].map(async (name) => ({
+      name,
+      replies: await askEach(context, planned, [name]),
+      purpose: 'The hosts pull the release from it',
+      vips: [],
+    })),
+  );
+};
+
 export interface ReverseRecord {
   address: string;
   names: string[];
@@ -68,7 +112,7 @@ export const reverseRecords: Fact<ReverseRecord[]> = async (context) => {
   const api = (await context.get(plannedNames)).filter(({ name }) => name.startsWith('api'));
   const found = api.flatMap(({ name, replies }) => replies.filter(isFound).map((reply) => ({ name, reply })));
   if (found.length === 0) throw new Broken('plan-dns', 'the API names do not resolve');
-  const servers = (await context.get(siteServers)).filter(({ address }) =>
+  const servers = (await context.get(siteServers)).servers.filter(({ address }) =>
     found.some(({ reply }) => reply.address === address),
   );
   const addresses = [...new Set(found.flatMap(({ reply }) => reply.records))].slice(0, MOST_REVERSED);
@@ -100,7 +144,7 @@ export interface Wildcard {
 
 /** Under the cluster's domain, and then under the one above it. */
 export const wildcards: Fact<Wildcard[]> = async (context) => {
-  const [{ domain }, servers] = await Promise.all([context.get(namedPlan), context.get(siteServers)]);
+  const [{ domain }, { servers }] = await Promise.all([context.get(namedPlan), context.get(siteServers)]);
   const domains = [domain.value, domain.value.slice(domain.value.indexOf('.') + 1)];
   const replies = await Promise.all(domains.map((one) => askEach(context, servers, [`${UNLIKELY}.${one}`])));
   if (!replies[0]?.some((reply) => isFound(reply) || isDenial(reply)))

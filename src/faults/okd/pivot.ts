@@ -4,7 +4,7 @@ import { CAUSES } from '../../model/causes/index.ts';
 import { type Fix, move, REBOOT, type Step, systemctl } from '../../model/fix.ts';
 import { type ImageError, imageErrorIn } from '../../model/image-errors.ts';
 import type { Problem } from '../../model/problem.ts';
-import { clipped } from '../../model/text.ts';
+import { redact } from '../../model/redact.ts';
 import { wordFault } from '../programs/fault.ts';
 import { RIGHT_IMAGE } from './boot-image.ts';
 
@@ -12,6 +12,11 @@ const REPROVISION = ['Reprovision the host.'];
 const WITHOUT_STAMP: readonly Step[] = [move(STAMP, `${STAMP}.old`), REBOOT];
 
 const FAILURES: Readonly<Record<PivotFailure, (unit: string) => Problem>> = {
+  'live-system': (unit) => ({
+    cause: 'live-iso-booted',
+    summary: 'the host runs from a live ISO, whose OS cannot be updated',
+    message: `The host's Ignition config was given to a live system (a live ISO or PXE), and never installed to a disk. /sysroot is read-only there, so ${unit} can never write that image.`,
+  }),
   'no-mechanism': () => ({
     cause: 'boot-image-wrong',
     summary: 'the boot image has no kubelet, and nothing will bring one',
@@ -67,6 +72,7 @@ const FAILURES: Readonly<Record<PivotFailure, (unit: string) => Problem>> = {
 
 /** Fewer failed pulls than this are a hiccup, unless the error is of a known, permanent kind. */
 const STUCK_AFTER = 3;
+const QUOTED = 300;
 
 /** Why the pivot has not brought the kubelet. The check adds what that stops. */
 export function pivotProblem(pivot: Pivot, pullSecret: string): Problem {
@@ -76,7 +82,12 @@ export function pivotProblem(pivot: Pivot, pullSecret: string): Problem {
   const where = step?.stage ? `${unit}, at the stage ${step.stage},` : unit;
   const because = error ? ` because ${error.reason}` : '';
   const known = error && CAUSES[error.cause];
-  const first = `${known?.fix ?? `Read journalctl -u ${unit}, and remove the cause.`}${known?.check === 'pull-secret' ? ` Here it is ${pullSecret}.` : ''}`;
+  const isFirstBoot = mechanism.era === 'first-boot';
+  const quoted = step?.error ? ` with "${gist(redact(step.error))}"` : '';
+  const first =
+    pivot.host.live && error?.cause === 'disk-full'
+      ? 'A live system keeps its files in memory: give the host more, and boot it again.'
+      : `${known?.fix ?? `Read journalctl -u ${unit}, and remove the cause.`}${known?.check === 'pull-secret' ? ` Here it is ${pullSecret}.` : ''}`;
 
   if (failure) {
     const problem = FAILURES[failure](unit);
@@ -105,9 +116,8 @@ export function pivotProblem(pivot: Pivot, pullSecret: string): Problem {
     };
   }
   if (state === 'failed') {
-    const quoted = step?.error ? ` with "${clipped(step.error, 200)}"` : '';
     return {
-      cause: error?.cause ?? 'pivot-failed',
+      cause: error?.cause ?? (isFirstBoot ? 'first-boot-update-fails' : 'pivot-failed'),
       summary: error ? `the pivot failed: ${error.reason}` : `the pivot failed in ${unit}`,
       message: `${where} failed${because || quoted}. It does not try again by itself.`,
       fix:
@@ -134,12 +144,21 @@ export function pivotProblem(pivot: Pivot, pullSecret: string): Problem {
       fix: `If the host booted in the last ten minutes, wait. Otherwise read journalctl ${mechanism.steps.map((name) => `-u ${name}.service`).join(' ')}, and see what they wait for with systemctl list-jobs.`,
     };
   }
+  if (unit === 'machine-config-daemon-firstboot.service' && step?.error && error?.cause !== 'image-transfer-breaks') {
+    const again = known?.check === 'boot-image' ? '' : ' The unit tries again each minute.';
+    return {
+      cause: error?.cause ?? 'first-boot-update-fails',
+      summary: `the first-boot update keeps failing${error ? `: ${error.reason}` : ''}`,
+      message: `${unit} fails${because || quoted}, and starts over.`,
+      fix: known && { text: first + again, steps: error?.steps },
+    };
+  }
   const failures = step?.failures ?? 0;
   if ((error && error.cause !== 'image-transfer-breaks') || failures >= STUCK_AFTER) {
     return {
       cause: error?.cause ?? 'release-pull-fails',
       summary: error ? `the pivot is stuck: ${error.reason}` : `the pivot is stuck in ${unit}`,
-      message: `${where} keeps failing${because}${failures > 1 ? ` (${failures} tries)` : ''}.`,
+      message: `${where} keeps failing${because || quoted}${failures > 1 ? ` (${failures} tries)` : ''}.`,
       fix: { text: `${first} The pull is retried without end, so nothing needs a restart.`, steps: error?.steps },
     };
   }
@@ -149,6 +168,11 @@ export function pivotProblem(pivot: Pivot, pullSecret: string): Problem {
     message: `${where} has started and not finished. Until it has, a kubelet that fails to start is normal.`,
     fix: `Wait: it takes some minutes. Follow it with journalctl -f -u ${unit}.`,
   };
+}
+
+/** Go wraps errors from the outside in, so the reason is at the end. */
+function gist(error: string): string {
+  return error.length > QUOTED ? `...${error.slice(-QUOTED)}` : error;
 }
 
 function anotherTry({ stamp, mechanism: { era } }: Pivot, unit: string, first: string, error?: ImageError): Fix {

@@ -6,4 +6,6 @@ export interface Cause {
   summary: string;
   /** Whole sentences. */
   fix: string;
+  /** For a log of OKD, where `fix` speaks of kubeadm. */
+  okdFix?: string;
 }

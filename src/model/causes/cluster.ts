@@ -25,6 +25,8 @@ export const CLUSTER_CAUSES = {
     check: 'api-server',
     summary: "the API server's certificate has expired, or the clock is wrong",
     fix: 'Check the clock. Then renew the certificates (kubeadm certs renew all) and restart the control plane. In an OKD install, make new Ignition configs.',
+    okdFix:
+      "Check the clock. During an install, make new Ignition configs and reprovision every host. A cluster that was off renews its certificates once the masters' requests are approved (oc get csr).",
   },
   'api-certificate-untrusted': {
     check: 'api-server',
@@ -75,6 +77,8 @@ export const CLUSTER_CAUSES = {
     check: 'credentials',
     summary: "the kubelet's client certificate has expired",
     fix: "Check the clock first. Then approve the node's pending certificate request (kubectl get csr), or join the node again. On a control plane node, make a new kubeconfig with kubeadm kubeconfig user --org system:nodes --client-name system:node:NAME.",
+    okdFix:
+      'Check the clock first. The kubelet asks for a new certificate by itself: approve that with oc get csr, then oc adm certificate approve NAME, and then its serving request too.',
   },
   'client-certificate-pending': {
     check: 'credentials',

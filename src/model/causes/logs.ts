@@ -62,11 +62,6 @@ export const LOG_CAUSES = {
     summary: 'the container runtime crashes',
     fix: 'Install a newer patch release of the runtime, built for this distribution, and look for the panic among its known bugs.',
   },
-  'live-iso-booted': {
-    check: 'boot-image',
-    summary: 'the OS cannot be updated, as when the host runs from a live ISO',
-    fix: 'Install the host to its disk (coreos-installer install, with the Ignition config), take the ISO out, and boot from the disk.',
-  },
   'network-unit-failed': {
     check: 'units',
     summary: "a unit that sets up the node's network failed",

@@ -38,6 +38,16 @@ export const OKD_CAUSES = {
     summary: "the boot image's Ignition does not know the config's version",
     fix: 'Boot the image that `openshift-install coreos print-stream-json` names, or write the config for an older spec.',
   },
+  'live-iso-booted': {
+    check: 'boot-image',
+    summary: 'the OS cannot be updated, as when the host runs from a live ISO',
+    fix: 'Install the host to its disk (coreos-installer install, with the Ignition config), take the ISO out, and boot from the disk.',
+  },
+  'live-iso-over-installed-disk': {
+    check: 'boot-image',
+    summary: "the host runs the installer's live system, though a disk holds CoreOS",
+    fix: 'If this install wrote that disk, take the ISO out or put the disk first in the boot order, and reboot. If the disk is left from an earlier one, go on.',
+  },
   'bootkube-image-fails': {
     check: 'bootstrap-progress',
     summary: 'bootkube cannot run an image of the release',
@@ -61,7 +71,7 @@ export const OKD_CAUSES = {
   'config-server-untrusted': {
     check: 'ignition-certificates',
     summary: "Ignition does not trust the config server's certificate",
-    fix: 'The load balancer must pass port 22623 through as plain TCP, and master.ign and bootstrap.ign must come from the same run of the installer. If they do not: Make the Ignition configs again in an empty directory, and reprovision every host.',
+    fix: 'In a running cluster the signer may have been rotated: fetch the config anew (oc extract -n openshift-machine-api secret/worker-user-data-managed --keys=userData --to=-). During an install, master.ign and bootstrap.ign must come from the same run of the installer: if they do not, make the Ignition configs again in an empty directory, and reprovision every host. A load balancer must pass port 22623 through as plain TCP.',
   },
   'ignition-certificates-ending': {
     check: 'ignition-certificates',
@@ -72,6 +82,51 @@ export const OKD_CAUSES = {
     check: 'ignition-certificates',
     summary: "the bootstrap's certificates have expired, or the clock is wrong",
     fix: "Correct the host's clock (its hardware clock, in UTC). If it is right, the Ignition configs are more than 24 hours old: make them again in an empty directory, and reprovision every host.",
+  },
+  'config-server-certificate-wrong-name': {
+    check: 'ignition-certificates',
+    summary: "the config server's certificate does not carry the name that Ignition asks for",
+    fix: 'Point the Ignition config at api-int, or at an address that the certificate has. If it has no subject alternative name, as in a cluster that was installed before 4.6, renew it: oc adm ocp-certificates regenerate-machine-config-server-serving-cert, then update-ignition-ca-bundle-for-machine-config-server, and fetch worker.ign anew.',
+  },
+  'nmstate-file-ignored': {
+    check: 'node-network',
+    summary: 'an nmstate file has a name that is not looked for',
+    fix: "Name it after the host's short name, or cluster, with .yml.",
+  },
+  'nmstate-file-invalid': {
+    check: 'node-network',
+    summary: 'an nmstate file is not valid YAML',
+    fix: 'Correct the file, try it with nmstatectl gc, and reboot.',
+  },
+  'nmstate-lacks-bridge': {
+    check: 'node-network',
+    summary: 'nmstate takes over from configure-ovs.sh, and does not define br-ex',
+    fix: "Define br-ex in the host's file in /etc/nmstate/openshift. To leave the bridge to configure-ovs.sh instead, remove that file and /etc/nmstate/openshift/applied. Then reboot.",
+  },
+  'node-ip-awaited': {
+    check: 'node-network',
+    summary: 'wait-for-node-ip.service waits for an address that the host does not have',
+    fix: 'Give br-ex that address in the nmstate file (under DHCP, with copy-mac-from), and reboot. If the address was meant to change, a reboot alone chooses it anew.',
+  },
+  'node-ip-hint-ignored': {
+    check: 'node-network',
+    summary: "the hint for the node's address is not read",
+    fix: 'Write it as NODEIP_HINT=ADDRESS in /etc/default/nodeip-configuration, and reboot.',
+  },
+  'node-ip-hint-invalid': {
+    check: 'node-network',
+    summary: "the hint for the node's address is not an IP address",
+    fix: "Set NODEIP_HINT in /etc/default/nodeip-configuration to one address in the node's subnet, and reboot.",
+  },
+  'ovs-profile-stale': {
+    check: 'node-network',
+    summary: 'a profile of br-ex is saved under /etc',
+    fix: 'Move the profile out of /etc/NetworkManager/system-connections, and reboot.',
+  },
+  'ovs-uplink-unknown': {
+    check: 'node-network',
+    summary: 'a file of /etc/ovnk names no interface of this host',
+    fix: "Write the interface's name in that file, or remove it. Then reboot.",
   },
   'apps-name-unknown': {
     check: 'plan-dns',
@@ -123,6 +178,11 @@ export const OKD_CAUSES = {
     summary: 'bootkube cannot start, because a service before it failed',
     fix: 'Read journalctl -u release-image -u release-image-pivot -u crio-configure, or run kubelet-preflight on the host.',
   },
+  'first-boot-update-fails': {
+    check: 'release-pivot',
+    summary: "the node's first-boot update fails",
+    fix: 'Remove the cause of the error in journalctl -u machine-config-daemon-firstboot.service. If the unit has ended, reboot. If a MachineConfig is at fault, correct it and provision the node again.',
+  },
   'image-wrong-architecture': {
     check: 'release-pivot',
     summary: 'the image is built for another architecture',
@@ -136,17 +196,17 @@ export const OKD_CAUSES = {
   'pivot-failed': {
     check: 'release-pivot',
     summary: "the pivot to the release's OS image failed",
-    fix: "Read the failed unit's journal from the first boot on, and remove the cause. Then delete /opt/openshift/.pivot-done where it exists, and reboot.",
+    fix: "Read the failed unit's journal from the first boot on, and remove the cause. Then reboot. On a bootstrap host, first delete /opt/openshift/.pivot-done.",
   },
   'pivot-not-done': {
     check: 'release-pivot',
     summary: "the host has not pivoted to the release's OS image",
-    fix: "The kubelet, CRI-O and oc come with the release's OS image. Read the journal of release-image, release-image-pivot, node-image-pull or machine-config-daemon-firstboot from the first boot on. A stamp /opt/openshift/.pivot-done that a failed pivot left must be deleted before a reboot tries again.",
+    fix: "The kubelet, CRI-O and oc come with the release's OS image. Read the journal of release-image, release-image-pivot, node-image-pull or machine-config-daemon-firstboot from the first boot on. On a bootstrap host, a reboot tries again only once /opt/openshift/.pivot-done is deleted.",
   },
   'pivot-rebase-failed': {
     check: 'release-pivot',
     summary: "the rebase to the release's OS image failed",
-    fix: "Remove the cause of rpm-ostree's error. If you keep the host, delete /opt/openshift/.pivot-done where it exists, and reboot.",
+    fix: "Remove the cause of rpm-ostree's error.",
   },
   'release-installer-mismatch': {
     check: 'release-pivot',

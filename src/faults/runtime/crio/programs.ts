@@ -9,6 +9,8 @@ import { CannotLook } from '../../../model/errors.ts';
 import { place, type Sourced } from '../../../model/evidence.ts';
 import type { NeededProgram } from '../../programs/needed.ts';
 
+const OKD_DEFAULTS = '/etc/crio/crio.conf.d/00-default';
+
 export const crioPrograms: Fact<NeededProgram[]> = async ({ get }) => {
   const [crio, finder] = await Promise.all([get(crioConfig), get(programFinder)]);
   const find = (name: string): Program => unlessInstalledFirst(crio.launch, finder.find(name, crio.launch.path.value));
@@ -24,12 +26,15 @@ export const crioPrograms: Fact<NeededProgram[]> = async ({ get }) => {
 
   const runtimes = [...new Set([...(isDefined && !byFlag ? [chosen.value] : []), ...crio.handlers.keys()])]
     .filter((name) => at(crio.handlers.get(name), ['inherit_default_runtime'])?.value !== true)
-    .map((name): NeededProgram => {
+    .flatMap((name): NeededProgram | NeededProgram[] => {
       const path = handlerText(crio.handlers.get(name), 'runtime_path', name);
       if (name === chosen.value)
         return asDefault(crio, needed({ ...path, source: path.source ?? chosen.source }), find);
       const spare = needed({ ...path, source: path.source ?? crio.handlers.get(name)?.source });
       if (crioHas(crio, 'needsEveryRuntime')) return spare;
+      // OKD lists both on every node, whichever its OS has.
+      const isStock = ['runc', 'crun'].includes(path.value) && spare.source?.path === OKD_DEFAULTS;
+      if (isStock && spare.program.fault?.kind === 'missing') return [];
       return { ...spare, neededBy: `CRI-O's spare runtime ${name}`, effect: undefined };
     });
 
