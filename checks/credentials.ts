@@ -5,7 +5,11 @@ import type { Flaw } from '../src/facts/cluster/flaws.ts';
 import { attempt } from '../src/facts/fact.ts';
 import { dateText } from '../src/facts/system/certificates.ts';
 import {
-  approval,
+  authorityProblems,
+  clientCertificateProblems,
+  servingCertificateProblems,
+} from '../src/faults/cluster/certificates.ts';
+import {
   clientFix,
   clockHint,
   correction,
@@ -15,7 +19,7 @@ import {
   restoreAuthority,
 } from '../src/faults/cluster/credential-fixes.ts';
 import { loginPluginProblem } from '../src/faults/cluster/login-plugin.ts';
-import { howToSet } from '../src/faults/kubelet/edits.ts';
+import { howToSetFlag } from '../src/faults/kubelet/edits.ts';
 import { place } from '../src/model/evidence.ts';
 import { pass } from '../src/model/finding.ts';
 import { move, restart } from '../src/model/fix.ts';
@@ -23,15 +27,20 @@ import type { Problem } from '../src/model/problem.ts';
 import { listed } from '../src/model/text.ts';
 
 const BY_THE_CLOCK = 'it depends on the clock, which may be set only later in the boot';
-const SOON_MS = 7 * 86_400_000;
 
-const needs = { found: credentials, plugin: attempt(loginPluginProblem) };
+const needs = {
+  found: credentials,
+  plugin: attempt(loginPluginProblem),
+  ofClient: clientCertificateProblems,
+  ofServer: servingCertificateProblems,
+  ofAuthority: authorityProblems,
+};
 
 export default defineCheck({
   id: 'credentials',
   title: "the kubelet's kubeconfig, certificates and keys can be used",
   needs,
-  judge({ found, plugin }) {
+  judge({ found, plugin, ofClient, ofServer, ofAuthority }) {
     const { client, clientAuthority, servingPair } = found;
     const blamed = client.value?.kind === 'unusable' ? client.value : undefined;
     const login = plugin.gap ? findingForGap(plugin.gap) : plugin.value;
@@ -39,11 +48,13 @@ export default defineCheck({
     const repeats = ({ flaw, stale }: ServerFile): boolean =>
       blamed?.flaw.path !== undefined && blamed.flaw.path === (flaw ?? stale)?.path && (blamed.exits || !flaw);
     return [
-      ...(client.gap ? [findingForGap(client.gap)] : login ? [login] : judgeClient(client.value, found)),
+      ...(client.gap ? [findingForGap(client.gap)] : login ? [login] : judgeClient(client.value, found, ofClient)),
       ...[clientAuthority, servingPair].flatMap(({ value, gap }, at): Outcome[] => {
         if (gap) return [findingForGap(gap)];
         return value && !repeats(value) ? judgeServerFile(value, at === 0 ? 'client CA' : 'serving certificate') : [];
       }),
+      ...ofServer,
+      ...ofAuthority,
     ];
   },
 });
@@ -58,7 +69,7 @@ function clientCause({ dated, subject }: Flaw): Problem['cause'] {
   return dated && subject === 'pair' ? 'client-certificate-expired' : 'kubeconfig-unusable';
 }
 
-function judgeClient(state: ClientState, found: Credentials): Outcome[] {
+function judgeClient(state: ClientState, found: Credentials, problems: Problem[]): Outcome[] {
   const { kubelet } = found;
   if (state.kind === 'standalone') return judgeStandalone(found);
   if (state.kind === 'unusable') return [unusable(state, found)];
@@ -81,46 +92,26 @@ function judgeClient(state: ClientState, found: Credentials): Outcome[] {
       },
     ];
   }
-  if (state.kind === 'bootstraps') {
-    const { reason, firstTime } = state;
-    if (firstTime) return [pass(`the kubelet will ask for its certificate with ${path}`, { evidence: [flag] })];
-    const message = `${reason.text}. The kubelet will ask for a new certificate with ${path}, and is cut off from the cluster until that is granted.`;
-    const fix = clockHint(reason) + approval(kubelet);
-    return [
-      {
-        cause: 'client-certificate-pending',
-        summary: summaryOf(reason),
-        message,
-        evidence: [...reason.evidence, { path }],
-        fix,
-      },
-    ];
-  }
-  const { certificate, rotates } = state;
-  if (!certificate) return [pass(`${path} loads`, { evidence: [flag] })];
-  const end = dateText(certificate.notAfter);
-  if (rotates || certificate.notAfter - found.now.getTime() > SOON_MS)
-    return [pass(`${path} loads, and its client certificate is valid until ${end}`, { evidence: [flag] })];
-  return [
-    {
-      cause: 'client-certificate-expiring',
-      message: `The client certificate of ${path} expires on ${end}, and the kubelet does not rotate it.`,
-      evidence: [state.kubeconfig.certificate?.source],
-      fix: howToSet(kubelet, 'rotateCertificates', true),
-    },
-  ];
+  if (problems.length > 0) return problems;
+  if (state.kind === 'bootstraps')
+    return [pass(`the kubelet will ask for its certificate with ${path}`, { evidence: [flag] })];
+  const valid = state.certificate
+    ? `, and its client certificate is valid until ${dateText(state.certificate.notAfter)}`
+    : '';
+  return [pass(`${path} loads${valid}`, { evidence: [flag] })];
 }
 
 function unusable(state: Unusable, { kubelet }: Credentials): Problem {
-  const { flaw, fallback, exits, kubeconfig } = state;
-  const noWayOut = fallback ? `. It then turns to its bootstrap kubeconfig, but ${fallback.text}` : '';
+  const { flaw, fallback, exits, kubeconfig, unpassed } = state;
+  const notGiven = unpassed ? `. It would get one with ${unpassed}, but is given no --bootstrap-kubeconfig` : '';
+  const noWayOut = fallback ? `. It then turns to its bootstrap kubeconfig, but ${fallback.text}` : notGiven;
   return {
     ...cutOff(flaw.text + noWayOut, exits),
     cause: clientCause(culpritOf(state)),
     summary: summaryOf(culpritOf(state)),
     evidence: [...flaw.evidence, ...(fallback?.evidence ?? []), flaw.missing ? kubeconfig.flag : undefined],
     neverHolds: flaw.dated && BY_THE_CLOCK,
-    fix: clientFix(kubelet, state),
+    fix: unpassed ? howToSetFlag(kubelet, 'bootstrap-kubeconfig', unpassed) : clientFix(kubelet, state),
   };
 }
 

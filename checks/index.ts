@@ -21,6 +21,7 @@ import hostResources from './host-resources.ts';
 import hostTools from './host-tools.ts';
 import ignitionCertificates from './ignition-certificates.ts';
 import inotify from './inotify.ts';
+import join from './join.ts';
 import kernel from './kernel.ts';
 import kernelDefaults from './kernel-defaults.ts';
 import kubeletConfig from './kubelet-config.ts';
@@ -39,6 +40,7 @@ import planWildcard from './plan-wildcard.ts';
 import ports from './ports.ts';
 import proxy from './proxy.ts';
 import pullSecret from './pull-secret.ts';
+import registration from './registration.ts';
 import registries from './registries.ts';
 import releasePivot from './release-pivot.ts';
 import reservations from './reservations.ts';
@@ -95,6 +97,8 @@ export const builtInChecks: readonly Check[] = [
   proxy,
   apiDns,
   apiServer,
+  registration,
+  join,
   pendingRestart,
   kubeletHealth,
   pullSecret,

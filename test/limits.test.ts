@@ -55,6 +55,8 @@ const ROWS = {
   "A plugin program's output": [size(LIMITS.pluginOutputBytes)],
   'One step of a plugin module': [seconds(LIMITS.pluginStepMs)],
   'The gate': [seconds(constant('DEADLINE_MS')), `${unit('TimeoutStartSec')} s`, `${unit('MemoryMax')} MiB`],
+  'The text that `--join` is given': [size(LIMITS.joinCommandBytes)],
+  "An API server's answer": [size(LIMITS.fileBytes)],
   'A snapshot': [size(LIMITS.snapshotBytes)],
   'Replays while a snapshot is made; then it hides the rest': [LIMITS.snapshotTrials],
   "A report given to `summary`, or a host's answer over `ssh`": [size(constant('REPORT_BYTES'))],

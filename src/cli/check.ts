@@ -26,6 +26,12 @@ export function configure(command: Command): void {
         'installConfig',
       ]),
     )
+    .addOption(
+      new Option(
+        '--join <command>',
+        'say whether this kubeadm join would work, without running it; - reads standard input',
+      ).conflicts(['installConfig', 'apiServer']),
+    )
     .option('--only <ids>', 'run only these checks, separated by commas', idList)
     .option('--skip <ids>', 'skip these checks', idList)
     .option('--wait <duration>', 'retry what may still come right, up to this long', durationArgument)
@@ -34,6 +40,7 @@ export function configure(command: Command): void {
   addExamples(command, [
     ['sudo kubelet-preflight', 'Will this node start?'],
     ['sudo kubelet-preflight --trial', 'And does its runtime really start a pod?'],
+    ['sudo kubelet-preflight --join - < join-command.txt', 'Would this kubeadm join work here?'],
     ['sudo kubelet-preflight --assume kubelet=1.35.0 --assume containerd=2.1.0', 'What would this upgrade break?'],
     ['kubelet-preflight --root /mnt/node --assume kubelet=1.29.4 --format json', 'Check a disk that does not boot.'],
     ['kubelet-preflight --install-config install-config.yaml', 'Is the network ready for this OKD cluster?'],

@@ -8,6 +8,7 @@ import type { Occasion } from '../gate/outcome.ts';
 import type { GateState } from '../gate/state.ts';
 import type { Host } from '../host/host.ts';
 import { afterListening } from '../host/patience.ts';
+import { API_REQUEST } from '../host/probes/api-request.ts';
 import { greeting } from '../host/probes/https.ts';
 import { nameServerReply } from '../host/probes/name-server.ts';
 import { registryAnswer } from '../host/probes/registry.ts';
@@ -22,7 +23,7 @@ const EARLY_CHECKS = ['api-dns', 'clock', 'proxy', 'pull-secret', 'ignition-cert
 
 /** The network never holds the kubelet, so a start waits for it only this long. The first of a boot does wait for DNS. */
 const NETWORK_MS = 200;
-const SERVER_PROBES = [registryAnswer.id, greeting.id];
+const SERVER_PROBES = [API_REQUEST, registryAnswer.id, greeting.id];
 const NETWORK_PROBES = [systemLookup.id, nameServerReply.id, ...SERVER_PROBES];
 
 export interface Look {

@@ -16,6 +16,8 @@ export interface SettingsOptions
   extends Partial<Pick<Settings, 'only' | 'skip' | 'binDir' | 'apiServer' | 'assume' | 'checksDir' | 'installConfig'>> {
   config?: string;
   trial?: boolean;
+  /** The command as it was pasted, or `-` for standard input. */
+  join?: string;
   logLevel?: LogLevel;
 }
 
@@ -47,13 +49,16 @@ export async function loadConfig(options: SettingsOptions, recorded?: Settings):
       ? { settings: recorded ?? DEFAULT_SETTINGS, verifyIds: () => undefined }
       : await readConfig(path);
   const only = options.only ?? base.only;
+  const join = options.join === undefined ? undefined : await (await import('./join.ts')).readJoin(options.join);
+  const askedFor = [...(options.trial ? ['trial-pod'] : []), ...(join ? ['api-dns', 'join'] : [])];
   const settings: Settings = {
     ...base,
     trial: options.trial ?? false,
-    only: options.trial && only.length > 0 ? [...only, 'trial-pod'] : only,
+    join,
+    only: only.length > 0 ? [...new Set([...only, ...askedFor])] : only,
     skip: [...base.skip.filter((id) => !only.includes(id)), ...(options.skip ?? [])],
     binDir: options.binDir ?? base.binDir,
-    apiServer: options.apiServer ?? base.apiServer,
+    apiServer: join?.server ?? options.apiServer ?? base.apiServer,
     checksDir: options.checksDir ?? base.checksDir,
     assume: { ...recorded?.assume, ...options.assume },
     installConfig: options.installConfig && resolve(options.installConfig),

@@ -26,6 +26,7 @@ export const LIMITS = {
   /** Some daemons print their whole usage, or every goroutine, after the line that matters. */
   journalLines: 2000,
   pluginOutputBytes: MIB / 16,
+  joinCommandBytes: MIB / 16,
   snapshotBytes: 64 * MIB,
   /** Replays in search of the words that a snapshot must show. */
   snapshotTrials: 1000,

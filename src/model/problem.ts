@@ -35,7 +35,7 @@ export function summaryOf({ cause, summary }: Pick<Problem, 'cause' | 'summary'>
 
 export function judged(outcome: Problem | Finding): Judged {
   if ('status' in outcome) return outcome;
-  const { stops, release, basis = 'predicted', ...details } = outcome;
+  const { stops, release, summary: _, basis = 'predicted', ...details } = outcome;
   const fix = fixOf(outcome);
   const found = finding(stops ? 'fail' : 'warn', summaryOf(outcome), {
     ...details,

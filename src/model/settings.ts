@@ -1,3 +1,4 @@
+import type { JoinCommand } from './join-command.ts';
 import type { Version, VersionedProgram } from './version.ts';
 
 export const MODES = ['report', 'enforce'] as const;
@@ -11,6 +12,8 @@ export interface Settings {
   checksDir?: string;
   /** The absolute path of an install-config.yaml or master.ign, which turns the run into a check of that plan. */
   installConfig?: string;
+  /** The `kubeadm join` that is to be judged. */
+  join?: JoinCommand;
   /** Run one pod through the runtime. `check` takes it from its flag alone. */
   trial: boolean;
   /** Empty means every check. */

@@ -95,3 +95,13 @@ function offsetOf(document: Document.Parsed, keys: KeyPath): number {
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
+
+/** A field of parsed data, which may have any shape. */
+export function fieldOf(value: unknown, ...keys: string[]): unknown {
+  return keys.reduce((inner, key) => (isRecord(inner) ? inner[key] : undefined), value);
+}
+
+export function textAt(value: unknown, ...keys: string[]): string {
+  const found = fieldOf(value, ...keys);
+  return typeof found === 'string' ? found : '';
+}

@@ -14,7 +14,7 @@ const judged = (files, more = {}) => resultOf(credentials, { base, files, ...mor
 const edit = (from, to) => ({ [CONF]: { replace: [[from, to]] } });
 const flags = (text) => ({ '/etc/default/kubelet': `KUBELET_EXTRA_ARGS=${text}\n` });
 const base64 = (text) => Buffer.from(text).toString('base64');
-const [one, other, old] = [issue('one'), issue('other'), issue('old', { from: -9, until: -2 })];
+const [one, other, old] = [issue('one', { until: 300 }), issue('other'), issue('old', { from: -9, until: -2 })];
 
 const kubeconfig = (user, cluster = {}) =>
   JSON.stringify({
@@ -73,6 +73,9 @@ for (const [name, [files, summary]] of Object.entries(exits)) {
 const cutOff = {
   'an expired certificate, with no bootstrap flag': { ...plain, [STORED]: old.cert + old.key },
   'a pair in files that does not match': { ...plain, [CONF]: kubeconfig(inFiles), ...pair(one, other) },
+  "another node's certificate": {
+    [STORED]: { certificate: { days: 200, name: 'system:node:b', group: 'system:nodes' } },
+  },
   'an expired CA': { [CA]: old.cert },
 };
 for (const [name, files] of Object.entries(cutOff))
@@ -84,6 +87,11 @@ const warnings = {
   'an expired certificate that a token can replace': { [STORED]: old.cert + old.key, ...withToken },
   'a certificate from the future': { [STORED]: { certificate: { days: 500 } } },
   'a certificate about to end, unrotated': { ...plain, [STORED]: { certificate: { days: 2 } } },
+  'a certificate with 25 days left, unrotated': { ...plain, [STORED]: { certificate: { days: 25 } } },
+  'a rotation that is overdue': { [STORED]: { certificate: { days: 35 } } },
+  'an embedded certificate that ends before the rotated one': { [CONF]: kubeconfig(embedded(other, other)) },
+  'a CA with 25 days left': { [CA]: { certificate: { days: 25 } } },
+  'a serving certificate with 30 days left': { ...serving, ...pair(other, other) },
   'an expired serving certificate': { ...serving, ...pair(old, old) },
 };
 for (const [name, files] of Object.entries(warnings))
@@ -97,6 +105,11 @@ const healthy = {
     '/usr/bin/aws': { program: 'x86_64' },
     [CONF]: kubeconfig({ exec: { apiVersion: 'v1beta1', command: 'aws' } }),
   },
+  'a new kubeconfig beside an expired stored certificate': {
+    [STORED]: old.cert + old.key,
+    [CONF]: kubeconfig(embedded(one, one)),
+  },
+  'a certificate with 45 days left, which is not due yet': { [STORED]: { certificate: { days: 45 } } },
   'a node that is joining': { [CONF]: null, [PKI]: null, ...withToken },
   'a bundle with one expired authority': { [CA]: old.cert + one.cert },
   'a broken bootstrap file that is not needed': { [BOOTSTRAP]: '[' },

@@ -12,7 +12,8 @@ function der(tag, ...parts) {
   return Buffer.concat([Buffer.from([tag, ...length]), body]);
 }
 
-const nameOf = (text) => der(SEQUENCE, der(SET, der(SEQUENCE, hex('0603550403'), der(UTF8_STRING, Buffer.from(text)))));
+const part = (type, text) => der(SET, der(SEQUENCE, hex(`06035504${type}`), der(UTF8_STRING, Buffer.from(text))));
+const nameOf = (text, group?) => der(SEQUENCE, ...(group ? [part('0a', group)] : []), part('03', text));
 const inDays = (days) =>
   der(
     UTC_TIME,
@@ -24,13 +25,14 @@ const altName = (name) =>
 interface Options {
   issuer?: { commonName: string; privateKey: KeyObject };
   names?: string[];
+  group?: string;
   /** In days from now. */
   from?: number;
   until?: number;
 }
 
 /** A server's certificate if it has `names`, and otherwise an authority's. Self-signed without an `issuer`. */
-export function issue(commonName, { issuer, names, from = -1, until = 30 }: Options = {}) {
+export function issue(commonName, { issuer, names, group, from = -1, until = 30 }: Options = {}) {
   const { publicKey, privateKey } = generateKeyPairSync('ec', { namedCurve: 'P-256' });
   const signer = issuer ?? { commonName, privateKey };
   const algorithm = der(SEQUENCE, hex('06082a8648ce3d040302'));
@@ -43,7 +45,7 @@ export function issue(commonName, { issuer, names, from = -1, until = 30 }: Opti
     algorithm,
     nameOf(signer.commonName),
     der(SEQUENCE, inDays(from), inDays(until)),
-    nameOf(commonName),
+    nameOf(commonName, group),
     publicKey.export({ type: 'spki', format: 'der' }),
     der(EXTENSIONS, der(SEQUENCE, extension)),
   );

@@ -15,10 +15,11 @@ const daysFromNow = (days) =>
   der(UTC_TIME, Buffer.from(`${new Date(Date.now() + days * DAY_MS).toISOString().replace(/\D/g, '').slice(2, 14)}Z`));
 
 /** A self-signed certificate that is valid for the 400 days up to `days` from now, and then its key, as PEM. */
-export function certificate(days, subject = 'system:node:node1', issuer = subject) {
+export function certificate(days, subject = 'system:node:node1', issuer = subject, group = undefined) {
   const { publicKey, privateKey } = generateKeyPairSync('ec', { namedCurve: 'P-256' });
   const ecdsaWithSha256 = der(SEQUENCE, hex('06082a8648ce3d040302'));
-  const name = (text) => der(SEQUENCE, der(SET, der(SEQUENCE, hex('0603550403'), der(UTF8_STRING, Buffer.from(text)))));
+  const part = (type, text) => der(SET, der(SEQUENCE, hex(`06035504${type}`), der(UTF8_STRING, Buffer.from(text))));
+  const name = (text) => der(SEQUENCE, ...(group ? [part('0a', group)] : []), part('03', text));
   const validity = der(SEQUENCE, daysFromNow(days - 400), daysFromNow(days));
   const key = publicKey.export({ type: 'spki', format: 'der' });
   const signed = der(SEQUENCE, hex('a003020102020101'), ecdsaWithSha256, name(issuer), validity, name(subject), key);

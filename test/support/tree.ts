@@ -32,9 +32,10 @@ async function writeEntry(target, entry) {
   if (entry.dir) return;
   if (entry.link !== undefined) return symlinkSync(entry.link, target);
   if (entry.socket) return writeSocket(target);
+  const { days, name, group } = entry.certificate ?? {};
   writeFileSync(
     target,
-    entry.text ?? (entry.program ? elfProgram(entry.program) : certificate(entry.certificate.days)),
+    entry.text ?? (entry.program ? elfProgram(entry.program) : certificate(days, name, name, group)),
   );
   chmodSync(target, entry.mode ?? (entry.program ? '0755' : '0644'));
 }

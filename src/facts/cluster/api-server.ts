@@ -1,6 +1,6 @@
 import { Broken, NotApplicable } from '../../model/errors.ts';
 import { lookupOf } from '../dns/lookup.ts';
-import { type Fact, optional } from '../fact.ts';
+import { type Fact, type FactContext, optional } from '../fact.ts';
 import { apiEndpoint, type Endpoint } from './endpoint.ts';
 import { trustFlaw } from './flaws.ts';
 import { loopbackPin } from './loopback-pin.ts';
@@ -16,13 +16,19 @@ export interface ApiContact {
   verified: boolean;
 }
 
-export const apiContact: Fact<ApiContact> = async ({ host, get }) => {
+export const apiContact: Fact<ApiContact> = async (context) => {
+  const { host, get } = context;
   if (!host.live) throw new NotApplicable('needs a running host');
   const endpoint = await get(apiEndpoint);
-  const { host: name, port, tls, kubeconfig } = endpoint;
   const way = (await get(optional(apiRoute)))?.way ?? 'direct';
   if (way !== 'direct') throw new Broken('proxy', 'the kubelet reaches it through a proxy');
-  if ((await get(optional(loopbackPin)))?.isCertain) throw new Broken('api-dns', `${name} leads to this host itself`);
+  if ((await get(optional(loopbackPin)))?.isCertain)
+    throw new Broken('api-dns', `${endpoint.host} leads to this host itself`);
+  return contactWith(context, endpoint);
+};
+
+export async function contactWith({ host, get }: FactContext, endpoint: Endpoint): Promise<ApiContact> {
+  const { host: name, port, tls, kubeconfig } = endpoint;
   const { addresses } = await get(lookupOf(name));
   const serverName = kubeconfig?.serverName ?? name;
   const [contact] = await visitEach(host, addresses, { port, name: serverName, request: 'GET /healthz', tls });
@@ -31,4 +37,4 @@ export const apiContact: Fact<ApiContact> = async ({ host, get }) => {
   const trusted = kubeconfig?.trusted?.length && !trustFlaw(kubeconfig) ? kubeconfig.trusted : undefined;
   const distrust = kubeconfig?.insecure ? undefined : distrustOf(contact.chain, trusted, serverName, host.now());
   return { endpoint, contact, distrust, verified: tls && trusted !== undefined };
-};
+}

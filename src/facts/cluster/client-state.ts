@@ -19,12 +19,21 @@ import type { NamedKubeconfig } from './kubeconfigs.ts';
 
 /** What becomes of the kubelet's login to its API server at the next start. */
 export type ClientState =
-  | { kind: 'standalone' }
-  | { kind: 'ready'; kubeconfig: NamedKubeconfig; certificate?: Certificate; rotates: boolean }
+  { kind: 'standalone' } | Usable | { kind: 'doubtful'; kubeconfig: NamedKubeconfig; flaw: Flaw } | Unusable;
+
+export type Usable =
+  | {
+      kind: 'ready';
+      kubeconfig: NamedKubeconfig;
+      certificate?: Certificate;
+      /** The file of the kubelet's store, where `certificate` is from there. */
+      stored?: string;
+      rotates: boolean;
+      /** It is given --bootstrap-kubeconfig, and so minds the dates of the kubeconfig's own certificate. */
+      mayBootstrap?: boolean;
+    }
   /** It will ask for a certificate with the bootstrap kubeconfig. */
-  | { kind: 'bootstraps'; kubeconfig: NamedKubeconfig; reason: Flaw; firstTime: boolean }
-  | { kind: 'doubtful'; kubeconfig: NamedKubeconfig; flaw: Flaw }
-  | Unusable;
+  | { kind: 'bootstraps'; kubeconfig: NamedKubeconfig; reason: Flaw; firstTime: boolean };
 
 export interface Unusable {
   kind: 'unusable';
@@ -36,6 +45,8 @@ export interface Unusable {
   fallback?: Flaw;
   /** A good certificate in the kubelet's store, which the kubeconfig could name instead. */
   spare?: string;
+  /** A bootstrap kubeconfig that kubeadm wrote, and that the kubelet is not given. */
+  unpassed?: string;
   /** The flaw is in the kubelet's store. Says whether a bootstrap kubeconfig could refill it. */
   inStore?: { refills: boolean };
 }
@@ -79,7 +90,12 @@ export function clientState(inputs: ClientInputs): ClientState {
   return { kind: 'bootstraps', kubeconfig: bootstrap, reason: setAside, firstTime };
 }
 
-function stateOf(kubeconfig: NamedKubeconfig, { rotates, stored, version, now }: ClientInputs): ClientState {
+function stateOf(kubeconfig: NamedKubeconfig, inputs: ClientInputs): ClientState {
+  const { rotates, version, now } = inputs;
+  // Once the stored pair has expired, the kubelet asks for the next with the kubeconfig's own login.
+  const lapsed = inputs.stored && dateFlaw(inputs.stored, 'pair', now)?.dated?.expired;
+  const renews = kubeconfig.login || (kubeconfig.certificate && !dateFlaw(kubeconfig.certificate, 'pair', now));
+  const stored = lapsed && renews ? undefined : inputs.stored;
   const unusable = (flaw: Flaw, exits: boolean): Unusable => ({ kind: 'unusable', kubeconfig, flaw, exits });
   const refused = loadFlaw(kubeconfig);
   if (refused) return unusable(refused, true);
@@ -106,7 +122,15 @@ function stateOf(kubeconfig: NamedKubeconfig, { rotates, stored, version, now }:
   if (nobody && kubeconfig.user?.value && !kubeconfig.user.defined) return unusable(nobody, false);
   const doubt = nobody ?? dates.find(Boolean);
   if (doubt) return { kind: 'doubtful', kubeconfig, flaw: doubt };
-  return { kind: 'ready', kubeconfig, certificate: contentOf(material)?.certificates[0], rotates };
+  const certificate = contentOf(material)?.certificates[0];
+  return {
+    kind: 'ready',
+    kubeconfig,
+    certificate,
+    stored: stored?.path,
+    rotates,
+    mayBootstrap: Boolean(inputs.bootstrap),
+  };
 }
 
 function addressFlaw({ path, server }: Kubeconfig): Flaw | undefined {

@@ -2,15 +2,15 @@ import { posix } from 'node:path';
 import { exists, ifCaptured } from '../../host/host.ts';
 import { CannotLook, NotApplicable } from '../../model/errors.ts';
 import type { Sourced } from '../../model/evidence.ts';
-import { type Attempt, attempt, type Fact, type FactContext } from '../fact.ts';
+import { type Attempt, attempt, type Fact, type FactContext, optional } from '../fact.ts';
 import { flagPath } from '../kubelet/inputs.ts';
 import { type KubeletSettings, kubeletSettings } from '../kubelet/settings.ts';
 import { stage } from '../kubelet/stage.ts';
 import { removesFirst } from '../launch/preparations.ts';
 import { requireNoWriter } from '../launch/unseen.ts';
-import { pemFile } from '../system/certificates.ts';
+import { type Certificate, pemFile } from '../system/certificates.ts';
 import { type ClientState, clientState } from './client-state.ts';
-import { bundleFlaw, dateFlaw, type Flaw, pairFlaw } from './flaws.ts';
+import { bundleFlaw, contentOf, dateFlaw, type Flaw, pairFlaw } from './flaws.ts';
 import type { Material } from './kubeconfig.ts';
 import { kubeconfigs } from './kubeconfigs.ts';
 
@@ -19,6 +19,9 @@ export interface ServerFile {
   /** The setting that names it, or nothing where the kubelet keeps the file itself. */
   setting?: string;
   paths: string[];
+  certificates?: Certificate[];
+  /** The kubelet gets it from the cluster, and renews it there. */
+  rotated?: boolean;
   flaw?: Flaw;
   stale?: Flaw;
 }
@@ -60,7 +63,7 @@ async function unlessWrittenFirst(
   for (const flaw of flaws) if (flaw?.path && flaw.missing) await requireNoWriter(context, kubelet.launch, flaw.path);
 }
 
-const client: Fact<ClientState> = async (context) => {
+export const kubeletClient: Fact<ClientState> = async (context) => {
   const [kubelet, files] = await Promise.all([context.get(joinedSettings), context.get(kubeconfigs)]);
   const { own, active } = files;
   if (!own || !active) return { kind: 'standalone' };
@@ -76,8 +79,12 @@ const client: Fact<ClientState> = async (context) => {
     ownIsDirectory: own.fault !== undefined && ifCaptured(() => context.host.stat(own.path).type) === 'directory',
     now: context.host.now(),
   });
-  if (state.kind === 'unusable') await unlessWrittenFirst(context, kubelet, state.flaw, state.fallback);
-  return state;
+  if (state.kind !== 'unusable') return state;
+  await unlessWrittenFirst(context, kubelet, state.flaw, state.fallback);
+  const usual = posix.join(posix.dirname(own.path), 'bootstrap-kubelet.conf');
+  const isUnpassed =
+    own.missing && !files.bootstrap && (await context.get(optional(() => exists(context.host, usual))));
+  return isUnpassed ? { ...state, unpassed: usual } : state;
 };
 
 const clientAuthority: Fact<ServerFile | undefined> = async (context) => {
@@ -89,6 +96,7 @@ const clientAuthority: Fact<ServerFile | undefined> = async (context) => {
   return {
     setting: bundle.name,
     paths: [bundle.label],
+    certificates: contentOf(bundle)?.certificates,
     flaw,
     stale: dateFlaw(bundle, 'authority', context.host.now()),
   };
@@ -100,7 +108,13 @@ const servingPair: Fact<ServerFile | undefined> = async (context) => {
   const rotates = kubelet.get<boolean>('serverTLSBootstrap').value;
   const stored = rotates ? kept(context, kubelet, 'kubelet-server-current.pem') : undefined;
   // One that has run out is replaced as soon as the cluster approves.
-  if (stored) return { paths: [stored.label], flaw: pairFlaw(stored, stored) };
+  if (stored)
+    return {
+      paths: [stored.label],
+      certificates: contentOf(stored)?.certificates,
+      rotated: true,
+      flaw: pairFlaw(stored, stored),
+    };
   const [certificate, key] = ['tlsCertFile', 'tlsPrivateKeyFile'].map((one) => named(context, kubelet, one));
   const given = certificate ?? key;
   if (!given) return rotates ? undefined : selfSigned(context, kubelet);
@@ -112,6 +126,7 @@ const servingPair: Fact<ServerFile | undefined> = async (context) => {
   return {
     setting,
     paths: [given.label],
+    certificates: contentOf(certificate)?.certificates,
     flaw,
     stale: certificate && dateFlaw(certificate, 'pair', context.host.now()),
   };
@@ -125,7 +140,12 @@ function selfSigned(context: FactContext, kubelet: KubeletSettings): ServerFile 
   const paths = ['kubelet.crt', 'kubelet.key'].map((name) => `${certDir(kubelet)}/${name}`);
   if (!paths.some((path) => kept(context, kubelet, posix.basename(path)))) return undefined;
   const [certificate, key] = paths.map((path) => materialAt(context, path)) as [Material, Material];
-  return { paths, flaw: pairFlaw(certificate, key), stale: dateFlaw(certificate, 'pair', context.host.now()) };
+  return {
+    paths,
+    certificates: contentOf(certificate)?.certificates,
+    flaw: pairFlaw(certificate, key),
+    stale: dateFlaw(certificate, 'pair', context.host.now()),
+  };
 }
 
 export interface Credentials {
@@ -134,6 +154,8 @@ export interface Credentials {
   client: Attempt<ClientState>;
   clientAuthority: Attempt<ServerFile | undefined>;
   servingPair: Attempt<ServerFile | undefined>;
+  /** It is to get its serving certificate from the cluster, and has none. */
+  awaitsServingPair: boolean;
   /** The settings that make the kubelet ask an API server who may call it. */
   webhooks: (Sourced<unknown> & { key: string; without: unknown })[];
 }
@@ -145,12 +167,18 @@ const WEBHOOKS = [
 
 export const credentials: Fact<Credentials> = async ({ host, get }) => {
   const kubelet = await get(joinedSettings);
+  const serving = await get(attempt(servingPair));
+  const asksForOne = (): boolean =>
+    kubelet.get('enableServer').value !== false &&
+    kubelet.get('serverTLSBootstrap').value === true &&
+    kubelet.gate('RotateKubeletServerCertificate')?.value !== false;
   return {
     kubelet,
     now: host.now(),
-    client: await get(attempt(client)),
+    client: await get(attempt(kubeletClient)),
     clientAuthority: await get(attempt(clientAuthority)),
-    servingPair: await get(attempt(servingPair)),
+    servingPair: serving,
+    awaitsServingPair: !serving.gap && !serving.value && (await get(optional(asksForOne))) === true,
     webhooks: WEBHOOKS.map((row) => ({ ...row, ...kubelet.get(row.key) })).filter(({ value, when }) => value === when),
   };
 };

@@ -52,9 +52,13 @@ const OKD_MENTIONS: readonly [string, RegExp][] = [
 export const apiEndpoint: Fact<Endpoint> = async ({ host, settings, get }) => {
   const given = settings.apiServer && parseEndpoint(settings.apiServer);
   const { value: own, gap } = await get(attempt(kubeconfigs));
-  if (given) return { ...given, kubeconfig: own?.active };
+  const notJoined = (await get(optional(stage))) === 'not-joined';
+  // What is left of an earlier cluster says nothing of the one that is to be joined.
+  if (given) return { ...given, kubeconfig: settings.join ? undefined : own?.active };
 
   await get(kubeletInstalled);
+  if (notJoined)
+    throw new NotApplicable('the node has not joined, so its API server is not known; name it with --api-server');
   const okd = (await get(layout)) === 'okd';
   const fromKubelet = own?.active && endpointOf(own.active);
   if (fromKubelet && !(okd && isLoopback(fromKubelet.host))) return fromKubelet;
@@ -68,8 +72,6 @@ export const apiEndpoint: Fact<Endpoint> = async ({ host, settings, get }) => {
   }
   if (gap) throw gap;
   if (!own.active) throw new NotApplicable('the kubelet is given no kubeconfig, so it has no API server');
-  if ((await get(optional(stage))) === 'not-joined')
-    throw new NotApplicable('the node has not joined, so its API server is not known; name it with --api-server');
   throw new Broken('credentials', `${own.active.path} names no usable API server`);
 };
 

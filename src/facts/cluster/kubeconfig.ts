@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { Digest, Files } from '../../host/host.ts';
+import type { Login } from '../../host/probes/api-request.ts';
 import { CannotLook } from '../../model/errors.ts';
 import type { Evidence, Sourced } from '../../model/evidence.ts';
 import { redact } from '../../model/redact.ts';
@@ -109,6 +110,21 @@ function readKubeconfig(files: Files, path: string): Kubeconfig {
     user: { value: userName, source: context?.at('user', userName), defined: user !== undefined },
     fault: clusterFault(cluster) ?? (user && userFault(files, path, user)),
   };
+}
+
+/** The secrets of a kubeconfig that loads. They are for a probe alone, and go no further. */
+export function loginOf(files: Files, path: string): Login {
+  const yaml = parseLeniently(path, files.read(path).text ?? '').file;
+  const data: unknown = yaml.data ?? yaml.document.toJS();
+  if (!isRecord(data)) return {};
+  const named = (section: Section, name: unknown): Entry | undefined =>
+    entriesOf(data, section, yaml).find((entry) => entry.name === textOf(name));
+  const user = named('user', named('context', data['current-context'])?.fields.user);
+  if (!user) return {};
+  const [cert, key] = ['client-certificate', 'client-key'].map((field) => materialOf(files, path, user, field)[1]);
+  const tokenFile = textOf(user.fields.tokenFile);
+  const saved = tokenFile && files.read(posix.resolve(posix.dirname(path), tokenFile)).text?.trim();
+  return { cert, key, token: saved || textOf(user.fields.token) || undefined };
 }
 
 function textOf(value: unknown): string {

@@ -1,5 +1,6 @@
 import type { Unusable } from '../../facts/cluster/client-state.ts';
 import type { Flaw } from '../../facts/cluster/flaws.ts';
+import type { Kubeconfig } from '../../facts/cluster/kubeconfig.ts';
 import type { KubeletCommand } from '../../facts/kubelet/inputs.ts';
 import { type Fix, move, replaceText, restart } from '../../model/fix.ts';
 import type { Problem } from '../../model/problem.ts';
@@ -68,17 +69,7 @@ export function clientFix(kubelet: KubeletCommand, state: Unusable): Fix | strin
       steps: [move(flaw.path, `${flaw.path}.old`), restart('kubelet')],
     };
   }
-  if (spare) {
-    // The old values become comments, since no command may quote a key.
-    const edits = (['certificate', 'key'] as const).map((part) => {
-      const { source = { path: kubeconfig.path }, path } = kubeconfig[part] ?? {};
-      return replaceText(source, `client-${part}${path ? '' : '-data'}`, `client-${part}: ${spare} # was`);
-    });
-    return {
-      text: `The kubelet has a good certificate in ${spare}. Set client-certificate and client-key in ${kubeconfig.path} to that path, in place of the present ones.`,
-      steps: /^[\w/.-]+$/.test(spare) && !kubeconfig.flow ? [...edits, restart('kubelet')] : undefined,
-    };
-  }
+  if (spare) return useStored(kubeconfig, spare);
   const culprit = culpritOf(state);
   if (correction(culprit)) return `${correction(culprit)} Then restart the kubelet.`;
   if (culprit.subject === 'authority') return clockHint(culprit) + restoreAuthority(culprit);
@@ -86,4 +77,16 @@ export function clientFix(kubelet: KubeletCommand, state: Unusable): Fix | strin
     ? ''
     : `${culprit.missing ? 'Restore' : 'Repair or restore'} ${culprit.path ?? kubeconfig.path}. `;
   return clockHint(culprit) + mend + renew;
+}
+
+export function useStored(kubeconfig: Kubeconfig, spare: string): Fix {
+  // The old values become comments, since no command may quote a key.
+  const edits = (['certificate', 'key'] as const).map((part) => {
+    const { source = { path: kubeconfig.path }, path } = kubeconfig[part] ?? {};
+    return replaceText(source, `client-${part}${path ? '' : '-data'}`, `client-${part}: ${spare} # was`);
+  });
+  return {
+    text: `The kubelet has a good certificate in ${spare}. Set client-certificate and client-key in ${kubeconfig.path} to that path, in place of the present ones.`,
+    steps: /^[\w/.-]+$/.test(spare) && !kubeconfig.flow ? [...edits, restart('kubelet')] : undefined,
+  };
 }

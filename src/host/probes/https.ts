@@ -93,7 +93,7 @@ export const greeting: Probe<Visit, Greeting> = {
   },
 };
 
-function chainOf(socket: TLSSocket): string[] {
+export function chainOf(socket: TLSSocket): string[] {
   const chain = new Set<string>();
   let link: DetailedPeerCertificate | undefined = socket.getPeerCertificate(true);
   for (let count = 0; link?.raw && count < LONGEST_CHAIN; count++, link = link.issuerCertificate)

@@ -172,7 +172,92 @@ export const CLUSTER_CAUSES = {
   },
   'client-certificate-expiring': {
     check: 'credentials',
-    summary: 'the client certificate expires within a week',
+    summary: 'the client certificate expires within 30 days',
     fix: 'Set rotateCertificates: true, and restart the kubelet.',
+  },
+  'kubeadm-leftovers': {
+    check: 'log',
+    summary: 'kubeadm finds files of an earlier init or join',
+    fix: 'If this node is not at work in a cluster, run kubeadm reset, which deletes them and any etcd data, and try again.',
+  },
+  'version-skew': {
+    check: 'api-server',
+    summary: "the node's version does not fit the cluster's",
+    fix: "Install the kubelet and kubeadm of the control plane's minor version, or upgrade the control plane first. A kubelet must never be newer than its API server.",
+  },
+  'join-token-invalid': {
+    check: 'credentials',
+    summary: 'the cluster does not know the join token',
+    fix: 'A token lasts 24 hours by default. Make a new join command on a control plane node: kubeadm token create --print-join-command.',
+  },
+  'join-ca-hash-wrong': {
+    check: 'credentials',
+    summary: "the CA hash in the join command is not this cluster's",
+    fix: 'Make a new join command on a control plane node: kubeadm token create --print-join-command.',
+  },
+  'node-name-taken': {
+    check: 'node-name',
+    summary: 'the cluster already has a ready Node of this name',
+    fix: 'Give this host a name of its own (hostnamectl set-hostname, or --node-name). If that Node is this very host, delete it first with kubectl delete node.',
+  },
+  'node-deleted': {
+    check: 'api-server',
+    summary: 'the cluster no longer has this Node',
+    fix: 'Restart the kubelet, which registers only at its start. If the Node goes again, see whether a cloud controller deletes it.',
+  },
+  'serving-certificate-pending': {
+    check: 'credentials',
+    summary: 'the kubelet has no serving certificate, so logs and exec fail',
+    fix: 'Approve its kubelet-serving request: kubectl get csr, then kubectl certificate approve NAME. Kubernetes approves none by itself.',
+  },
+  'api-unhealthy': {
+    check: 'api-server',
+    summary: 'the API server is unhealthy',
+    fix: "On a control-plane node, read the API server's log (crictl ps -a, then crictl logs). If a load balancer gives this answer, look at its back ends.",
+  },
+  'api-certificate-expiring': {
+    check: 'api-server',
+    summary: "the API server's certificate expires within 30 days",
+    fix: 'Renew it on each control-plane node (kubeadm certs renew all), and restart the control plane.',
+  },
+  'authority-expiring': {
+    check: 'credentials',
+    summary: "the cluster's CA expires within 30 days",
+    fix: "Renew the CA on the control plane, and put its new certificate in each node's kubeconfig and clientCAFile. kubeadm certs renew does not renew a CA.",
+  },
+  'certificate-rotation-overdue': {
+    check: 'credentials',
+    summary: 'the kubelet has not renewed its certificate',
+    fix: "Approve the node's pending certificate request: kubectl get csr, then kubectl certificate approve NAME.",
+  },
+  'client-certificate-not-this-node': {
+    check: 'credentials',
+    summary: "the kubelet's client certificate is not this node's",
+    fix: 'Issue a certificate with O=system:nodes and CN=system:node:NAME, or join the node again.',
+  },
+  'serving-certificate-expiring': {
+    check: 'credentials',
+    summary: "the kubelet's serving certificate expires within 30 days",
+    fix: 'Replace the pair, and restart the kubelet.',
+  },
+  'node-not-ready': {
+    check: 'registration',
+    summary: 'the Node is not Ready',
+    fix: 'Remove the cause that the kubelet gives. journalctl -u kubelet says more.',
+  },
+  'node-unschedulable': {
+    check: 'registration',
+    summary: 'the scheduler keeps new pods from the Node',
+    fix: 'See its conditions and taints with kubectl describe node.',
+  },
+  'join-discovery-fails': {
+    check: 'join',
+    summary: "kubeadm cannot read the cluster's cluster-info",
+    fix: "See that this is the API server's address, and that it allows anonymous requests. kubeadm init phase bootstrap-token on a control-plane node restores cluster-info and its role binding. Or join with --discovery-file.",
+  },
+  'join-config-unreadable': {
+    check: 'join',
+    summary: "kubeadm cannot read the cluster's configuration",
+    fix: "On a control-plane node, run kubeadm init phase upload-config all, with the cluster's --config, which restores the ConfigMaps and their role bindings.",
   },
 } as const satisfies Record<string, Cause>;

@@ -6,7 +6,20 @@ const KUBEADM = 'kubeadm-containerd-1.7';
 const k3s = { '/etc/systemd/system/k3s-agent.service': '[Service]\nExecStart=/usr/local/bin/k3s agent\n' };
 const fresh = { '/var/lib/kubelet': null, '/etc/kubernetes/kubelet.conf': null };
 
+const BOOTSTRAP = { '/etc/kubernetes/bootstrap-kubelet.conf': 'kind: Config\n' };
+const kubeadm = (verb, files = {}) => ({
+  base: KUBEADM,
+  files: { '/proc/9/comm': 'kubeadm\n', '/proc/9/cmdline': `kubeadm\0${verb}\0`, ...files },
+  probes: {},
+});
+
 const hosts = [
+  ['kubeadm', 'not-joined', { base: KUBEADM, files: { ...fresh, ...BOOTSTRAP } }],
+  ['kubeadm', 'joining', { base: KUBEADM, files: { '/var/lib/kubelet/pki': null, ...BOOTSTRAP } }],
+  ['kubeadm', 'not-joined', kubeadm('init', { '/var/lib/kubelet': null })],
+  ['kubeadm', 'not-joined', kubeadm('reset')],
+  ['kubeadm', 'joined', kubeadm('join')],
+  ['kubeadm', 'joined', kubeadm('upgrade', { '/var/lib/kubelet/config.yaml': null })],
   ['none', 'no-kubelet', { base: 'linux' }],
   [
     'none',
