@@ -41,7 +41,7 @@ function nameOf({ kind }: DriverConflict): string {
 }
 
 function outcomeOf(
-  { kind, runtime, cgroupVersion, expectedOfKubeadm }: DriverConflict,
+  { kind, runtime, cgroupVersion, expectedOfKubeadm, kubelet: settings }: DriverConflict,
   kubelet: Driver,
 ): { consequence: string; stops?: Effect } {
   if (expectedOfKubeadm)
@@ -50,7 +50,7 @@ function outcomeOf(
     };
   if (runtime.cgroupsOff)
     return { consequence: 'Pods will run only while disable_cgroup keeps containerd from making cgroups' };
-  return RUNTIME_FAULTS[kind].underOtherDriver(kubelet, cgroupVersion);
+  return RUNTIME_FAULTS[kind].underOtherDriver(kubelet, cgroupVersion, settings.get('cgroupsPerQOS').value !== false);
 }
 
 function describe(drivers: DriverConflict, driver: Driver, consequence: string): Problem {

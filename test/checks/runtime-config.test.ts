@@ -41,7 +41,7 @@ for (const [title, [spec]] of Object.entries(mendable)) {
 
 expectEach(t, check, 'fail', {
   'a misspelt capability': [
-    crio(crioDropIn('[crio.runtime]', 'default_capabilities = ["cap_chown", "NETRAW"]')),
+    crio(crioDropIn('[crio.runtime]', 'default_capabilities = ["chown", "NETRAW"]')),
     /Write "NET_RAW"/,
   ],
   'a mount program that is not installed': [

@@ -58,8 +58,12 @@ export interface RuntimeFaults {
   /** Faults of version that no row of `mismatches` can say. */
   versionFaults?: Fact<Problem[]>;
   driver: Fact<DriverReview>;
-  /** What comes of a kubelet on `driver`, which is not the runtime's. */
-  underOtherDriver(driver: Driver, cgroupVersion?: 1 | 2): { consequence: string; stops?: Effect };
+  /** What comes of a kubelet on `driver`, which is not the runtime's. It `namesParents` if it gives each pod a cgroup. */
+  underOtherDriver(
+    driver: Driver,
+    cgroupVersion: 1 | 2 | undefined,
+    namesParents: boolean,
+  ): { consequence: string; stops?: Effect };
   /** Its restart stops all containers, so it is the kubelet's driver that had better change. */
   keepsItsDriver?: boolean;
 }

@@ -246,6 +246,11 @@ export const RUNTIME_CAUSES = {
     summary: "the pause image's name is not valid",
     fix: 'Write it as HOST/PATH:TAG, and restart the runtime.',
   },
+  'runtime-address-foreign': {
+    check: 'runtime-config',
+    summary: 'the runtime is set to listen on an address that the host lacks',
+    fix: "Write an address of this host in the runtime's config, and restart it.",
+  },
   'runtime-config-syntax': {
     check: 'runtime-config',
     summary: "the runtime's config does not parse",
@@ -285,6 +290,11 @@ export const RUNTIME_CAUSES = {
     check: 'runtime-config',
     summary: "a runtime in containerd's config has no runtime_type",
     fix: 'Add runtime_type = "io.containerd.runc.v2" to its table in /etc/containerd/config.toml, and restart containerd.',
+  },
+  'runtime-volume-not-mounted': {
+    check: 'runtime-config',
+    summary: "the volume for the runtime's data is not mounted",
+    fix: "Mount it while the runtime is stopped, and name it in RequiresMountsFor= of the runtime's unit.",
   },
   'snapshotter-unavailable': {
     check: 'runtime-config',

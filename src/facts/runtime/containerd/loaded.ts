@@ -111,8 +111,8 @@ function handlersOf(
   ];
   const declared = field(containerd, 'runtimes');
   // On 1.x a runtimes table takes the place of the built-in one.
-  const keepsBuiltIn = traits.secondGeneration || !declared;
-  const builtInType = traits.defaultsToShimV2 ? RUNC_V2 : 'io.containerd.runc.v1';
+  const keepsBuiltIn = traits.secondGeneration || traits.defaultsToLinuxV1 || !declared;
+  const builtInType = traits.defaultsToShimV2 ? RUNC_V2 : traits.defaultsToLinuxV1 ? LINUX_V1 : 'io.containerd.runc.v1';
   const handlers = new Map([
     ...(keepsBuiltIn ? [handler('runc', undefined, builtInType)] : []),
     ...entriesOf(declared).map(([name, table]) =>

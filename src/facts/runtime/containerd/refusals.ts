@@ -6,7 +6,7 @@ import { compare, type Schema } from '../syntax/schema.ts';
 import { type ConfigFile, spellingOf } from './files.ts';
 import { disabledPlugins, type Plugins, pluginTables } from './plugins.ts';
 import { newestConfigVersion, PLUGINS, type Traits, traitsOf } from './releases.ts';
-import { CRI, CRI_IMAGES, CRI_RUNTIME, CRI_SERVER, OPT } from './schema.ts';
+import { CRI, CRI_IMAGES, CRI_RUNTIME, CRI_SERVER, NRI, OPT } from './schema.ts';
 
 /** Why containerd exits over its files. */
 export type ContainerdRefusal =
@@ -62,7 +62,9 @@ function shortName(
   traits: Traits,
 ): ContainerdRefusal | undefined {
   const isValid = (name: string): boolean =>
-    traits.secondGeneration ? name.includes('.') : /^io\.containerd\.[^.]*\./.test(name);
+    traits.secondGeneration
+      ? name.includes('.')
+      : name.split('.').length >= 4 && (name.startsWith('io.containerd.') || !traits.wantsOwnPluginPrefix);
   for (const file of files) {
     const version = traits.secondGeneration ? file.version : configVersion;
     if (version.value < 2) continue;
@@ -77,7 +79,8 @@ function shortName(
 }
 
 function wrongType({ tables, disabled }: Plugins, traits: Traits): ContainerdRefusal | undefined {
-  for (const [id, schema] of pluginSchemas(traits)) {
+  const nri: [string, Schema][] = traits.hasKeysOf17 ? [[PLUGINS.nri, NRI]] : [];
+  for (const [id, schema] of [...pluginSchemas(traits), ...nri]) {
     const node = disabled.some(({ value }) => value === id) ? undefined : tables.get(id);
     const [wrong] = node ? compare(node, schema, spellingOf(traits)).wrong : [];
     if (wrong) return { kind: 'wrong-type', wrong: { ...wrong, keys: [id, ...wrong.keys] } };

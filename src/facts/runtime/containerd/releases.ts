@@ -15,6 +15,11 @@ const TRAITS = {
   defaultsConfigPath: { since: '2.2.0', before: '2.2.2' },
   hasBinDirs: { since: '2.1' },
   hasRuntimePath: { since: '1.6' },
+  defaultsToLinuxV1: { before: '1.3' },
+  /** Earlier releases take any plugin id of four parts. */
+  wantsOwnPluginPrefix: { since: '1.7' },
+  /** NRI, a snapshotter for each runtime, and privileged_without_host_devices_all_devices_allowed. */
+  hasKeysOf17: { since: '1.7' },
   defaultsToShimV2: { since: '1.4' },
   reportsDriver: { since: '2.0' },
   /** A later release may have flags that we have not heard of. */
@@ -44,6 +49,7 @@ export const PLUGINS = {
   runtime: 'io.containerd.cri.v1.runtime',
   images: 'io.containerd.cri.v1.images',
   opt: 'io.containerd.internal.v1.opt',
+  nri: 'io.containerd.nri.v1.nri',
   grpc: 'io.containerd.server.v1.grpc',
 } as const;
 

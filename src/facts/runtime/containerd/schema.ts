@@ -23,6 +23,8 @@ export const SERVER = fields(
 
 export const OPT = fields({ string: 'path' });
 
+export const NRI = fields({ boolean: 'disable disable_connections', string: 'socket_path plugin_path' });
+
 /** Decoded only when a pod is made. */
 export const RUNC_OPTIONS = fields({
   boolean: 'SystemdCgroup NoPivotRoot NoNewKeyring',

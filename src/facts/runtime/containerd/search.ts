@@ -5,6 +5,7 @@ import { type Fact, optional } from '../../fact.ts';
 import { copiesOf } from '../../programs/copies.ts';
 import { type Program, type ProgramFinder, programFinder } from '../../programs/finder.ts';
 import { unlessInstalledFirst } from '../daemon.ts';
+import { brokenDelegates } from '../oci-wrapper.ts';
 import { descendants, textOf } from '../syntax/node.ts';
 import { type Containerd, containerdConfigs, whicheverRelease } from './config.ts';
 import { disabledAt, type Handler, LINUX_V1, type LoadedConfig, typeProblem, usesRunc } from './loaded.ts';
@@ -20,6 +21,8 @@ export interface Sought {
   program: Program;
   /** The setting that names it, if one does. */
   setting?: { key: string; source: Evidence };
+  /** Where it is not containerd that runs it, but its OCI runtime: the place that says so. */
+  wrapper?: Evidence;
   /** Working copies elsewhere, where the search finds none. */
   copies: string[];
 }
@@ -48,6 +51,8 @@ export const containerdSearch: Fact<Search> = async ({ get }) => {
     ({ sought }) => sought.filter(({ isDefault }) => isDefault).map(({ program }) => program.path),
   );
   for (const one of search.sought.filter(({ program }) => isAbsent(program))) {
+    // containerd's PATH is of no help to a wrapper that names a full path, or sets its own.
+    if (one.wrapper && !search.path.every((directory) => one.program.searched.includes(directory))) continue;
     const name = posix.basename(one.program.name);
     // A setting that does not work still shows where the operator put the program.
     const opt = search.containerd.optPath.value;
@@ -75,7 +80,7 @@ function isAbsent({ fault }: Program): boolean {
 }
 
 function searchAs(containerd: Containerd, finder: ProgramFinder): Search {
-  const { launch, handlers, defaultHandler } = containerd;
+  const { host, launch, handlers, defaultHandler } = containerd;
   if (!defaultHandler || typeProblem(containerd, defaultHandler))
     throw new Broken('runtime-config', 'containerd has no usable default runtime');
   const opt = optDirectory(containerd);
@@ -84,11 +89,16 @@ function searchAs(containerd: Containerd, finder: ProgramFinder): Search {
   const sought = [...handlers.values()]
     .filter((handler) => !typeProblem(containerd, handler) && (handler.table || handler === defaultHandler))
     .flatMap((handler) =>
-      programsOf(containerd, handler).map(({ role, name, setting }): Sought => {
+      programsOf(containerd, handler).flatMap(({ role, name, setting }): Sought[] => {
         // Only the shim is also sought in containerd's own directory.
         const directories = role === 'shim' ? [...new Set([...path, ownDirectory(containerd)])] : path;
         const program = unlessInstalledFirst(launch, finder.find(name, directories));
-        return { role, handler, isDefault: handler === defaultHandler, program, setting, copies: [] };
+        const one = { role, handler, isDefault: handler === defaultHandler, copies: [] };
+        const behind = role === 'shim' ? [] : brokenDelegates({ host, launch, finder, path }, program);
+        return [
+          { ...one, program, setting },
+          ...behind.map(({ program, source }) => ({ ...one, program, wrapper: source })),
+        ];
       }),
     );
   return { containerd, path, sought };

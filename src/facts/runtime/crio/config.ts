@@ -9,10 +9,11 @@ import type { Launch } from '../../launch/launch.ts';
 import { isOpaque } from '../../syntax/argument.ts';
 import { daemonFlags, requireSettled } from '../daemon.ts';
 import type { FileRefusal } from '../file-refusal.ts';
-import { anyCase, at, type ConfigNode, entriesOf, merged, textsOf } from '../syntax/node.ts';
+import { anyCase, at, type ConfigNode, descendants, entriesOf, merged, textsOf } from '../syntax/node.ts';
 import { compare, fields } from '../syntax/schema.ts';
 import { parseToml } from '../syntax/toml.ts';
 import { CRI_O } from './daemon.ts';
+import { crioHas } from './releases.ts';
 import { CRIO } from './schema.ts';
 
 export const CRIO_FILE = fields({}, { crio: CRIO });
@@ -64,7 +65,7 @@ export const crioFiles: Fact<Crio> = async ({ host, get }) => {
   };
   const main: Sourced<string> = option('config', 'c') ?? { value: '/etc/crio/crio.conf' };
   const dropInDirectory = option('config-dir', 'd')?.value ?? '/etc/crio/crio.conf.d';
-  const { files, refusal } = load(host, launch, main, dropInDirectory);
+  const { files, refusal } = load(host, launch, main, dropInDirectory, version);
   const all = merged(files.map(({ root }) => root));
   const field: Crio['field'] = (...keys) => at(all, ['crio', ...keys], anyCase);
   const setting: Crio['setting'] = (key, otherwise = '') => {
@@ -107,7 +108,13 @@ function pluginDirectoriesOf(
   );
 }
 
-function load(host: Host, launch: Launch, main: Sourced<string>, directory: string): Pick<Crio, 'files' | 'refusal'> {
+function load(
+  host: Host,
+  launch: Launch,
+  main: Sourced<string>,
+  directory: string,
+  version?: Version,
+): Pick<Crio, 'files' | 'refusal'> {
   const files: Crio['files'] = [];
   const dropIns =
     directory && (ifCaptured(() => host.stat(directory).type) ?? 'missing') !== 'missing'
@@ -124,6 +131,11 @@ function load(host: Host, launch: Launch, main: Sourced<string>, directory: stri
     }
     const { root, error } = parseToml(path, file.text, 'lenient');
     if (error) return { files, refusal: { kind: 'syntax', error } };
+    const [, broken] = [...descendants(root)].find(([, node]) => node.spansLines) ?? [];
+    if (broken && crioHas({ version }, 'wantsInlineTablesOnOneLine')) {
+      const error = { reason: 'an inline table must stand on one line', source: broken.source };
+      return { files, refusal: { kind: 'syntax', error } };
+    }
     const [wrong] = compare(root, CRIO_FILE).wrong;
     if (wrong) return { files, refusal: { kind: 'wrong-type', wrong } };
     files.push({ path, root });

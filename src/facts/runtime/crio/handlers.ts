@@ -1,4 +1,6 @@
 import type { Sourced } from '../../../model/evidence.ts';
+import type { ProgramFinder } from '../../programs/finder.ts';
+import { unlessInstalledFirst } from '../daemon.ts';
 import { anyCase, at, type ConfigNode, textOf } from '../syntax/node.ts';
 import type { Crio } from './config.ts';
 import { crioHas } from './releases.ts';
@@ -18,10 +20,18 @@ export function handlerText(handler: ConfigNode | undefined, key: string, otherw
   return textOf(at(handler, [key], anyCase), otherwise);
 }
 
-/** The runtimes that conmon watches, the built-in default included. */
-export function ociHandlers(crio: Crio): [string, ConfigNode | undefined][] {
+/** The runtimes that conmon watches, the built-in default included. CRI-O drops a spare one that is not installed. */
+export function ociHandlers(crio: Crio, finder: ProgramFinder): [string, ConfigNode | undefined][] {
   const all = new Map<string, ConfigNode | undefined>([[defaultRuntime(crio).value, undefined], ...crio.handlers]);
-  return [...all].filter(([, table]) => handlerText(table, 'runtime_type', 'oci').value === 'oci');
+  const isKept = (name: string, table: ConfigNode | undefined): boolean =>
+    name === defaultRuntime(crio).value ||
+    !unlessInstalledFirst(
+      crio.launch,
+      finder.find(handlerText(table, 'runtime_path', name).value, crio.launch.path.value),
+    ).fault;
+  return [...all].filter(
+    ([name, table]) => handlerText(table, 'runtime_type', 'oci').value === 'oci' && isKept(name, table),
+  );
 }
 
 export function cgroupManager(crio: Crio): Sourced<string> {

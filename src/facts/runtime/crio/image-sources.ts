@@ -1,9 +1,9 @@
-import { ifCaptured } from '../../../host/host.ts';
 import { Broken, NotApplicable } from '../../../model/errors.ts';
 import { type ImageName, type ImageSource, urlOfRegistry } from '../image-sources.ts';
 import { anyCase, at, type ConfigNode, textOf } from '../syntax/node.ts';
 import { parseToml } from '../syntax/toml.ts';
 import type { Crio } from './config.ts';
+import { registriesPaths } from './registries-paths.ts';
 
 const field = (node: ConfigNode | undefined, name: string): ConfigNode | undefined => at(node, [name], anyCase);
 
@@ -11,10 +11,7 @@ const field = (node: ConfigNode | undefined, name: string): ConfigNode | undefin
 export function crioSources(crio: Crio, { registry, full, isShort }: ImageName): ImageSource[] {
   if (isShort) throw new NotApplicable('a short name may stand for an image of any registry');
   const { host, option, files } = crio;
-  const directory = option('registries-conf-dir')?.value ?? '/etc/containers/registries.conf.d';
-  const dropIns = (ifCaptured(() => host.list(directory)) ?? []).filter((name) => name.endsWith('.conf'));
-  const paths = [option('registries-conf')?.value ?? '/etc/containers/registries.conf'];
-  const roots = [...paths, ...dropIns.map((name) => `${directory}/${name}`)].map((path) => {
+  const roots = registriesPaths(crio).map((path) => {
     const { root } = parseToml(path, host.read(path).text ?? '', 'lenient');
     if (!root) throw new Broken('registries', `CRI-O cannot parse ${path}`);
     return root;

@@ -11,6 +11,11 @@ export const crioHas = traitsIn({
   refusesSliceUnderCgroupfs: { since: '1.19' },
   dropsDefaultSliceUnderCgroupfs: { since: '1.33' },
   knowsPullFromMirror: { since: '1.25' },
+  /** Earlier releases go on with their defaults. */
+  refusesBadStorageConf: { since: '1.25' },
+  hasDevicemapper: { before: '1.31' },
+  knowsAliases: { since: '1.21' },
+  wantsInlineTablesOnOneLine: { before: '1.36' },
   reportsDriver: { since: '1.28' },
   flagsAreKnown: { since: '1.17', before: '1.37' },
 });

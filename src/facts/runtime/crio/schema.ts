@@ -57,3 +57,41 @@ export const CAPABILITIES =
   DAC_READ_SEARCH FOWNER FSETID IPC_LOCK IPC_OWNER KILL LEASE LINUX_IMMUTABLE MAC_ADMIN MAC_OVERRIDE MKNOD NET_ADMIN
   NET_BIND_SERVICE NET_BROADCAST NET_RAW PERFMON SETFCAP SETGID SETPCAP SETUID SYSLOG SYS_ADMIN SYS_BOOT SYS_CHROOT
   SYS_MODULE SYS_NICE SYS_PACCT SYS_PTRACE SYS_RAWIO SYS_RESOURCE SYS_TIME SYS_TTY_CONFIG WAKE_ALARM`.split(/\s+/);
+
+export const ULIMITS =
+  'core cpu data fsize locks memlock msgqueue nice nofile nproc rss rtprio rttime sigpending stack'.split(' ');
+
+/** What `allowed_annotations` may hold in one release or another. */
+export const ANNOTATIONS = [
+  ...`Devices DisableFIPS LinkLogs PodLinuxOverhead PodLinuxResources ShmSize TrySkipVolumeSELinuxLabel UnifiedCgroup
+    cgroup2-mount-hierarchy-rw seccompNotifierAction umask userns-mode`
+    .split(/\s+/)
+    .map((name) => `io.kubernetes.cri-o.${name}`),
+  ...`cgroup2-mount-hierarchy-rw cpu-c-states cpu-freq-governor cpu-load-balancing cpu-quota cpu-shared devices disable-fips
+    irq-load-balancing link-logs pod-linux-overhead pod-linux-resources seccomp-notifier-action seccomp-profile shm-size
+    skip-gomaxprocs try-skip-volume-selinux-label umask unified-cgroup userns-mode`
+    .split(/\s+/)
+    .map((name) => `${name}.crio.io`),
+  'io.containers.trace-syscall',
+  'io.kubernetes.cri.rdt-class',
+  'seccomp-profile.kubernetes.cri-o.io',
+];
+
+/** The storage library wants text even for a switch. */
+export const STORAGE_CONF = fields(
+  {},
+  {
+    storage: fields(
+      { string: 'driver runroot graphroot' },
+      {
+        options: fields(
+          {
+            string: 'mount_program mountopt size skip_mount_home ignore_chown_errors',
+            strings: 'additionalimagestores',
+          },
+          { overlay: fields({ string: 'mount_program mountopt size skip_mount_home ignore_chown_errors force_mask' }) },
+        ),
+      },
+    ),
+  },
+);

@@ -17,7 +17,7 @@ export const DAEMON_JSON = fields(
       default-network-opts default-shm-size default-ulimits disable-legacy-registry features graph host-gateway-ip
       host-gateway-ips http-proxy https-proxy no-proxy ip ip-forward-no-drop log-format network-control-plane-mtu
       oom-score-adjust proxies rootless swarm-default-advertise-addr firewall-backend deprecated-key-path
-      min-api-version`,
+      min-api-version network-diagnostic-port bridge-accept-fwmark`,
   },
   { 'log-opts': each('string'), runtimes: each(fields({ string: 'path', any: 'runtimeArgs runtimeType options' })) },
 );

@@ -68,7 +68,8 @@ function givenTwice({ launch, root }: Docker): DockerRefusal | undefined {
     const [flag = '', long, short] = /^--([\w-]+)|^-([a-zA-Z])/.exec(value) ?? [];
     const name = long ?? short ?? '';
     const key = FLAG_KEYS.get(name) ?? name;
-    const node = flag ? at(root, [key]) : undefined;
+    // The runtimes of both are taken together.
+    const node = flag && key !== 'runtimes' ? at(root, [key]) : undefined;
     if (node) return { kind: 'given-twice', key, inFile: node.source, flag: { value: flag, source } };
   }
   return undefined;

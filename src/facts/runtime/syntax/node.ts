@@ -11,6 +11,8 @@ export interface ConfigNode {
   entries?: Map<string, ConfigNode>;
   /** For a value that has a line to itself, that line up to the value. For a table with a header, its indentation. */
   lead?: string;
+  /** An inline table with a line break between its entries, which TOML takes only from 1.1. */
+  spansLines?: true;
 }
 
 /** A file's content, or why it has none. An error never quotes the file, which may hold a secret. */

@@ -51,7 +51,9 @@ export function byteOrderMark(path: string): SyntaxSlip {
 function mayBeTolerated(message: string, lines: readonly string[], line: number): boolean {
   const hasDottedKey = (text: string): boolean => /^[\w"'-]+\./.test(text.trimStart());
   if (message.startsWith('Defining a key')) return lines.some(hasDottedKey);
-  return /comments/.test(message) || /^\[[^\]]*\][ \t]*[\w-]+ ?=/.test(lines[line - 1]?.trimStart() ?? '');
+  const text = lines[line - 1]?.trimStart() ?? '';
+  // A key on the line of its header, or a header that lacks the dot after a quoted part.
+  return /comments/.test(message) || /^\[[^\]]*\][ \t]*[\w-]+ ?=|^\[[\w.-]*"[^"]*"\w[^\]]*\]/.test(text);
 }
 
 function explained(message: string, line: string): Omit<SyntaxSlip, 'source'> {
@@ -136,6 +138,8 @@ class Builder {
     if (content.type === 'TOMLInlineTable') {
       const inline = table(source);
       for (const pair of content.body) this.#assign(inline, pair, depth);
+      const ends = [content.loc.start, ...content.body.flatMap(({ loc }) => [loc.start, loc.end]), content.loc.end];
+      if (ends.some(({ line }, at) => at % 2 === 1 && line !== ends[at - 1]?.line)) inline.spansLines = true;
       return inline;
     }
     if (content.value instanceof Date) return { type: 'date', source };

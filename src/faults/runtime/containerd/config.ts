@@ -10,14 +10,16 @@ import { type MountTable, mounts } from '../../../facts/system/mounts.ts';
 import { place } from '../../../model/evidence.ts';
 import type { Problem } from '../../../model/problem.ts';
 import { imageNameProblem } from '../image-name.ts';
+import { unmountedVolume } from '../late-mount.ts';
+import { foreignAddresses } from '../listeners.ts';
 import type { ConfigReview } from '../runtime-faults.ts';
 import { type Details, wronglyTyped } from '../wording.ts';
 import { criFaults } from './cri.ts';
-import { cniDirectoryFaults, snapshotterFaults } from './disk.ts';
+import { cniDirectoryFaults, knownSnapshotters, snapshotterFaults } from './disk.ts';
 import { configFix, setKey } from './edits.ts';
 import { ignoredSettings } from './ignored.ts';
 import { containerdRefused } from './refusals.ts';
-import { serverFaults } from './server.ts';
+import { serverFaults, tcpListeners } from './server.ts';
 
 export const containerdConfigReview: Fact<ConfigReview> = async ({ get }) => {
   const [releases, table, kubelet] = await Promise.all([
@@ -28,7 +30,17 @@ export const containerdConfigReview: Fact<ConfigReview> = async ({ get }) => {
   // kubeadm writes systemd unless it is told otherwise.
   const wantsSystemd =
     kubelet.awaited !== undefined || (await get(optional(() => kubelet.get('cgroupDriver').value))) === 'systemd';
-  const lists = releases.map((loaded) => faultsOf(loaded, wantsSystemd, table));
+  const lists = await Promise.all(
+    releases.map(async (loaded) =>
+      loaded.refusal
+        ? [containerdRefused(loaded, loaded.refusal)]
+        : [
+            ...(await get(foreignAddresses('containerd', tcpListeners(loaded)))),
+            ...faultsOf(loaded, wantsSystemd, table),
+            ...(await get(unmountedVolume('containerd', loaded.launch, loaded.root))),
+          ],
+    ),
+  );
   const identity = ({ cause, evidence }: Problem): string => JSON.stringify([cause, evidence?.find(Boolean)]);
   const isInAll = (fault: Problem): boolean => lists.every((list) => list.map(identity).includes(identity(fault)));
   return {
@@ -39,7 +51,6 @@ export const containerdConfigReview: Fact<ConfigReview> = async ({ get }) => {
 
 /** `wantsSystemd` is the kubelet's cgroup driver, which some fixes must meet. */
 function faultsOf(containerd: Containerd, wantsSystemd: boolean, table?: MountTable): Problem[] {
-  if (containerd.refusal) return [containerdRefused(containerd, containerd.refusal)];
   return [
     ...serverFaults(containerd),
     ...criFaults(containerd, wantsSystemd),
@@ -88,6 +99,15 @@ function handlerFaults(containerd: Containerd, handler: Handler): Problem[] {
       cause: 'runtime-setting-invalid',
       evidence: [shim.source],
       fix: `Remove runtime_path from ${place(shim.source)}, and set BinaryName = "${shim.value}" in the runtime's options table. Then restart containerd.`,
+    });
+  }
+  const snapshotter = textOf(containerd.traits.hasKeysOf17 ? containerd.field(table, 'snapshotter') : undefined);
+  if (snapshotter.source && !knownSnapshotters(containerd).includes(snapshotter.value)) {
+    const reason = `the runtime ${name} asks for the snapshotter "${snapshotter.value}", which containerd does not have`;
+    return fault(`the snapshotter ${snapshotter.value} of the runtime ${name} is unusable`, reason, {
+      cause: 'snapshotter-unavailable',
+      evidence: [snapshotter.source],
+      fix: `Register it under [proxy_plugins], or remove ${place(snapshotter.source)}. Then restart containerd.`,
     });
   }
   const isRunc = options && usesRunc(handler) && type.value !== LINUX_V1;

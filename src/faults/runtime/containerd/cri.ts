@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { Containerd } from '../../../facts/runtime/containerd/config.ts';
 import { disabledAt, LINUX_V1, type LoadedConfig, RUNC_V2 } from '../../../facts/runtime/containerd/loaded.ts';
+import { pluginTables } from '../../../facts/runtime/containerd/plugins.ts';
 import { longId, PLUGINS } from '../../../facts/runtime/containerd/releases.ts';
 import { parseJson } from '../../../facts/runtime/syntax/json.ts';
 import { at, type ConfigNode, dotted, entriesOf, textOf, textsOf } from '../../../facts/runtime/syntax/node.ts';
@@ -44,6 +45,7 @@ export function criFaults(containerd: Containerd, wantsSystemd = false): Problem
     registryConflict,
     binDirConflict,
     badDurations,
+    allDevicesAlone,
     badBaseSpecs,
     oldKernel,
   ].flatMap((rule) => rule(containerd, wantsSystemd));
@@ -145,12 +147,17 @@ function registryConflict({ traits, field, images }: Containerd): Problem[] {
   ];
 }
 
-function binDirConflict({ traits, field, runtime }: Containerd): Problem[] {
+function binDirConflict({ traits, field, runtime, files }: Containerd): Problem[] {
   const [one, several] = [field(runtime, 'cni', 'bin_dir'), field(runtime, 'cni', 'bin_dirs')];
   const directories = textsOf(several).map(({ value }) => value);
   // A list that equals the default gives way. Debian's default adds its own directory.
   const mayBeDefault = directories.every((directory) => directory === '/opt/cni/bin' || directory === '/usr/lib/cni');
-  if (!traits.hasBinDirs || !one?.value || mayBeDefault || one.source.path !== several?.source.path) return [];
+  // Migration folds the bin_dir of the old CRI table into bin_dirs.
+  const isMigrated = files
+    .flatMap((file) => pluginTables(file, traits))
+    .some(([name, table]) => longId(name) === PLUGINS.cri && field(table, 'cni', 'bin_dir') === one);
+  if (!traits.hasBinDirs || !one?.value || mayBeDefault || isMigrated || one.source.path !== several?.source.path)
+    return [];
   return [
     withoutCri('cni bin_dir and bin_dirs are both set', 'cni.bin_dir and cni.bin_dirs cannot be set at the same time', {
       cause: 'cri-plugin-fails',
@@ -173,6 +180,20 @@ function badDurations({ field, runtime, images, tables }: Containerd): Problem[]
       cause: 'cri-plugin-fails',
       evidence: [source],
       fix: `Give it a unit in ${place(source)}, as in "5m0s".`,
+    });
+  });
+}
+
+function allDevicesAlone({ traits, field, handlers }: Containerd): Problem[] {
+  const partner = 'privileged_without_host_devices';
+  const key = `${partner}_all_devices_allowed`;
+  return [...handlers.values()].flatMap(({ table }) => {
+    const node = field(table, key);
+    if (!traits.hasKeysOf17 || !node?.value || field(table, partner)?.value) return [];
+    return withoutCri(`${key} is set alone`, `${key} needs ${partner} = true`, {
+      cause: 'cri-plugin-fails',
+      evidence: [node.source],
+      fix: `Set ${partner} = true beside ${place(node.source)}, or remove that line. Then restart containerd.`,
     });
   });
 }

@@ -13,16 +13,28 @@ import { withoutCri } from './cri.ts';
 
 const BUILT_IN_SNAPSHOTTERS = ['overlayfs', 'native', 'btrfs', 'zfs', 'devmapper', 'blockfile', 'erofs'];
 
+function proxiesOf({ files, field }: Containerd): string[] {
+  return files.flatMap((file) => entriesOf(field(file.root, 'proxy_plugins')).map(([key]) => key));
+}
+
+export function knownSnapshotters(containerd: Containerd): string[] {
+  return [...BUILT_IN_SNAPSHOTTERS, ...(containerd.traits.secondGeneration ? [] : ['aufs']), ...proxiesOf(containerd)];
+}
+
 export function snapshotterFaults(containerd: Containerd, mounts?: MountTable): Problem[] {
-  const { host, files, field, snapshotter, root, tables, traits } = containerd;
+  const { host, field, snapshotter, root, tables, traits } = containerd;
   const { value: name, source } = snapshotter;
   const id = `io.containerd.snapshotter.v1.${name}`;
-  const proxies = files.flatMap((file) => entriesOf(field(file.root, 'proxy_plugins')).map(([key]) => key));
-  if (name === '' || proxies.includes(name)) return [];
+  const proxies = proxiesOf(containerd);
+  // containerd 1.x takes an empty name for its default.
+  if ((name === '' && !traits.secondGeneration) || proxies.includes(name)) return [];
   const unusable = (reason: string, rest: Partial<Details>): Problem[] => [
-    withoutCri(`containerd's snapshotter ${name} is unusable`, reason, { cause: 'snapshotter-unavailable', ...rest }),
+    withoutCri(`containerd's snapshotter ${name || '""'} is unusable`, reason, {
+      cause: 'snapshotter-unavailable',
+      ...rest,
+    }),
   ];
-  const known = [...BUILT_IN_SNAPSHOTTERS, ...(traits.secondGeneration ? [] : ['aufs']), ...proxies];
+  const known = knownSnapshotters(containerd);
   if (source && !known.includes(name)) {
     const meant = likelyMeant(name, ['overlayfs', 'native', ...proxies]);
     const value = meant ?? 'overlayfs';
@@ -31,7 +43,7 @@ export function snapshotterFaults(containerd: Containerd, mounts?: MountTable): 
       fix: {
         text: `Set snapshotter = "${value}" in ${place(source)}. Then restart containerd.`,
         steps: meant ? rewrite(source, `"${name}"`, `"${meant}"`) : undefined,
-        alternatives: [`Register ${name} under [proxy_plugins].`],
+        alternatives: name ? [`Register ${name} under [proxy_plugins].`] : [],
         setting: { key: 'containerd.snapshotter', value },
       },
     });

@@ -5,7 +5,7 @@ import { pluginTables } from '../../../facts/runtime/containerd/plugins.ts';
 import { pluginSchemas } from '../../../facts/runtime/containerd/refusals.ts';
 import { longId, PLUGINS } from '../../../facts/runtime/containerd/releases.ts';
 import { RUNC_OPTIONS, SERVER } from '../../../facts/runtime/containerd/schema.ts';
-import { dotted, table } from '../../../facts/runtime/syntax/node.ts';
+import { at, type ConfigNode, descendants, dotted, table } from '../../../facts/runtime/syntax/node.ts';
 import { compare, fields } from '../../../facts/runtime/syntax/schema.ts';
 import { place } from '../../../model/evidence.ts';
 import type { Problem } from '../../../model/problem.ts';
@@ -28,7 +28,7 @@ function unreadTables(containerd: Containerd): Problem[] {
     pluginTables(file, traits).flatMap(([name, node]): Problem[] => {
       const unread =
         judged.includes(longId(name)) && node.entries?.size ? whyUnread(containerd, file, name) : undefined;
-      if (!unread) return [];
+      if (!unread || (unread.isReplaced && isRepeatedIn(containerd.tables.get(longId(name)), node))) return [];
       const byVersion = unread.needsVersion ? configFix(containerd, [], () => true) : undefined;
       return [
         {
@@ -41,6 +41,11 @@ function unreadTables(containerd: Containerd): Problem[] {
       ];
     }),
   );
+}
+
+/** NVIDIA's toolkit, for one, copies the whole table into the import that replaces it. */
+function isRepeatedIn(read: ConfigNode | undefined, unread: ConfigNode): boolean {
+  return [...descendants(unread)].every(([keys]) => at(read, keys));
 }
 
 function defaultsToSystemd(loaded: LoadedConfig): boolean {

@@ -33,8 +33,7 @@ export const searchReview: Fact<Search & { misplaced: Problem[] }> = async ({ ge
           ...(namedFix(search.containerd, sought, copy) ??
             (posix.dirname(copy) === forOpt ? optFix(search.containerd, sought, copy) : undefined) ??
             linkFix(search.containerd, sought, copy)),
-          setting:
-            sought.role === 'shim' ? { key: 'containerd.runtime_path' } : { key: 'containerd.BinaryName', value: copy },
+          setting: permanentSetting(sought, copy),
         },
       }),
     ),
@@ -42,14 +41,19 @@ export const searchReview: Fact<Search & { misplaced: Problem[] }> = async ({ ge
   return { ...search, misplaced };
 };
 
+function permanentSetting({ role, wrapper }: Sought, copy: string): Fix['setting'] {
+  if (wrapper) return undefined;
+  return role === 'shim' ? { key: 'containerd.runtime_path' } : { key: 'containerd.BinaryName', value: copy };
+}
+
 function notFound(containerd: Containerd, sought: Sought, copy: string, kubelet?: Launch): Problem {
-  const { program, setting, handler, isDefault, role } = sought;
+  const { program, setting, handler, isDefault, role, wrapper } = sought;
   const [name, directory] = [posix.basename(program.name), posix.dirname(copy)];
   const leads = program.name.includes('/') ? [] : falseLeads(containerd, copy, kubelet);
   const consequence = isDefault ? 'No pod will start' : `No pod of the runtime class ${handler.name} will start`;
   const reason = program.path
     ? `${setting?.key} names ${program.name}, which does not exist. ${name} is installed as ${copy}.`
-    : `containerd will not find its ${role}, ${name}. It is installed in ${directory}, which containerd does not search.`;
+    : `${wrapper ? `containerd's OCI runtime hands over to ${name}, and will not find it` : `containerd will not find its ${role}, ${name}`}. It is installed in ${directory}, which containerd does not search.`;
   return {
     cause: role === 'shim' ? 'shim-not-on-path' : 'oci-runtime-not-on-path',
     stops: isDefault ? 'pods' : undefined,
@@ -60,7 +64,7 @@ function notFound(containerd: Containerd, sought: Sought, copy: string, kubelet?
       : `containerd searches ${program.searched.join(':')}`,
     expected: program.path ? `"${copy}"` : `${directory} among them`,
     evidence: [
-      setting?.source,
+      setting?.source ?? wrapper,
       leads.length > 0 ? containerd.optPath.source : undefined,
       containerd.launch.path.source,
       { path: copy },
@@ -76,7 +80,7 @@ function namedFix(containerd: Containerd, { program, setting, handler }: Sought,
   return configFix(containerd, [setKey('runtime', keys, copy, setting.source.path)], works);
 }
 
-function optFix(containerd: Containerd, { role }: Sought, copy: string): Fix | undefined {
+function optFix(containerd: Containerd, { role, wrapper }: Sought, copy: string): Fix | undefined {
   if (optDirectoryIsInUse(containerd)) return undefined;
   const directory = posix.dirname(copy);
   const fix = configFix(
@@ -84,7 +88,8 @@ function optFix(containerd: Containerd, { role }: Sought, copy: string): Fix | u
     [setKey('opt', ['path'], posix.dirname(directory))],
     (after) => optDirectory(after) === directory,
   );
-  const alternatives = role === 'shim' ? [] : [`Name it in the runtime's options, with BinaryName = "${copy}".`];
+  const alternatives =
+    role === 'shim' || wrapper ? [] : [`Name it in the runtime's options, with BinaryName = "${copy}".`];
   return fix.steps && { ...fix, text: `${fix.text} That puts ${directory} on containerd's PATH.`, alternatives };
 }
 

@@ -18,7 +18,7 @@ export const containerdPrograms: Fact<NeededProgram[]> = async ({ get }) => {
     .toSorted((a, b) => Number(b.isDefault) - Number(a.isDefault))
     .map((sought) => ({
       program: sought.program,
-      source: sought.setting?.source,
+      source: sought.setting?.source ?? sought.wrapper,
       neededBy: sought.isDefault ? 'containerd' : `containerd's spare runtime ${sought.handler.name}`,
       effect: sought.isDefault ? 'pods' : undefined,
       fixIfMissing: sought.program.fault && sought.isDefault ? otherShim(search, sought, finder) : undefined,

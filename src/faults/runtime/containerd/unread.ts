@@ -12,6 +12,8 @@ export interface UnreadTable {
   fix: string;
   /** Stating version = 2 at the top of the main file may be all that is needed. */
   needsVersion?: boolean;
+  /** A later file's table takes its place. */
+  isReplaced?: boolean;
 }
 
 /** Why containerd does not read the table that `file` has for the plugin `name`. Undefined if it does. */
@@ -44,6 +46,7 @@ function unreadByFirst(loaded: LoadedConfig, file: ConfigFile, name: string): Un
   return {
     reason: `the import ${winner.path} has a table for the same plugin, which on containerd 1.x replaces this one whole`,
     fix: `Keep all of that plugin's settings in one file: merge the tables of ${winner.path} into those of ${file.path}, and remove them from the import.`,
+    isReplaced: true,
   };
 }
 

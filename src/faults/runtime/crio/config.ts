@@ -1,4 +1,5 @@
 import { type Fact, optional } from '../../../facts/fact.ts';
+import { type ProgramFinder, programFinder } from '../../../facts/programs/finder.ts';
 import { CRIO_FILE, type Crio, crioFiles } from '../../../facts/runtime/crio/config.ts';
 import {
   builtInRuntimes,
@@ -8,20 +9,22 @@ import {
   ociHandlers,
 } from '../../../facts/runtime/crio/handlers.ts';
 import { crioHas } from '../../../facts/runtime/crio/releases.ts';
-import { CAPABILITIES } from '../../../facts/runtime/crio/schema.ts';
 import { crioStorage } from '../../../facts/runtime/crio/storage.ts';
 import type { FileRefusal } from '../../../facts/runtime/file-refusal.ts';
-import { type ConfigNode, textsOf } from '../../../facts/runtime/syntax/node.ts';
+import { type ConfigNode, textOf } from '../../../facts/runtime/syntax/node.ts';
 import { compare } from '../../../facts/runtime/syntax/schema.ts';
 import { mounts } from '../../../facts/system/mounts.ts';
 import { place, type Sourced } from '../../../model/evidence.ts';
 import type { Problem } from '../../../model/problem.ts';
-import { listed, nearest } from '../../../model/text.ts';
+import { listed } from '../../../model/text.ts';
 import { imageNameProblem } from '../image-name.ts';
+import { unmountedVolume } from '../late-mount.ts';
+import { foreignAddresses } from '../listeners.ts';
 import type { ConfigReview } from '../runtime-faults.ts';
 import { badChoice, fileRefused, ignoredKeys, LOG_LEVELS, MOST_REPORTED, refusal, rewrite } from '../wording.ts';
 import { crioStorageFaults, directoryFaults } from './disk.ts';
 import { flagFaults } from './flags.ts';
+import { badHooks, badValues } from './values.ts';
 
 /** Names of files that nobody means to be read. */
 const LEFTOVER = /(?:\.(?:bak|orig|old|swp|rpm\w+|dpkg-\w+|txt|md)|~|README)$/;
@@ -29,18 +32,20 @@ const LEFTOVER = /(?:\.(?:bak|orig|old|swp|rpm\w+|dpkg-\w+|txt|md)|~|README)$/;
 export const crioConfigReview: Fact<ConfigReview> = async ({ get }) => {
   const crio = await get(crioFiles);
   if (crio.refusal) return { faults: [refused(crio, crio.refusal)] };
-  const [storage, table] = await Promise.all([get(crioStorage), get(optional(mounts))]);
+  const [storage, table, finder] = await Promise.all([get(crioStorage), get(optional(mounts)), get(programFinder)]);
   const chosen = crio.handlers.get(defaultRuntime(crio).value);
   const faults = [
     ...badChoice('CRI-O', 'cgroup_manager', cgroupManager(crio), ['systemd', 'cgroupfs']),
     ...badChoice('CRI-O', 'log_level', crio.setting('runtime.log_level'), LOG_LEVELS),
     ...badChoice('CRI-O', 'image_volumes', crio.setting('image.image_volumes'), ['mkdir', 'bind', 'ignore']),
     ...badChoice('CRI-O', 'runtime_type', handlerText(chosen, 'runtime_type'), ['oci', 'vm', 'pod']),
-    ...[flagFaults, undefinedDefault, conmonCgroup, badValues, unknownCapability, pauseImage].flatMap((rule) =>
-      rule(crio),
+    ...[flagFaults, undefinedDefault, conmonCgroup, badValues, badHooks, pauseImage].flatMap((rule) =>
+      rule(crio, finder),
     ),
+    ...(await get(foreignAddresses('CRI-O', tcpListeners(crio)))),
     ...directoryFaults(crio, table),
     ...crioStorageFaults(crio, storage, table),
+    ...(await get(unmountedVolume('CRI-O', crio.launch, storage.root))),
     ...leftovers(crio),
     ...crio.files.flatMap(({ root }) => ignoredKeys('CRI-O', compare(root, CRIO_FILE).strays)).slice(0, MOST_REPORTED),
   ];
@@ -71,13 +76,13 @@ function undefinedDefault(crio: Crio): Problem[] {
   ];
 }
 
-function conmonCgroup(crio: Crio): Problem[] {
+function conmonCgroup(crio: Crio, finder: ProgramFinder): Problem[] {
   const manager = cgroupManager(crio);
   const shared = crio.setting('runtime.conmon_cgroup', 'system.slice');
   const hasOwn = crioHas(crio, 'hasMonitorKeys') !== false;
   const own = (table: ConfigNode | undefined): Sourced<string> => handlerText(table, 'monitor_cgroup', 'system.slice');
   const isShared = !hasOwn || Boolean(shared.source && shared.value);
-  const cgroups = isShared ? [shared] : ociHandlers(crio).map(([, table]) => own(table));
+  const cgroups = isShared ? [shared] : ociHandlers(crio, finder).map(([, table]) => own(table));
   const bad = cgroups.find(({ value }) => refusesConmonCgroup(crio, manager.value, value));
   if (!bad) return [];
   const key = isShared || !bad.source ? 'conmon_cgroup' : 'monitor_cgroup';
@@ -109,47 +114,12 @@ function refusesConmonCgroup(crio: Crio, manager: string, cgroup: string): boole
   return cgroup !== 'system.slice' || crioHas(crio, 'dropsDefaultSliceUnderCgroupfs') === false;
 }
 
-const SMALLEST_LOG = 8192;
-const LIST_FORMS: readonly [string, RegExp, string][] = [
-  ['default_ulimits', /^[a-z]+=-?\d+(?::-?\d+)?$/, 'NAME=SOFT:HARD, as in "nofile=1024:2048"'],
-  ['default_sysctls', /^$|^[^=]*=/, 'KEY=VALUE'],
-];
-
-function badValues({ field }: Crio): Problem[] {
-  const size = field('runtime', 'log_size_max');
-  const isTiny = size && Number(size.value) >= 0 && Number(size.value) < SMALLEST_LOG;
-  const malformed = LIST_FORMS.flatMap(([key, form, expected]) =>
-    textsOf(field('runtime', key))
-      .filter(({ value }) => !form.test(value))
-      .slice(0, 1)
-      .map(({ source }) => ({ key, source, expected })),
-  );
+/** The settings that make it listen on TCP. */
+function tcpListeners({ field, option }: Crio): [string, Sourced<string>][] {
+  const hasMetrics = field('metrics', 'enable_metrics')?.value === true && !option('enable-metrics');
   return [
-    ...(isTiny
-      ? [{ key: 'log_size_max', source: size.source, expected: `negative, or at least ${SMALLEST_LOG}` }]
-      : []),
-    ...malformed,
-  ].map(({ key, source, expected }) =>
-    refusal('CRI-O', `CRI-O's ${key} is not valid`, `${key} must be ${expected}`, {
-      cause: 'crio-config-invalid',
-      evidence: [source],
-      fix: `Correct ${place(source)}, then restart CRI-O.`,
-    }),
-  );
-}
-
-function unknownCapability({ field }: Crio): Problem[] {
-  const bare = (name: string): string => name.toUpperCase().replace(/^CAP_/, '');
-  const bad = textsOf(field('runtime', 'default_capabilities')).find(
-    ({ value }) => !CAPABILITIES.includes(bare(value)),
-  );
-  if (!bad) return [];
-  return [
-    refusal('CRI-O', "CRI-O's default_capabilities is not valid", `Linux has no capability "${bad.value}"`, {
-      cause: 'crio-config-invalid',
-      evidence: [bad.source],
-      fix: `Write "${nearest(bare(bad.value), CAPABILITIES)}" in ${place(bad.source)}, or remove that entry. Then restart CRI-O.`,
-    }),
+    ['stream_address', option('stream-address') ?? textOf(field('api', 'stream_address'))],
+    ['metrics_host', hasMetrics ? (option('metrics-host') ?? textOf(field('metrics', 'metrics_host'))) : { value: '' }],
   ];
 }
 

@@ -2,6 +2,7 @@ import { attempt, type Fact, optional } from '../../../facts/fact.ts';
 import { kubeletVersion } from '../../../facts/kubelet/launch.ts';
 import { crioConfig } from '../../../facts/runtime/crio/config.ts';
 import { CRI_O } from '../../../facts/runtime/crio/daemon.ts';
+import { crioStorage } from '../../../facts/runtime/crio/storage.ts';
 import type { Problem } from '../../../model/problem.ts';
 import { lacksAlpha, lacksCriV1 } from '../mismatches.ts';
 import type { RuntimeFaults } from '../runtime-faults.ts';
@@ -32,8 +33,10 @@ const skew: Fact<Problem[]> = async ({ get }) => {
 export const crioFaults: RuntimeFaults = {
   config: crioConfigReview,
   async registries({ get }) {
-    const crio = await get(crioConfig);
-    const parts = await Promise.all([registriesConf, signaturePolicy].map((read) => get(attempt(() => read(crio)))));
+    const [crio, storage] = await Promise.all([get(crioConfig), get(optional(crioStorage))]);
+    const parts = await Promise.all(
+      [registriesConf, signaturePolicy].map((read) => get(attempt(() => read(crio, storage)))),
+    );
     return {
       files: parts.flatMap(({ value }) => value?.files ?? []),
       faults: parts.flatMap(({ value }) => value?.faults ?? []),
@@ -44,5 +47,8 @@ export const crioFaults: RuntimeFaults = {
   mismatches: [lacksCriV1('1.20'), lacksAlpha('1.26')],
   versionFaults: skew,
   driver: crioDriverReview,
-  underOtherDriver: () => ({ consequence: 'No pod will start: CRI-O refuses every sandbox', stops: 'pods' }),
+  underOtherDriver: (_driver, _cgroupVersion, namesParents) =>
+    namesParents
+      ? { consequence: 'No pod will start: CRI-O refuses every sandbox', stops: 'pods' }
+      : { consequence: 'Pods will run only while cgroupsPerQOS is false' },
 };

@@ -1,8 +1,10 @@
 import { posix } from 'node:path';
+import { ifKnown } from '../../../facts/fact.ts';
 import type { Crio } from '../../../facts/runtime/crio/config.ts';
+import type { Storage } from '../../../facts/runtime/crio/storage.ts';
 import { parseJson } from '../../../facts/runtime/syntax/json.ts';
 import { at, type ConfigNode, descendants, entriesOf, textOf } from '../../../facts/runtime/syntax/node.ts';
-import { exists, ifCaptured } from '../../../host/host.ts';
+import { type Digest, exists, ifCaptured } from '../../../host/host.ts';
 import { CannotLook, NotCaptured } from '../../../model/errors.ts';
 import { type Evidence, place } from '../../../model/evidence.ts';
 import { type Fix, makeDirectory, writeFile } from '../../../model/fix.ts';
@@ -17,20 +19,23 @@ const ACCEPT_ALL = '{"default": [{"type": "insecureAcceptAnything"}]}';
 const TYPES = ['insecureAcceptAnything', 'reject', 'signedBy', 'sigstoreSigned', 'signedBaseLayer'];
 
 /** CRI-O reads its signature policy for each pull, that of the pause image included. */
-export function signaturePolicy({ host, setting }: Crio): RegistryFiles {
+export function signaturePolicy(crio: Crio, storage?: Storage): RegistryFiles {
+  const { host, setting } = crio;
   const named = setting('image.signature_policy');
   const path = named.value
     ? posix.resolve('/', named.value)
     : (DEFAULT_POLICIES.find((one) => isThere(host, one)) ?? USUAL_POLICY);
   const file = host.read(path);
+  // Only a policy that its config names is also held against images that it has already.
+  const runsCached = (): boolean => !named.value && storage !== undefined && holdsPauseImage(crio, storage);
   const fault = (problem: string, source: Evidence, fix: Fix | string): RegistryFiles => ({
     files: [path],
     faults: [
       {
         cause: 'image-policy-rejects',
-        stops: 'pods',
+        stops: runsCached() ? undefined : 'pods',
         summary: `the signature policy ${path} is unusable`,
-        message: `CRI-O can pull no image, not even the pause image, because its signature policy ${path} ${problem}.`,
+        message: `CRI-O can pull no image${runsCached() ? ', and runs only those that it has' : ', not even the pause image'}, because its signature policy ${path} ${problem}.`,
         evidence: [source, named.value ? named.source : undefined],
         fix,
       },
@@ -56,6 +61,19 @@ export function signaturePolicy({ host, setting }: Crio): RegistryFiles {
   return slip
     ? fault(slip.problem, slip.source, `${slip.fix} in ${place(slip.source)}.`)
     : { files: [path], faults: [] };
+}
+
+const storedPauseImages: Digest<string, string[]> = {
+  id: 'stored-pause-images',
+  compute: (files, path) => files.read(path).text?.match(/(?<=")[^"]{1,300}\/pause[:@][^"]{1,200}/g) ?? [],
+};
+
+function holdsPauseImage({ host, setting }: Crio, { root, driver, imageStores }: Storage): boolean {
+  const wanted = setting('image.pause_image').value;
+  return [root, ...imageStores]
+    .map(({ value }) => `${value}/${driver.value.replace(/2$/, '') || 'overlay'}-images/images.json`)
+    .flatMap((path) => ifKnown(() => host.digest(storedPauseImages, path)))
+    .some((name) => !wanted || name === wanted);
 }
 
 /** Without root, root's own home cannot be seen, and hardly ever holds a policy. */

@@ -4,6 +4,7 @@ import { type Crio, crioConfig } from '../../../facts/runtime/crio/config.ts';
 import { builtInRuntimes, defaultRuntime, handlerText, ociHandlers } from '../../../facts/runtime/crio/handlers.ts';
 import { crioHas } from '../../../facts/runtime/crio/releases.ts';
 import { unlessInstalledFirst } from '../../../facts/runtime/daemon.ts';
+import { brokenDelegates } from '../../../facts/runtime/oci-wrapper.ts';
 import { at } from '../../../facts/runtime/syntax/node.ts';
 import { CannotLook } from '../../../model/errors.ts';
 import { place, type Sourced } from '../../../model/evidence.ts';
@@ -38,18 +39,21 @@ export const crioPrograms: Fact<NeededProgram[]> = async ({ get }) => {
       return { ...spare, neededBy: `CRI-O's spare runtime ${name}`, effect: undefined };
     });
 
-  // CRI-O drops a spare runtime that is missing before it looks for that runtime's conmon.
+  const delegates = brokenDelegates(
+    { ...crio, finder, path: crio.launch.path.value },
+    find(handlerText(crio.handlers.get(chosen.value), 'runtime_path', chosen.value).value),
+  ).map((delegate): NeededProgram => ({ ...delegate, neededBy: `CRI-O's runtime ${chosen.value}`, effect: 'pods' }));
+
   const conmon = crio.setting('runtime.conmon');
-  const monitors = ociHandlers(crio)
-    .filter(([name, table]) => name === chosen.value || !find(handlerText(table, 'runtime_path', name).value).fault)
-    .map(([, table]) =>
-      conmon.value
-        ? conmon
-        : handlerText(crioHas(crio, 'hasMonitorKeys') === false ? undefined : table, 'monitor_path', 'conmon'),
-    );
+  const monitors = ociHandlers(crio, finder).map(([, table]) =>
+    conmon.value
+      ? conmon
+      : handlerText(crioHas(crio, 'hasMonitorKeys') === false ? undefined : table, 'monitor_path', 'conmon'),
+  );
   const pinns = crio.setting('runtime.pinns_path');
   return [
     ...runtimes.sort((a, b) => Number(!a.effect) - Number(!b.effect)),
+    ...(byFlag ? [] : delegates),
     ...monitors.map(needed),
     needed(pinns.value ? pinns : { value: 'pinns' }),
   ];

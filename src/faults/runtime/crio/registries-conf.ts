@@ -1,14 +1,12 @@
 import type { Crio } from '../../../facts/runtime/crio/config.ts';
+import { registriesPaths } from '../../../facts/runtime/crio/registries-paths.ts';
 import { crioHas } from '../../../facts/runtime/crio/releases.ts';
 import type { FileRefusal } from '../../../facts/runtime/file-refusal.ts';
 import { anyCase, at, type ConfigNode, entriesOf, textOf, textsOf } from '../../../facts/runtime/syntax/node.ts';
 import { compare, each, fields, listOf } from '../../../facts/runtime/syntax/schema.ts';
 import { parseToml } from '../../../facts/runtime/syntax/toml.ts';
-import { ifCaptured } from '../../../host/host.ts';
-import { CannotLook } from '../../../model/errors.ts';
 import { type Evidence, place } from '../../../model/evidence.ts';
 import type { Step } from '../../../model/fix.ts';
-import { LIMITS } from '../../../model/limits.ts';
 import type { Problem } from '../../../model/problem.ts';
 import type { RegistryFiles } from '../runtime-faults.ts';
 import { fileRefused, ignoredKeys, refusal, restarting, rewrite } from '../wording.ts';
@@ -30,13 +28,8 @@ const SCHEMA = fields(
 
 /** CRI-O loads registries.conf and its drop-ins as it starts. */
 export function registriesConf(crio: Crio): RegistryFiles {
-  const { host, option } = crio;
-  const main = option('registries-conf')?.value ?? '/etc/containers/registries.conf';
-  const directory = option('registries-conf-dir')?.value ?? '/etc/containers/registries.conf.d';
-  const dropIns = (ifCaptured(() => host.list(directory)) ?? [])
-    .filter((name) => name.endsWith('.conf'))
-    .map((name) => `${directory}/${name}`);
-  if (dropIns.length > LIMITS.imports) throw new CannotLook(`${directory} holds more than ${LIMITS.imports} files`);
+  const { host } = crio;
+  const [main, ...dropIns] = registriesPaths(crio);
   const files = [main, ...dropIns].filter(
     (path) => host.stat(path).type === 'file' || (path === main && host.stat(path).type === 'directory'),
   );
@@ -60,6 +53,7 @@ function faultsOf(crio: Crio, path: string, isDropIn: boolean): Problem[] {
   const slip =
     formatSlip(root, isDropIn) ??
     entrySlip(root) ??
+    (crioHas(crio, 'knowsAliases') === false ? undefined : aliasSlip(root)) ??
     (crioHas(crio, 'knowsPullFromMirror') ? mirrorSlip(root) : undefined);
   if (!slip) return ignoredKeys('CRI-O', strays);
   const { reason, source, fix, also, steps } = slip;
@@ -144,6 +138,19 @@ function entrySlip(root: ConfigNode): Slip | undefined {
     };
   }
   return conflict(registries);
+}
+
+function aliasSlip(root: ConfigNode): Slip | undefined {
+  // An empty value takes an earlier alias back.
+  const isFull = (image: string): boolean => /^$|^(?:localhost|[^/.:]*[.:][^/]*)\/[^:@]+$/.test(image);
+  const [name, node] = entriesOf(field(root, 'aliases')).find(([, { value }]) => !isFull(String(value))) ?? [];
+  return (
+    node && {
+      reason: `has an alias for "${name}" that lacks its registry, or has a tag`,
+      source: node.source,
+      fix: 'Write it as HOST/PATH, without a tag or a digest.',
+    }
+  );
 }
 
 function mirrorSlip(root: ConfigNode): Slip | undefined {

@@ -1,7 +1,7 @@
 import { type Fact, type FactContext, optional } from '../../../facts/fact.ts';
 import { containerdConfigs } from '../../../facts/runtime/containerd/config.ts';
 import { CONTAINERD } from '../../../facts/runtime/containerd/daemon.ts';
-import { type Docker, dockerFiles } from '../../../facts/runtime/docker/config.ts';
+import { type Docker, dataRoot, dockerFiles } from '../../../facts/runtime/docker/config.ts';
 import { FLAG_KEYS } from '../../../facts/runtime/docker/options.ts';
 import { unknownKeys } from '../../../facts/runtime/docker/refusals.ts';
 import { requiresSocketUnit } from '../../../facts/runtime/starters.ts';
@@ -11,8 +11,11 @@ import { unitNamed } from '../../../facts/systemd/unit.ts';
 import { isIP } from '../../../model/address.ts';
 import { place } from '../../../model/evidence.ts';
 import type { Problem } from '../../../model/problem.ts';
+import { likelyMeant } from '../../../model/text.ts';
 import { within } from '../../../model/version.ts';
 import { containerdRefused } from '../containerd/refusals.ts';
+import { unmountedVolume } from '../late-mount.ts';
+import { foreignAddresses } from '../listeners.ts';
 import type { ConfigReview } from '../runtime-faults.ts';
 import { badChoice, LOG_LEVELS, MOST_REPORTED, refusal, restarting, rewrite } from '../wording.ts';
 import { dockerStorageFaults } from './disk.ts';
@@ -22,12 +25,17 @@ export const dockerConfigReview: Fact<ConfigReview> = async (context) => {
   const docker = await context.get(dockerFiles);
   if (docker.refusal) return { faults: [dockerRefused(docker, docker.refusal)] };
   const removed = removedOptions(docker);
+  const listeners = ['hosts', 'metrics-addr'].flatMap((key) =>
+    docker.values(key).map((one): [string, typeof one] => [key, one]),
+  );
   const faults = [
     ...removed,
     ...badChoice('Docker', 'log-level', docker.values('log-level').at(-1) ?? { value: '' }, LOG_LEVELS),
-    ...[badValues, runtimeFaults, logOptions, doubtfulKeys].flatMap((rule) => rule(docker)),
+    ...[badValues, runtimeFaults, logOptions, unknownLogOption, doubtfulKeys].flatMap((rule) => rule(docker)),
     ...(removed.length > 0 ? [] : dockerStorageFaults(docker, await context.get(optional(mounts)))),
     ...(await serviceFaults(context, docker)),
+    ...(await context.get(foreignAddresses('Docker', listeners))),
+    ...(await context.get(unmountedVolume('Docker', docker.launch, dataRoot(docker)))),
   ];
   return { faults };
 };
@@ -146,6 +154,27 @@ function logOptions({ values, root }: Docker): Problem[] {
         fix: `Remove max-size and max-file from ${place(option.source)}, or use the json-file driver.`,
       },
     ),
+  ];
+}
+
+/** Those of json-file, and those that every driver takes. */
+const FILE_LOG_OPTIONS = /^(?:max-(?:file|size|buffer-size)|compress|(?:labels|env)(?:-regex)?|tag|mode|cache-.*)$/;
+
+function unknownLogOption({ values, root }: Docker): Problem[] {
+  const driver = values('log-driver').at(-1)?.value ?? 'json-file';
+  const bad = [
+    ...entriesOf(at(root, ['log-opts'])).map(([value, { source }]) => ({ value, source })),
+    ...values('log-opts').map(({ value, source }) => ({ value: value.replace(/=.*/s, ''), source })),
+  ].find(({ value }) => !FILE_LOG_OPTIONS.test(value));
+  if (!bad || !['json-file', 'local'].includes(driver)) return [];
+  const meant = likelyMeant(bad.value, ['max-file', 'max-size']);
+  const edit = meant ? `Write ${meant} in` : 'Remove it from';
+  return [
+    refusal('Docker', `Docker's log-opts do not fit ${driver}`, `the ${driver} log driver has no option ${bad.value}`, {
+      cause: 'docker-config-invalid',
+      evidence: [bad.source],
+      fix: `${edit} ${place(bad.source)}, then restart Docker.`,
+    }),
   ];
 }
 

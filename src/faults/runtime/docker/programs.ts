@@ -7,6 +7,7 @@ import { optDirectory } from '../../../facts/runtime/containerd/search.ts';
 import { unlessInstalledFirst } from '../../../facts/runtime/daemon.ts';
 import { type Docker, dockerConfig } from '../../../facts/runtime/docker/config.ts';
 import { dockerHas } from '../../../facts/runtime/docker/releases.ts';
+import { brokenDelegates } from '../../../facts/runtime/oci-wrapper.ts';
 import { at, textOf } from '../../../facts/runtime/syntax/node.ts';
 import { exists, ifCaptured } from '../../../host/host.ts';
 import type { NeededProgram } from '../../programs/needed.ts';
@@ -40,6 +41,9 @@ export const dockerPrograms: Fact<NeededProgram[]> = async ({ get }) => {
   return [
     ...helpers,
     { program: oldName && !oldName.fault ? oldName : program, source, neededBy: 'Docker', effect: 'pods' },
+    ...brokenDelegates({ ...docker, finder, path: directories }, program).map(
+      (delegate): NeededProgram => ({ ...delegate, neededBy: value, effect: 'pods' }),
+    ),
   ];
 };
 
