@@ -1,6 +1,7 @@
 import { utimesSync } from 'node:fs';
 import t from 'tap';
 import check from '../../checks/control-plane-pods.ts';
+import { registryAnswer } from '../../src/host/probes/registry.ts';
 import { API, apiServer, controlPlane, MANIFESTS, PKI } from '../support/control-plane.ts';
 import { reportOnTree } from '../support/inspect.ts';
 import { live, runningFor } from '../support/system.ts';
@@ -17,8 +18,9 @@ function exited(name, { ago = 10, lived = 1, ...more } = {}) {
   return { [name]: { runs: false, exit: { ...exit, logPath: logOf(name), ...more } } };
 }
 
-async function judged(states, files = {}, kubeletSeconds = 60) {
+async function judged(states, files = {}, kubeletSeconds = 60, registry = { step: 'request', status: 401 }) {
   const probes = {
+    [registryAnswer.id]: () => registry,
     'runtime-api': () => ({ outcome: 'serves', api: 'v1', version: '1.7.27' }),
     'container-states': ({ containers }) =>
       containers.map(({ name }) => ({ hasImage: true, runs: true, ...states[name] })),
@@ -93,6 +95,9 @@ t.test('a missing image', async (t) => {
   const missing = { 'kube-apiserver': { hasImage: false, runs: false } };
   t.match((await judged(missing)).findings, [{ status: 'warn', cause: 'control-plane-image-missing' }]);
   t.equal((await judged(missing, {}, 600)).status, 'fail');
+  t.match((await judged(missing, {}, 60, { step: 'lookup', trouble: 'ENOTFOUND' })).findings, [
+    { status: 'fail', message: /registry.example.test does not resolve/ },
+  ]);
   const never = { [API]: apiServer().replace('    image:', '    imagePullPolicy: Never\n    image:') };
   t.equal((await judged(missing, never)).status, 'fail');
 });

@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import t from 'tap';
 import { parse } from 'yaml';
@@ -103,6 +104,25 @@ t.test('an address that the host has lost', async (t) => {
   t.match(await found(etcd('192.0.2.99')), [{ ...FAILS, cause: 'control-plane-address-lost', observed: '192.0.2.11' }]);
   t.equal((await judged(etcd('192.0.2.11'))).status, 'pass');
   t.equal((await judged({ ...trie, [API]: apiServer('--advertise-address=203.0.113.7') })).status, 'pass', 'NAT');
+});
+
+t.test("etcd's database needs one sound page of its first two", async (t) => {
+  const tree = await writeCase(
+    controlPlane({
+      [`${MANIFESTS}/etcd.yaml`]: manifest('etcd', ['--data-dir=/var/lib/etcd'], '/var/lib/etcd'),
+      '/var/lib/etcd/member/snap/db': '',
+    }),
+  );
+  const statusWithMagicAt = async (offset) => {
+    const bytes = Buffer.alloc(32_768);
+    bytes.writeUInt32LE(0xed0cdaed, offset);
+    writeFileSync(`${tree.root}/var/lib/etcd/member/snap/db`, bytes);
+    return (await reportOnTree([staticPods], tree)).checks[0].status;
+  };
+  t.same(
+    [await statusWithMagicAt(16), await statusWithMagicAt(4112), await statusWithMagicAt(0)],
+    ['pass', 'pass', 'fail'],
+  );
 });
 
 t.test('a secret volume is refused from 1.34', async (t) => {

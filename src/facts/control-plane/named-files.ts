@@ -11,17 +11,20 @@ export interface NamedFile extends Server {
   hostPath?: string;
 }
 
-/** Each file that a component reads at its start, followed through the container's mounts. */
+/** Each file that a component reads at its start. */
 export function namedFiles(server: Server): NamedFile[] {
-  const { pod, container } = server;
-  const deepestFirst = container.mounts.toSorted((one, other) => other.path.length - one.path.length);
-  return container.flags
+  return server.container.flags
     .filter(({ name, value }) => FILE_FLAGS.includes(name) && value.startsWith('/'))
-    .map((flag) => {
-      const below = (path: string): string => posix.relative(posix.join('/', path), flag.value);
-      const mount = deepestFirst.find(({ path }) => below(path).split('/')[0] !== '..');
-      const volume = pod.volumes.find(({ name }) => name === mount?.volume);
-      if (!mount || !volume?.hostPath || mount.subPath.includes('$(')) return { ...server, flag, volume };
-      return { ...server, flag, volume, hostPath: posix.join(volume.hostPath, mount.subPath, below(mount.path)) };
-    });
+    .map((flag) => namedFile(server, flag));
+}
+
+/** Follows the flag's path through the container's mounts. */
+export function namedFile(server: Server, flag: PodFlag): NamedFile {
+  const below = (path: string): string => posix.relative(posix.join('/', path), posix.join('/', flag.value));
+  const [mount] = server.container.mounts
+    .filter(({ path }) => below(path).split('/')[0] !== '..')
+    .sort((one, other) => other.path.length - one.path.length);
+  const volume = server.pod.volumes.find(({ name }) => name === mount?.volume);
+  if (!mount || !volume?.hostPath || mount.subPath.includes('$(')) return { ...server, flag, volume };
+  return { ...server, flag, volume, hostPath: posix.join(volume.hostPath, mount.subPath, below(mount.path)) };
 }

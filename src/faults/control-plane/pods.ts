@@ -1,12 +1,15 @@
 import { COMPONENTS } from '../../facts/control-plane/components.ts';
 import { type ServerNow, serversNow } from '../../facts/control-plane/containers.ts';
 import { isStillThere } from '../../facts/control-plane/static-pods.ts';
-import { type Fact, optional } from '../../facts/fact.ts';
+import { type Fact, type FactContext, optional } from '../../facts/fact.ts';
 import type { Exit } from '../../host/probes/cri/containers.ts';
 import { Broken } from '../../model/errors.ts';
 import type { Problem } from '../../model/problem.ts';
+import { listed } from '../../model/text.ts';
+import { failuresToPull } from '../pause-image/reach.ts';
 import { addressProblems } from './addresses.ts';
 import { certificateProblems } from './certificates.ts';
+import { etcdDataProblems } from './etcd-data.ts';
 import { fileProblems } from './files.ts';
 import { manifestProblems } from './manifests.ts';
 import type { LastError } from './pod-log.ts';
@@ -23,15 +26,17 @@ const FROM_OUTSIDE = [137, 143, 255];
 const EXPLANATIONS = [
   ['static-pods', manifestProblems],
   ['static-pods', fileProblems],
+  ['static-pods', etcdDataProblems],
   ['static-pods', addressProblems],
   ['control-plane-certificates', certificateProblems],
 ] as const;
 
-export const podProblems: Fact<Problem[]> = async ({ host, get }) => {
+export const podProblems: Fact<Problem[]> = async (context) => {
+  const { host, get } = context;
   const all = (await get(serversNow)).toSorted(
     (one, other) => COMPONENTS.indexOf(one.component) - COMPONENTS.indexOf(other.component),
   );
-  const problems = all.flatMap(missingImage);
+  const problems = (await Promise.all(all.map((server) => missingImage(context, server)))).flat();
   const crashed = all.filter(({ exit, hasImage }) => exit && exit.status !== 0 && hasImage !== false);
   if (crashed.length === 0) return problems;
 
@@ -55,24 +60,30 @@ function waitsForAnother(error: LastError | undefined): boolean {
   return error?.known ? error.known.cause === 'etcd-unreachable' : WAITS_FOR_ANOTHER.test(error?.text ?? '');
 }
 
-function missingImage({ component, container, hasImage, runs, triedFor = 0 }: ServerNow): Problem[] {
+async function missingImage({ get }: FactContext, server: ServerNow): Promise<Problem[]> {
+  const { component, container, hasImage, runs, triedFor = 0 } = server;
   if (hasImage !== false) return [];
   const { image, imageSource, neverPulls } = container;
-  // The container that runs may be that of the manifest before an upgrade.
-  const isOverdue = !runs && triedFor > STARTUP_MS;
-  const why = neverPulls
-    ? 'and its imagePullPolicy is Never'
-    : isOverdue
-      ? `and the kubelet has not pulled it in ${Math.floor(triedFor / 60_000)} minutes`
-      : 'so it starts only if the runtime can pull that';
+  const failures = neverPulls ? [] : ((await get(optional((context) => failuresToPull(context, image)))) ?? []);
+  const obstacles = [
+    neverPulls && 'its imagePullPolicy is Never',
+    failures.length > 0 && `cannot pull it, as ${listed([...new Set(failures.map(({ reason }) => reason))])}`,
+    !runs && triedFor > STARTUP_MS && `has not pulled it in ${Math.floor(triedFor / 60_000)} minutes`,
+  ];
+  const obstacle = obstacles.find(Boolean);
   return [
     {
       cause: 'control-plane-image-missing',
-      stops: isOverdue || (neverPulls && !runs) ? 'cluster' : undefined,
+      // The container that runs may be that of the manifest before an upgrade.
+      stops: obstacle && !runs ? 'cluster' : undefined,
       basis: 'seen',
       summary: `the image of ${component} is not on this node`,
-      message: `${component} needs the image ${image}, which the runtime does not have, ${why}.`,
-      evidence: [imageSource],
+      message: `${component} needs the image ${image}. The runtime does not have it, and ${obstacle || 'must pull it first'}.`,
+      evidence: [imageSource, ...failures.flatMap(({ evidence }) => evidence)],
+      fix: failures[0] && {
+        text: `If ${image} is the right name, load it into the runtime from an archive.`,
+        alternatives: [failures[0].fix],
+      },
       transient: !neverPulls,
     },
   ];

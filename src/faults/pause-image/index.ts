@@ -14,10 +14,8 @@ import type { Problem } from '../../model/problem.ts';
 import { listed } from '../../model/text.ts';
 import { containerdPauseFix } from '../runtime/containerd/pause-image.ts';
 import { imageNameProblem } from '../runtime/image-name.ts';
-import { tryServer, type Unreachable } from './reach.ts';
+import { failuresToPull, type Unreachable } from './reach.ts';
 
-const REGISTRY_MS = 3000;
-const MOST_SERVERS = 6;
 const PUBLIC_REGISTRIES = ['registry.k8s.io', 'k8s.gcr.io'];
 
 const KINDS: Readonly<Record<Unreachable['kind'], string>> = {
@@ -40,7 +38,7 @@ export const pauseImageFaults: Fact<Problem[]> = async (context) => {
   return asked ?? (await get(optional(() => pastTheMirror(context, pulling)))) ?? [];
 };
 
-async function unpullable(context: FactContext, { pauseImage, sourcesOf }: Pulling): Promise<Problem[]> {
+async function unpullable(context: FactContext, { pauseImage }: Pulling): Promise<Problem[]> {
   const { host, get } = context;
   const [cri, { kind, unit }, status] = await Promise.all([get(criSocket), get(runtime), get(statusOfRuntime)]);
   const image = status.sandboxImage ?? pauseImage?.value;
@@ -48,14 +46,10 @@ async function unpullable(context: FactContext, { pauseImage, sourcesOf }: Pulli
   const { stored, others } = await host.probe(storedImage, { ...cri, image });
   if (stored) return [];
 
-  const { title, launch } = RUNTIMES[kind];
-  const { environment } = await get(launch);
-  const sources = sourcesOf(imageName(image));
-  if (sources.length > MOST_SERVERS) return [];
-  const tried = await Promise.all(sources.map((one) => tryServer(host, one, environment, REGISTRY_MS)));
-  const failures = tried.flatMap((one) => one ?? []);
+  const { title } = RUNTIMES[kind];
+  const failures = await failuresToPull(context, image);
   const [first] = failures;
-  if (!first || failures.length < sources.length) return [];
+  if (!first) return [];
 
   const load = `Load ${image} into the runtime from an archive.`;
   const awaitsRestart = pauseImage?.source !== undefined && pauseImage.value !== image;

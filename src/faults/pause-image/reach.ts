@@ -1,8 +1,10 @@
 import { parseEndpoint } from '../../facts/cluster/endpoint.ts';
 import { bypassesProxy } from '../../facts/cluster/no-proxy.ts';
 import { hostAndPort } from '../../facts/dns/names.ts';
-import type { Host } from '../../facts/fact.ts';
-import type { ImageSource } from '../../facts/runtime/image-sources.ts';
+import type { FactContext, Host } from '../../facts/fact.ts';
+import { type ImageSource, imageName } from '../../facts/runtime/image-sources.ts';
+import { RUNTIMES } from '../../facts/runtime/index.ts';
+import { runtime } from '../../facts/runtime/selection.ts';
 import { type Environment, isOpaque } from '../../facts/syntax/argument.ts';
 import { type RegistryAnswer, registryAnswer } from '../../host/probes/registry.ts';
 import type { Evidence } from '../../model/evidence.ts';
@@ -15,6 +17,9 @@ export interface Unreachable {
   fix: string;
   evidence: (Evidence | undefined)[];
 }
+
+const REGISTRY_MS = 3000;
+const MOST_SERVERS = 6;
 
 /** Where Go looks. */
 const SYSTEM_BUNDLES = [
@@ -34,8 +39,18 @@ const CONNECTIONS: Readonly<Record<string, string>> = {
   EHOSTUNREACH: 'has no route from this host',
 };
 
+/** Why each server that the runtime would pull the image from is of no use. None if one may be. */
+export async function failuresToPull({ host, get }: FactContext, image: string): Promise<Unreachable[]> {
+  const { pulling, launch } = RUNTIMES[(await get(runtime)).kind];
+  const sources = pulling ? (await get(pulling)).sourcesOf(imageName(image)) : [];
+  if (sources.length > MOST_SERVERS) return [];
+  const { environment } = await get(launch);
+  const tried = await Promise.all(sources.map((one) => tryServer(host, one, environment, REGISTRY_MS)));
+  return tried.every((one) => one !== undefined) ? tried : [];
+}
+
 /** Undefined if the server answers, or if what happened here need not happen to the runtime. */
-export async function tryServer(
+async function tryServer(
   host: Host,
   { url, authorities, insecure, source }: ImageSource,
   environment: Environment,

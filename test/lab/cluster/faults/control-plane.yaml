@@ -42,7 +42,7 @@
 60-port-6443-taken:
   stage: control-plane
   node: |
-    systemd-run socat TCP-LISTEN:6443,fork,reuseaddr TCP:192.0.2.10:6444
+    systemd-run socat TCP-LISTEN:6443,fork,reuseaddr TCP:127.0.0.1:6444
     wait_for socat -u /dev/null TCP:127.0.0.1:6443
   shows: pod_logged 'address already in use'
   names: 6443 is taken
