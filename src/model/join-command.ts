@@ -11,6 +11,8 @@ export interface JoinCommand {
   nodeName?: string;
   criSocket?: string;
   controlPlane: boolean;
+  /** It has patches or flags for the kubelet, which may override the cluster's config. */
+  tunesKubelet: boolean;
   /** The names of kubeadm's preflight checks that it is to ignore, in lower case. */
   ignored: readonly string[];
   /** kubeadm takes a proxy from the shell that it is run in. Present if this shell has one. */

@@ -43,6 +43,8 @@ async function tried(
 const leftover = (pair) => ({ '/var/lib/kubelet/pki/kubelet-client-current.pem': pair });
 const withFlags = (more) => `--token ${TOKEN} ${PIN} ${more}`;
 const taken = { [NODE]: nodeWith() };
+const swapOn = { '/proc/swaps': 'Filename Type Size Used Priority\n/swapfile file 1024 0 -2\n' };
+const handingOut = (kubelet) => ({ '/api/v1/namespaces/kube-system/configmaps/kubelet-config': { data: { kubelet } } });
 const SENT = true;
 
 const rows = {
@@ -83,6 +85,9 @@ const rows = {
   "this cluster's certificate": ['pass', undefined, { files: leftover(nodePair()) }, SENT],
   'no forwarding': ['fail', 'forwarding-off', { files: { '/proc/sys/net/ipv4/ip_forward': '0\n' } }, SENT],
   'no runtime': ['fail', 'runtime-down', { flags: withFlags('--cri-socket unix:///run/none.sock') }, SENT],
+  'swap, which the cluster forbids': ['fail', 'swap-on', { files: swapOn, routes: handingOut('maxPods: 9') }, SENT],
+  'swap, which it allows': ['pass', undefined, { files: swapOn, routes: handingOut('failSwapOn: false') }, SENT],
+  'a name that no Node can have': ['fail', 'node-name-invalid', { flags: withFlags('--node-name node_1') }],
   'an expired token': ['fail', 'join-token-invalid', { flags: `--token oldold.0123456789abcdef ${PIN}` }],
   'a mistyped token': ['fail', 'join-token-invalid', { flags: `--token abcdef.0123456789abcdee ${PIN}` }],
   'the hash of another CA': ['fail', 'join-ca-hash-wrong', { info: (url) => clusterInfo(url, [other]) }],

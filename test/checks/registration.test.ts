@@ -63,7 +63,7 @@ const rows = {
   'no Node just after the start': ['warn', 'node-deleted', {}, { files: old, runsFor: 3 }],
   'no Node just after the certificate came': ['warn', 'node-deleted', {}],
   'no Node and no kubelet': ['pass', undefined, {}, { runsFor: null }],
-  'a new node without its network': ['warn', 'node-not-ready', notReady('NetworkReady=false', 300)],
+  'a new node without its network': ['warn', 'node-not-ready', notReady('NetworkReady=false', 300), { runsFor: 300 }],
   'a node that stays NotReady': ['fail', 'node-not-ready', notReady('something new', 300)],
   'NotReady from before the reboot': ['warn', 'node-not-ready', notReady('something new', 9000), { runsFor: 5 }],
   'a cordoned node': ['warn', 'node-unschedulable', { [NODE]: nodeWith({}, { spec: { unschedulable: true } }) }],
@@ -133,16 +133,16 @@ const client = (...rest) => request('kube-apiserver-client-kubelet', ...rest);
 const asksToServe = () => ({ [CONFIG]: { append: 'serverTLSBootstrap: true\n' } });
 const late = () => ({ [STORED]: nodePair({ from: -350, until: 15 }) });
 const requests = {
-  'a fresh request': ['warn', /csr-mine, waits for approval/, client(2), waiting],
+  'a fresh request': ['warn', /csr-mine, waits for approval/, client(2), waiting, 3],
   'a request that nobody approves': ['fail', /csr-mine, waits for approval/, client(300), waiting],
   'a denied request': ['fail', /was denied: no/, client(2, [{ type: 'Denied', message: 'no' }]), waiting],
   'a request that nothing signs': ['fail', /nothing has signed it/, client(300, [{ type: 'Approved' }]), waiting],
   'a serving request': ['warn', /serving certificate.*csr-mine/, request('kubelet-serving', 300), asksToServe],
   'a renewal that is overdue': ['warn', /should have renewed.*csr-mine/, client(300), late],
 };
-for (const [name, [status, message, routes, files]] of Object.entries(requests)) {
+for (const [name, [status, message, routes, files, runsFor]] of Object.entries(requests)) {
   t.test(`credentials names ${name}`, async (t) => {
-    const { result } = await asked(t, routes, { files, checks: [credentials] });
+    const { result } = await asked(t, routes, { files, runsFor, checks: [credentials] });
     t.match(
       result.findings.find((one) => one.status !== 'pass'),
       { status, message, basis: 'both' },

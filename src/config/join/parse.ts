@@ -26,7 +26,7 @@ const SWITCHES = [
 ];
 
 /** The command's settings before they are validated. An empty text is one that is not set. */
-interface Given extends Pick<JoinCommand, 'controlPlane' | 'ignored' | 'caHashes'> {
+interface Given extends Pick<JoinCommand, 'controlPlane' | 'tunesKubelet' | 'ignored' | 'caHashes'> {
   endpoint: string;
   discoveryFile: string;
   discoveryToken: string;
@@ -61,6 +61,7 @@ export function parseJoinCommand(pasted: string, readConfig: (path: string) => s
         caHashes: list('discovery-token-ca-cert-hash'),
         unverified: isOn('discovery-token-unsafe-skip-ca-verification'),
         controlPlane: isOn('control-plane') || isOn('experimental-control-plane'),
+        tunesKubelet: false,
         nodeName: '',
         criSocket: '',
         ignored: [],
@@ -70,6 +71,7 @@ export function parseJoinCommand(pasted: string, readConfig: (path: string) => s
   const skipsPreflight = list('skip-phases').includes('preflight') ? ['all'] : [];
   return validated({
     ...given,
+    tunesKubelet: given.tunesKubelet || flags.has('patches') || flags.has('experimental-patches'),
     nodeName: last('node-name') || given.nodeName,
     criSocket: last('cri-socket') || given.criSocket,
     ignored: [...given.ignored, ...list('ignore-preflight-errors'), ...skipsPreflight],
@@ -119,6 +121,7 @@ function fromConfig(path: string, text: string): Given {
     caHashes: texts(fieldOf(byToken, 'caCertHashes')),
     unverified: fieldOf(byToken, 'unsafeSkipCAVerification') === true,
     controlPlane: Boolean(fieldOf(config, 'controlPlane')),
+    tunesKubelet: Boolean(fieldOf(config, 'patches') ?? fieldOf(node, 'kubeletExtraArgs')),
     nodeName: textAt(node, 'name'),
     criSocket: textAt(node, 'criSocket'),
     ignored: [
@@ -129,7 +132,7 @@ function fromConfig(path: string, text: string): Given {
 }
 
 function validated(given: Given): JoinCommand {
-  const { endpoint, discoveryFile, discoveryToken, caHashes, controlPlane } = given;
+  const { endpoint, discoveryFile, discoveryToken, caHashes, controlPlane, tunesKubelet } = given;
   const bootstrapToken = given.bootstrapToken || discoveryToken;
   if ([discoveryToken, bootstrapToken].some((token) => token && !/^[a-z0-9]{6}\.[a-z0-9]{16}$/.test(token)))
     throw mangled('the token is not 6 and 16 lower-case letters or digits with a dot between; was it cut short?');
@@ -138,6 +141,7 @@ function validated(given: Given): JoinCommand {
     nodeName: given.nodeName.trim().toLowerCase() || undefined,
     criSocket: given.criSocket || undefined,
     controlPlane,
+    tunesKubelet,
     ignored: given.ignored.map((name) => name.trim().toLowerCase()),
   };
   if (discoveryFile && discoveryToken) throw mangled('kubeadm takes a discovery file or a discovery token, not both');

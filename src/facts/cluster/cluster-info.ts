@@ -61,7 +61,10 @@ export const KUBEADM_CONFIG: Question<{ version: string; hasStableEndpoint: bool
 };
 
 /** Before 1.24 its name ends in the version. */
-export const KUBELET_CONFIG: Question<never> = {
+export const KUBELET_CONFIG: Question<{ failSwapOn: boolean }> = {
   path: '/api/v1/namespaces/kube-system/configmaps/kubelet-config',
-  read: () => undefined,
+  read(body) {
+    const { data } = parseYaml('kubelet-config', textAt(body, 'data', 'kubelet'));
+    return data ? { failSwapOn: fieldOf(data, 'failSwapOn') !== false } : undefined;
+  },
 };

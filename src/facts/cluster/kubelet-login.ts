@@ -2,7 +2,7 @@ import type { Files } from '../../host/host.ts';
 import type { Login } from '../../host/probes/api-request.ts';
 import { Broken, NotApplicable } from '../../model/errors.ts';
 import { type Fact, optional } from '../fact.ts';
-import { KUBELET_UNIT } from '../kubelet/launch.ts';
+import { kubeletUnit } from '../kubelet/launch.ts';
 import { runOf } from '../kubelet/running.ts';
 import { stage } from '../kubelet/stage.ts';
 import { type Ask, clientOf } from './api-client.ts';
@@ -51,4 +51,4 @@ export const kubeletLogin: Fact<KubeletLogin> = async ({ host, get }) => {
 
 /** For how long the kubelet has been running. Undefined if it is not, or that cannot be seen. */
 export const kubeletAgeMs: Fact<number | undefined> = async ({ get }) =>
-  (await get(optional(runOf(KUBELET_UNIT))))?.since?.age;
+  (await get(optional(runOf(await get(kubeletUnit)))))?.since?.age;

@@ -76,7 +76,12 @@ export function clientFix(kubelet: KubeletCommand, state: Unusable): Fix | strin
   const mend = culprit.dated
     ? ''
     : `${culprit.missing ? 'Restore' : 'Repair or restore'} ${culprit.path ?? kubeconfig.path}. `;
-  return clockHint(culprit) + mend + renew;
+  const text = clockHint(culprit) + mend + renew;
+  // kubeadm removes the bootstrap kubeconfig as it gives up.
+  if (!(flaw.missing && flaw.subject === 'pair' && state.fallback?.missing)) return text;
+  const neverGranted =
+    "If kubeadm join has just given up, this node's certificate request was not granted. See why with kubectl get csr, and approve it while you join again.";
+  return { text, alternatives: [neverGranted] };
 }
 
 export function useStored(kubeconfig: Kubeconfig, spare: string): Fix {

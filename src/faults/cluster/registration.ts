@@ -9,6 +9,7 @@ import { type Fact, type FactContext, optional } from '../../facts/fact.ts';
 import { SETTLING_MS } from '../../facts/kubelet/running.ts';
 import { kubeletSettings } from '../../facts/kubelet/settings.ts';
 import { nodeName } from '../../facts/node/node-name.ts';
+import { dateText } from '../../facts/system/certificates.ts';
 import type { ApiAnswer } from '../../host/probes/api-request.ts';
 import { Broken, CannotLook } from '../../model/errors.ts';
 import { pass } from '../../model/finding.ts';
@@ -17,7 +18,7 @@ import type { Problem } from '../../model/problem.ts';
 import { approval, renewal } from './credential-fixes.ts';
 import { nodeOutcomes } from './node-status.ts';
 
-const REGISTRABLE = /^[a-z0-9](?:[a-z0-9.-]{0,251}[a-z0-9])?$/;
+export const REGISTRABLE = /^[a-z0-9](?:[a-z0-9.-]{0,251}[a-z0-9])?$/;
 
 export const registration: Fact<Outcome[]> = async (context) => {
   const { get } = context;
@@ -33,7 +34,7 @@ export const registration: Fact<Outcome[]> = async (context) => {
 
   const outcomes =
     status === 401
-      ? [await unauthorized(context, login)]
+      ? [await unauthorized(context, login, refusal)]
       : status === 403
         ? [await forbidden(context, login, name, refusal)]
         : !answer
@@ -48,7 +49,11 @@ export const registration: Fact<Outcome[]> = async (context) => {
   );
 };
 
-async function unauthorized({ get }: FactContext, { state }: KubeletLogin): Promise<Problem> {
+async function unauthorized(
+  { get }: FactContext,
+  { state }: KubeletLogin,
+  { time = 0 }: ApiAnswer<unknown>,
+): Promise<Problem> {
   const kubelet = await get(kubeletSettings);
   const { kubeconfig } = state;
   const shared = { stops: 'cluster', transient: false, observed: '401 Unauthorized' } as const;
@@ -66,6 +71,14 @@ async function unauthorized({ get }: FactContext, { state }: KubeletLogin): Prom
       message: `The API server refuses the ${what} in ${kubeconfig.path}. It has expired, was deleted, or is from another cluster.`,
       evidence: [{ path: kubeconfig.path }],
       fix: bootstraps ? newToken : renewal(kubelet, kubeconfig.path),
+    };
+  }
+  if (time > certificate.notAfter) {
+    return {
+      ...shared,
+      cause: 'client-certificate-expired',
+      message: `The API server refuses the kubelet's client certificate, which by its clock expired on ${dateText(certificate.notAfter)}. This host's clock is behind, so the kubelet has not renewed it.`,
+      evidence: [stored ? { path: stored } : kubeconfig.certificate?.source],
     };
   }
   const { bootstrap } = await get(kubeconfigs);

@@ -24,12 +24,16 @@ export function contactProblem(api: ApiContact, pod?: string): Problem | undefin
 /** A server that lets nobody in without a login shows its health only to the kubelet's. */
 export const healthProblem: Fact<Problem | undefined> = async ({ host, get }) => {
   const api = await get(apiContact);
-  const { outcome, status = 0 } = api.contact;
-  if (outcome !== 'served' || api.distrust || !api.endpoint.tls || (status < 500 && status !== 401 && status !== 403))
-    return undefined;
-  const ask = status >= 500 ? clientOf(host, api, undefined, ANONYMOUS) : (await get(kubeletLogin)).ask;
+  const { outcome, status } = api.contact;
+  if (outcome !== 'served' || api.distrust || !api.endpoint.tls) return undefined;
+  const needsLogin = status === 401 || status === 403;
+  if (status !== undefined && status < 500 && !needsLogin) return undefined;
+  const ask = needsLogin ? (await get(kubeletLogin)).ask : clientOf(host, api, undefined, ANONYMOUS);
   const answer = await ask(HEALTH);
-  return (answer.status ?? 0) >= 500 ? unhealthy(api, answer.status, answer.value) : undefined;
+  const latest = answer.status ?? status;
+  if (latest !== undefined) return latest >= 500 ? unhealthy(api, latest, answer.value) : undefined;
+  const message = `${whereIs(api)} completes the TLS handshake, and twice gave no answer to /healthz.`;
+  return { ...unhealthy(api, latest), message };
 };
 
 export function unhealthy(api: ApiContact, status: number | undefined, failing: readonly string[] = []): Problem {

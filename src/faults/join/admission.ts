@@ -5,20 +5,30 @@ import { loginOf } from '../../facts/cluster/kubeconfig.ts';
 import { newestRequest, nodeNamed, VERSION } from '../../facts/cluster/questions.ts';
 import { type Fact, type FactContext, optional } from '../../facts/fact.ts';
 import { kubeletVersion } from '../../facts/kubelet/launch.ts';
+import { activeSwap } from '../../facts/node/swap.ts';
+import { thisNode } from '../../facts/node/this-node.ts';
 import { programFinder } from '../../facts/programs/finder.ts';
 import type { ApiAnswer } from '../../host/probes/api-request.ts';
 import { programOutput } from '../../host/probes/program.ts';
 import { CannotLook } from '../../model/errors.ts';
+import type { Evidence } from '../../model/evidence.ts';
 import type { JoinCommand } from '../../model/join-command.ts';
 import type { Problem } from '../../model/problem.ts';
 import { atLeast, parseVersion, type Version } from '../../model/version.ts';
 import { skewProblems } from '../cluster/skew.ts';
+import { ownSwapoff } from '../node/swap-workarounds.ts';
 import { refusal, type Verified } from './discovery.ts';
 
 const kubeadmVersion: Fact<Version | undefined> = async ({ host, get }) => {
   const { path, format, fault } = (await get(programFinder)).find('kubeadm');
   if (!path || format !== 'elf' || fault) return undefined;
   return parseVersion((await host.probe(programOutput, { program: path, args: ['version', '-o', 'short'] })).stdout);
+};
+
+/** Swap that neither the kubelet's own flags nor its unit will see to. */
+const fatalSwap: Fact<Evidence | undefined> = async ({ get }) => {
+  const [{ kubelet }, active] = await Promise.all([get(thisNode), get(activeSwap)]);
+  return kubelet.get('failSwapOn').value && !ownSwapoff(kubelet.launch, active) ? active[0]?.source : undefined;
 };
 
 const isRefused = ({ status }: ApiAnswer<unknown>): boolean => status === 403 || status === 404;
@@ -80,6 +90,11 @@ export async function admissionProblems(
       message: 'kubeadm adds no control-plane node to a cluster without a stable controlPlaneEndpoint.',
       fix: "Put a load balancer before the API server, add its name to the server's certificate, and set it as controlPlaneEndpoint in the ConfigMap kubeadm-config.",
     });
+  }
+  const swap = kubeletConfig.value?.failSwapOn && !join.tunesKubelet ? await get(optional(fatalSwap)) : undefined;
+  if (swap) {
+    const message = "The join will time out, because swap is on, and with the cluster's config the kubelet then exits.";
+    problems.push({ cause: 'swap-on', basis: 'predicted', message, evidence: [swap] });
   }
   const declared = parseVersion(config.value?.version ?? '');
   if (kubeadm && declared && kubeadm.minor - declared.minor > 1) {

@@ -4,6 +4,7 @@ import { nodeName } from '../../facts/node/node-name.ts';
 import { NotApplicable } from '../../model/errors.ts';
 import { pass, unknown } from '../../model/finding.ts';
 import type { JoinCommand } from '../../model/join-command.ts';
+import { REGISTRABLE } from '../cluster/registration.ts';
 import { whereIs } from '../cluster/server.ts';
 import { admissionProblems } from './admission.ts';
 import { discover } from './discovery.ts';
@@ -25,6 +26,12 @@ export const joinOutcomes: Fact<Outcome[]> = async (context) => {
 
 async function clusterOutcomes(context: FactContext, join: JoinCommand): Promise<Outcome[]> {
   if (!context.host.live) return [unknown('the cluster can only be asked from a running host')];
+  const name = join.nodeName ?? (await context.get(nodeName)).name;
+  if (!REGISTRABLE.test(name)) {
+    const message = `kubeadm will refuse the node's name "${name}", which is not a DNS subdomain.`;
+    const fix = 'Rename the host, or give --node-name, with only letters, digits, "-" and ".".';
+    return [{ cause: 'node-name-invalid', stops: 'cluster', transient: false, message, fix }];
+  }
   const { problems, verified } = await discover(context, join);
   if (problems.length > 0) return problems;
   if (!verified) {
@@ -34,7 +41,6 @@ async function clusterOutcomes(context: FactContext, join: JoinCommand): Promise
       ),
     ];
   }
-  const name = join.nodeName ?? (await context.get(nodeName)).name;
   const found = await Promise.all([
     admissionProblems(context, join, verified, name),
     leftoverCertificate(context, name, verified),
