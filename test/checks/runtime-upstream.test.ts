@@ -70,7 +70,11 @@ expectEach(t, config, 'unknown', {
 });
 
 t.test('the commands mend a value that was surely meant otherwise', async (t) => {
-  const lines = ['[crio.runtime]', 'default_capabilities = ["CAP_KILL"]', 'default_sysctls = ["kernel.msgmax = 1"]'];
+  const lines = [
+    '[crio.runtime]',
+    'default_capabilities = ["CAP_CHOWN", "CAP_KILL"]',
+    'default_sysctls = ["kernel.msgmax = 1"]',
+  ];
   t.equal((await afterFix(config, crioAt('1.34.3', ...lines))).status, 'pass');
 });
 

@@ -11,9 +11,9 @@ import { parseCpuSet } from '../../../facts/syntax/go-values.ts';
 import { exists } from '../../../host/host.ts';
 import { place } from '../../../model/evidence.ts';
 import type { Problem } from '../../../model/problem.ts';
-import { nearest } from '../../../model/text.ts';
+import { listed, nearest } from '../../../model/text.ts';
 import { atLeast } from '../../../model/version.ts';
-import { fileRefused, refusal, rewrite } from '../wording.ts';
+import { fileRefused, MOST_REPORTED, refusal, rewrite } from '../wording.ts';
 
 /** What CRI-O demands of a value, or of each entry of a list. */
 interface Rule {
@@ -125,18 +125,20 @@ function breaches(crio: Crio, { key, since, takes, must, meant }: Rule): Problem
   const isOverridden = crio.option(keys[0] === 'default' ? 'runtimes' : name.replaceAll('_', '-'));
   if (isOverridden || (since && !(crio.version && atLeast(crio.version, since)))) return [];
   const node = keys[0] === 'default' ? at(handlerOf(crio), [name], anyCase) : crio.field(...keys);
-  const bad = (node?.items ?? (node ? [node] : [])).find(({ value }) => !takes(String(value), crio));
-  if (!bad) return [];
-  const { value, source } = bad;
-  const better = meant?.(String(value));
-  const edit = better ? `Write "${better}" in ${place(source)}` : `Correct or remove it in ${place(source)}`;
+  const bad = (node?.items ?? (node ? [node] : [])).filter(({ value }) => !takes(String(value), crio));
+  if (!bad[0]) return [];
+  const { value, source } = bad[0];
+  const better = bad.slice(0, MOST_REPORTED).flatMap((one) => meant?.(String(one.value)) ?? []);
+  const isSure = better.length === bad.length;
+  const edits = isSure ? bad.map((one, at) => rewrite(one.source, `"${one.value}"`, `"${better[at]}"`)) : [undefined];
+  const edit = isSure ? `Write ${listed(better.map((one) => `"${one}"`))}` : 'Correct or remove it';
   return [
     refusal('CRI-O', `CRI-O's ${name} is not valid`, `${name} has ${JSON.stringify(value)}, and must ${must}`, {
       cause: 'crio-config-invalid',
       evidence: [source],
       fix: {
-        text: `${edit}, then restart CRI-O.`,
-        steps: better ? rewrite(source, `"${value}"`, `"${better}"`) : undefined,
+        text: `${edit} in ${place(source)}, then restart CRI-O.`,
+        steps: edits.every((steps) => steps !== undefined) ? edits.flat() : undefined,
       },
     }),
   ];
@@ -144,8 +146,8 @@ function breaches(crio: Crio, { key, since, takes, must, meant }: Rule): Problem
 
 /** CRI-O reads every OCI hook as it starts. */
 export function badHooks({ host, launch, field, option }: Crio): Problem[] {
-  const listed = field('runtime', 'hooks_dir');
-  const directories = listed ? textsOf(listed).map(({ value }) => value) : ['/usr/share/containers/oci/hooks.d'];
+  const named = field('runtime', 'hooks_dir');
+  const directories = named ? textsOf(named).map(({ value }) => value) : ['/usr/share/containers/oci/hooks.d'];
   return (option('hooks-dir') ? [] : directories)
     .flatMap((directory) => ifKnown(() => host.list(directory).map((name) => posix.join(directory, name))))
     .filter((path) => path.endsWith('.json') && !writesFirst(launch, path))
