@@ -6,7 +6,7 @@ import type { JudgedLookup } from '../src/faults/dns/lookup.ts';
 import type { Evidence } from '../src/model/evidence.ts';
 import { place } from '../src/model/evidence.ts';
 import { pass } from '../src/model/finding.ts';
-import type { Problem } from '../src/model/problem.ts';
+import { fixOf, type Problem } from '../src/model/problem.ts';
 
 const needs = { api: attempt(apiName), extras: extraNames, registry: optional(registryName) };
 
@@ -39,7 +39,16 @@ function judgeApiName(lookup: ApiName): Outcome {
   if (proxied)
     return problemOf(problem, `This host cannot resolve ${name}, which the kubelet leaves to its proxy.`, source);
   const lead = `This host cannot resolve ${name}, so it cannot reach the API server.`;
-  return { ...problemOf(problem, lead, source), stops: 'cluster' as const, expected: `an address for ${name}` };
+  const fix = fixOf(problem);
+  // Mending DNS does not help a name that was never in it.
+  const inHosts = `If ${name} was only ever in /etc/hosts, put its line back there, and in whatever writes that file, such as cloud-init.`;
+  const mayBeLocal = !name.startsWith('api-int.') && !lookup.inquiry?.entries.length;
+  return {
+    ...problemOf(problem, lead, source),
+    stops: 'cluster' as const,
+    expected: `an address for ${name}`,
+    fix: mayBeLocal ? { ...fix, alternatives: [...(fix.alternatives ?? []), inHosts] } : fix,
+  };
 }
 
 function judgePin({ name, source }: ApiName, { line, address, isCertain }: LoopbackPin): Outcome {

@@ -193,3 +193,7 @@ t.test('a name that the hosts file sends to loopback needs a server on this host
     t.equal((await onOkd({ ...pin(API_INT), [path]: entry })).status, 'pass', path);
   }
 });
+
+t.test('offers the hosts file for a name that may never have been in DNS', async (t) => {
+  t.match((await inTree({ [RESOLV]: '' })).findings[0].alternatives.at(-1), /only ever in \/etc\/hosts/);
+});
