@@ -47,6 +47,7 @@ const ROWS = {
   'A check': [seconds(timeouts.check)],
   'All checks of one attempt': [seconds(timeouts.run)],
   'A name server': [seconds(timeouts.dns)],
+  'A request to the API server': [seconds(constant('API_ANSWER_MS'))],
   "A connection, or the kubelet's health endpoint": [seconds(constant('CONNECT_MS'))],
   "A program that the agent runs, or the runtime's socket": [seconds(LIMITS.programMs)],
   "A program's output": [size(LIMITS.programOutputBytes)],

@@ -156,7 +156,7 @@ t.test('api-server names what fails in /healthz, and a certificate near its end'
     status: 'fail',
     cause: 'etcd-unreachable',
   });
-  t.match(await finding({ '/healthz': [503, 'no back end'] }), { status: 'fail', cause: 'api-unhealthy' });
+  t.match(await finding({ '/healthz': [503, 'no back end'] }), { status: 'fail', cause: 'api-server-unhealthy' });
   t.match(await finding({ '/healthz': [500, '[-]poststarthook/rbac/bootstrap-roles failed\n'] }), { status: 'warn' });
   t.match(await finding({}, { from: -345, until: 20 }), { status: 'warn', cause: 'api-certificate-expiring' });
   t.match(await finding({}, { until: 20 }), { status: 'pass' }, 'a short-lived one has something that renews it');

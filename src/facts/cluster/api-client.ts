@@ -3,7 +3,7 @@ import type { Host } from '../fact.ts';
 import type { ApiContact } from './api-server.ts';
 import { distrustOf } from './trust.ts';
 
-const ANSWER_MS = 3000;
+const API_ANSWER_MS = 3000;
 
 /** A path, and what to keep of its answer. */
 export interface Question<Value> {
@@ -33,5 +33,6 @@ export function clientOf(
     ? { login, trusts: (chain) => chain.length > 0 && !distrustOf(chain, trusted, name, host.now()) }
     : { login: (files) => ({ ...login(files), token: undefined }), trusts: () => true };
   const target = { address: contact.address, port: endpoint.port, name };
-  return ({ path, read }) => host.probe(apiRequest({ ...caller, read }), { ...target, path, as, timeoutMs: ANSWER_MS });
+  return ({ path, read }) =>
+    host.probe(apiRequest({ ...caller, read }), { ...target, path, as, timeoutMs: API_ANSWER_MS });
 }

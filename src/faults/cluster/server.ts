@@ -40,7 +40,7 @@ export function unhealthy(api: ApiContact, status: number | undefined, failing: 
   const starting = failing.length > 0 && failing.every((name) => /^(?:poststarthook|autoregister)/.test(name));
   const ofEtcd = failing.some((name) => name.startsWith('etcd'));
   return {
-    cause: ofEtcd ? 'etcd-unreachable' : 'api-unhealthy',
+    cause: ofEtcd ? 'etcd-unreachable' : 'api-server-unhealthy',
     stops: starting ? undefined : 'cluster',
     basis: 'seen',
     transient: true,

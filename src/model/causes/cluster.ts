@@ -210,7 +210,7 @@ export const CLUSTER_CAUSES = {
     summary: 'the kubelet has no serving certificate, so logs and exec fail',
     fix: 'Approve its kubelet-serving request: kubectl get csr, then kubectl certificate approve NAME. Kubernetes approves none by itself.',
   },
-  'api-unhealthy': {
+  'api-server-unhealthy': {
     check: 'api-server',
     summary: 'the API server is unhealthy',
     fix: "On a control-plane node, read the API server's log (crictl ps -a, then crictl logs). If a load balancer gives this answer, look at its back ends.",
