@@ -19,8 +19,8 @@ const NAMES: Readonly<Record<string, string>> = {
   RuntimeClassInImageCriAPI: 'RuntimeClassInImageCriApi',
 };
 
-/** It leaves out the gates of the gate library, the logging library and client-go. */
-const NEVER_LISTED = /^(?:All(?:Alpha|Beta)$|Logging|Clients|Informer|InOrderInformers|WatchListClient$)|FIFO$/;
+/** It leaves out the gates of the gate library and of client-go. */
+const NEVER_LISTED = /^(?:All(?:Alpha|Beta)$|Clients|Informer|InOrderInformers|WatchListClient$)|FIFO$/;
 
 /** From the text of upstream's versioned_feature_list.yaml, as that release has it. */
 export function gateChanges(table: ReadonlyMap<string, GateSpec>, text: string, release: string): Changes<GateSpec> {

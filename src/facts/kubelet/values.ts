@@ -41,10 +41,10 @@ export function layerValues(
     files.some((file) => !file.dropIn),
   );
   const spoilt = new Map<string, Error>();
-  const isMerged = files.some((file) => file.dropIn) && certainIn({ since: SINCE.strictDropIns }, version);
+  const isMerged = mergesConfig(line, version);
   for (const file of files) {
     applyFile(store, file, version);
-    // To merge drop-ins the kubelet writes the main file out again, which leaves an empty list out.
+    // Merging leaves an empty list out.
     for (const [key, { value }] of isMerged && !file.dropIn ? file.fields : [])
       if (Array.isArray(value) && value.length === 0) store.set(key, defaultOf(key, version));
     for (const key of file.fields.keys()) spoilt.delete(key);
@@ -76,6 +76,13 @@ export function layerValues(
         setting.source && !spoilt.has(key) && key !== 'staticPodURLHeader' ? [[key, withPlainValue(setting)]] : [],
       ),
   };
+}
+
+/** With --config-dir, even an empty one, the main file is written out again and gets its defaults once more. */
+export function mergesConfig({ flags }: CommandLine, version: Version | undefined): boolean {
+  return (
+    flags.some(({ name, text }) => name === 'config-dir' && text) && certainIn({ since: SINCE.strictDropIns }, version)
+  );
 }
 
 function withPlainValue(setting: Setting<unknown>): Setting<unknown> {

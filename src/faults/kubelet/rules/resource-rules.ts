@@ -1,7 +1,8 @@
 import { isEnforced, percentage, RESERVATIONS } from '../../../facts/kubelet/reserved.ts';
 import type { KubeletSettings } from '../../../facts/kubelet/settings.ts';
 import { ENFORCEMENTS, EVICTION_SIGNALS } from '../../../facts/kubelet/tables/choices.ts';
-import { certainIn, possibleIn, SINCE } from '../../../facts/kubelet/tables/releases.ts';
+import { possibleIn } from '../../../facts/kubelet/tables/releases.ts';
+import { mergesConfig } from '../../../facts/kubelet/values.ts';
 import { parseDuration, parseQuantity } from '../../../facts/syntax/go-values.ts';
 import { listed } from '../../../model/text.ts';
 import { MANAGER_RULES } from './manager-rules.ts';
@@ -61,10 +62,6 @@ const AMOUNTS: readonly Rule[] = RESERVATIONS.flatMap(({ enforcement, amounts, c
   },
 ]);
 
-function isMerged({ files, version }: KubeletSettings): boolean {
-  return files.some(({ dropIn }) => dropIn) && certainIn({ since: SINCE.strictDropIns }, version);
-}
-
 function fitsQos(list: readonly string[], { get, version }: KubeletSettings): boolean {
   return (
     get<boolean>('cgroupsPerQOS').value ||
@@ -98,16 +95,16 @@ const ENFORCEMENT: readonly Rule[] = [
     must: 'be empty while cgroupsPerQOS is false',
     fix: 'Set enforceNodeAllocatable: [].',
     alternative: 'Set cgroupsPerQOS: true.',
-    holds: (list: string[], kubelet) => isMerged(kubelet) || fitsQos(list, kubelet),
+    holds: (list: string[], kubelet) => mergesConfig(kubelet, kubelet.version) || fitsQos(list, kubelet),
   },
   {
     key: 'enforceNodeAllocatable',
     whole: true,
     with: ['cgroupsPerQOS'],
-    must: 'be empty while cgroupsPerQOS is false, and merging drop-ins loses an empty list of the main file',
+    must: 'be empty while cgroupsPerQOS is false, and --config-dir makes the kubelet lose an empty list of the main file',
     fix: 'Set enforceNodeAllocatable: [none].',
     alternative: 'Set cgroupsPerQOS: true.',
-    holds: (list: string[], kubelet) => !isMerged(kubelet) || fitsQos(list, kubelet),
+    holds: (list: string[], kubelet) => !mergesConfig(kubelet, kubelet.version) || fitsQos(list, kubelet),
   },
   {
     key: 'qosReserved',
