@@ -148,3 +148,23 @@ t.test('a kubelet without a cluster refuses a bad change detection strategy only
     (await judged({ version, service, config: 'configMapAndSecretChangeDetectionStrategy: watch' })).status;
   t.same([await on('1.23.6'), await on('1.30.3')], ['fail', 'pass']);
 });
+
+const ranges = {
+  'kubelet:65536:7208960': 'pass',
+  '998:65536:7208960': 'pass',
+  'kubelet:100000:7208960': 'fail',
+  'kubelet:65536:65536': 'fail',
+  'other:65536:7208960': 'fail',
+};
+for (const [range, status] of Object.entries(ranges)) {
+  t.test(`an account named kubelet with the subordinate ids ${range}`, async (t) => {
+    const files = {
+      '/etc/passwd': 'kubelet:x:998:998::/:/bin/false\n',
+      '/etc/subuid': `${range}\n`,
+      '/etc/subgid': `${range}\n`,
+      '/usr/bin/getsubids': { program: 'x86_64' },
+    };
+    t.equal((await resultOf(check, node({ files }))).status, status);
+    t.equal((await resultOf(check, node({ files, version: '1.32.0' }))).status, 'pass', 'user namespaces are off');
+  });
+}

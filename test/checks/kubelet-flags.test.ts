@@ -6,6 +6,8 @@ import { EXTRA_ARGS, node, UNIT_DROP_IN } from '../support/kubelet.ts';
 const judged = (spec) => resultOf(check, node(spec));
 const startedWith = (words) => ({ service: `ExecStart=\nExecStart=/usr/bin/kubelet ${words}` });
 const PROVIDERS = '--image-credential-provider-config=/etc/providers.yaml --image-credential-provider-bin-dir=/usr/bin';
+const PROVIDER_KEYS =
+  'apiVersion: credentialprovider.kubelet.k8s.io/v1, matchImages: [a.test], defaultCacheDuration: 1h';
 
 const refused = {
   'a removed flag': [
@@ -43,7 +45,7 @@ const refused = {
   ],
   'a missing provider config': [{ args: PROVIDERS }, /\/etc\/providers.yaml/, /Install/],
   'a missing provider': [
-    { args: PROVIDERS, files: { '/etc/providers.yaml': 'providers: [{name: ecr}]' } },
+    { args: PROVIDERS, files: { '/etc/providers.yaml': `providers: [{name: ecr, ${PROVIDER_KEYS}}]` } },
     /\/usr\/bin\/ecr/,
     /Install/,
   ],
@@ -122,4 +124,31 @@ t.test('an upgrade lists every removed flag, and what becomes of its file', asyn
   t.match((await resultOf(check, 'kubelet/logtostderr-flag-on-1-26')).findings, [
     { permanent: /kubelet_custom_flags in the kubespray inventory\.$/ },
   ]);
+});
+
+const withProvider = (keys, program, version) =>
+  judged({
+    version,
+    args: PROVIDERS,
+    files: { '/etc/providers.yaml': `providers:\n- {name: ecr, ${keys}}\n`, '/usr/bin/ecr': program },
+  });
+
+t.test('judges what a credential provider lacks', async (t) => {
+  const [good, plain] = [{ program: 'x86_64' }, { program: 'x86_64', mode: '0644' }];
+  t.equal((await withProvider(PROVIDER_KEYS, good)).status, 'pass');
+  t.match(await withProvider(PROVIDER_KEYS.replace('1h', '60'), good), {
+    status: 'fail',
+    summary: /defaultCacheDuration/,
+  });
+  t.equal((await withProvider(PROVIDER_KEYS, plain)).status, 'fail');
+  t.equal((await withProvider(PROVIDER_KEYS, plain, '1.29.0')).status, 'warn');
+  t.equal((await withProvider(PROVIDER_KEYS, { program: 'aarch64' })).status, 'warn');
+});
+
+t.test('gives no advice to remove a flag that a newer kubelet may have', async (t) => {
+  const { findings } = await judged({ version: '1.99.0', args: '--brand-new=1' });
+  t.same(
+    findings.map(({ cause, status }) => cause ?? status),
+    ['kubelet-newer-than-agent', 'skip'],
+  );
 });

@@ -19,6 +19,10 @@ const refused = {
     { config: 'systemReserved: {memory: 15Gi}\nevictionHard: {memory.available: 10%}' },
     /evictionHard memory is 10%/,
   ],
+  'an empty list that --config-dir loses': [
+    { args: '--config-dir=/usr/bin', config: 'cgroupsPerQOS: false\nenforceNodeAllocatable: []' },
+    /lose an empty list/,
+  ],
   'a unit that is none': [{ config: 'kubeReserved: {memory: 1GB}' }, /kubeReserved memory is 1GB/],
   'another resource': [{ args: '--system-reserved=storage=1Gi' }, /name only cpu/],
   'an offline CPU': [{ config: 'reservedSystemCPUs: 2-5' }, /CPU 4-5 is not online/],

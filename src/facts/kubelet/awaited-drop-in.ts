@@ -5,8 +5,8 @@ import { LIMITS } from '../../model/limits.ts';
 import type { FactContext } from '../fact.ts';
 import type { Launch } from '../launch/launch.ts';
 import { writesFirst } from '../launch/preparations.ts';
-import { earlierCommand, type Writer } from '../launch/writers.ts';
-import { KUBELET_UNIT } from './launch.ts';
+import { unseenFiller } from '../launch/unseen.ts';
+import type { Writer } from '../launch/writers.ts';
 import { FIELDS } from './tables/fields.ts';
 
 /** A drop-in that is not there yet, and that something writes before the kubelet starts. */
@@ -49,7 +49,7 @@ export async function awaitedDropIn(
   directory: string,
   present: readonly string[],
 ): Promise<AwaitedDropIn | undefined> {
-  const writer = ownWriter(launch, directory, present) ?? (await earlierCommand(context, KUBELET_UNIT, directory));
+  const writer = ownWriter(launch, directory, present) ?? (await unseenFiller(context, launch, directory));
   if (!writer) return undefined;
   const scripts = writer.words.filter((word) => /^\/\S+$/.test(word) && !word.startsWith(directory));
   const all = [mentionsIn(writer.words.join(' ')), ...scripts.map((one) => context.host.digest(dropInMentions, one))];

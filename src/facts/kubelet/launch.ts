@@ -9,7 +9,6 @@ import { versionOf } from '../programs/version.ts';
 import { unitNamed } from '../systemd/unit.ts';
 
 export { kubeletUnit };
-export const KUBELET_UNIT = 'kubelet.service';
 
 /** How the kubelet is run, if that is a way which the agent does not model. */
 export const unmodelledKubelet: Fact<string | undefined> = async ({ get }) => {

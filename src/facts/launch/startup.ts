@@ -124,6 +124,6 @@ async function willBeWritten(
   // Whatever lies in /run is written anew at each boot, often by a compiled program whose mind we cannot read.
   return (
     (!optional && path.startsWith('/run/') && earlier.length > 0) ||
-    Boolean(await unseenWriter(context, { unit: { name }, preparations: [] }, path))
+    Boolean(await unseenWriter(context, { unit: { name } }, path))
   );
 }

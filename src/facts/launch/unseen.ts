@@ -8,16 +8,16 @@ import { attempt, type FactContext, factFamily, optional } from '../fact.ts';
 import { Budget, OverBudget } from '../shell/budget.ts';
 import { extensionBringing, isSwitchedOff } from '../system/extensions.ts';
 import { optionalLines } from '../system/kernel-files.ts';
-import { unitState } from '../systemd/state.ts';
 import { dropInFiles } from '../systemd/unit.ts';
 import { type Preparation, writesFirst } from './preparations.ts';
 import { commandsRunBy } from './systemd-setup.ts';
-import { earlierWriter, scriptWriter, unitsJustBefore } from './writers.ts';
+import { comingCommand, hasHadItsTurn, scriptWriter, unitsJustBefore, type Writer } from './writers.ts';
 
 /** A service, and what it runs before its daemon. */
 export interface Starting {
   unit: { name: string };
-  preparations: readonly Preparation[];
+  /** Left out for what is needed before its first command. */
+  preparations?: readonly Preparation[];
 }
 
 /** Where a site puts programs of its own. */
@@ -32,7 +32,7 @@ export const earlierPreparations = factFamily(async (context, name): Promise<Pre
   const budget = new Budget();
   const all: Preparation[][] = [];
   for (const service of await unitsJustBefore(context, name)) {
-    if ((await get(optional(unitState(service.unit.name))))?.sub === 'exited') continue;
+    if (await hasHadItsTurn(context, service.unit.name)) continue;
     const { value, gap } = await get(attempt(() => commandsRunBy(context, service, budget)));
     const source = { path: service.unit.path ?? service.unit.name };
     all.push(
@@ -49,7 +49,7 @@ export async function unseenMaker(
   path: string,
 ): Promise<Evidence | undefined> {
   const earlier = (await get(optional(earlierPreparations(starting.unit.name)))) ?? [];
-  const before = { preparations: [...starting.preparations, ...earlier] };
+  const before = { preparations: [...(starting.preparations ?? []), ...earlier] };
   const extension = extensionBringing(host, path);
   return (
     writesFirst(before, path)?.source ??
@@ -65,7 +65,20 @@ export async function unseenWriter(
   starting: Starting,
   path: string,
 ): Promise<Evidence | undefined> {
-  return (await unseenMaker(context, starting, path)) ?? earlierWriter(context, starting.unit.name, path);
+  return (
+    (await unseenMaker(context, starting, path)) ?? (await comingCommand(context, starting.unit.name, path))?.source
+  );
+}
+
+/** The same for any file in `directory`, with the words of the command where it names that directory. */
+export async function unseenFiller(
+  context: FactContext,
+  starting: Starting,
+  directory: string,
+): Promise<Writer | undefined> {
+  const command = await comingCommand(context, starting.unit.name, directory);
+  const source = command ? undefined : await unseenMaker(context, starting, `${directory}/any`);
+  return command ?? (source && { words: [], source });
 }
 
 /** Throws CannotLook unless the kubelet's file `path`, which is not there, is sure to stay away. */

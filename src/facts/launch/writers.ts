@@ -3,6 +3,7 @@ import type { Evidence } from '../../model/evidence.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { type FactContext, optional } from '../fact.ts';
 import { type Service, serviceNamed } from '../systemd/service.ts';
+import { unitState } from '../systemd/state.ts';
 import { dependenciesOf, enabledUnits, unitFolders } from '../systemd/unit.ts';
 import type { Trail } from './follow.ts';
 import { INTERPRETER } from './preparations.ts';
@@ -17,12 +18,17 @@ export interface Writer {
 
 /** The command of a unit that starts before `name` and mentions `path`, itself or in its script. It may well write it. */
 export async function earlierWriter(context: FactContext, name: string, path: string): Promise<Evidence | undefined> {
-  return (await earlierCommand(context, name, path))?.source;
+  return (await commandMentioning(context, name, path, await orderedBefore(context, name)))?.source;
 }
 
-/** The same, with the command's words. */
-export async function earlierCommand(context: FactContext, name: string, path: string): Promise<Writer | undefined> {
-  return commandMentioning(context, name, path, await orderedBefore(context, name));
+/** The same, with the command's words, among the units that will still run. */
+export async function comingCommand(context: FactContext, name: string, path: string): Promise<Writer | undefined> {
+  return commandMentioning(context, name, path, await orderedBefore(context, name), hasHadItsTurn);
+}
+
+/** A oneshot that stays active is not run again before the next boot. */
+export async function hasHadItsTurn({ get }: FactContext, unit: string): Promise<boolean> {
+  return (await get(optional(unitState(unit))))?.sub === 'exited';
 }
 
 /** The same, among the units that `name` itself depends on. */
@@ -31,11 +37,13 @@ export async function awaitedWriter(context: FactContext, name: string, path: st
 }
 
 async function commandMentioning(
-  { host, get }: FactContext,
+  context: FactContext,
   name: string,
   path: string,
   others: readonly string[],
+  isLeftOut?: typeof hasHadItsTurn,
 ): Promise<Writer | undefined> {
+  const { host, get } = context;
   const units = new Set([name, ...others]);
   for (const unit of units) {
     if (units.size > UNITS_TO_VISIT) break;
@@ -46,7 +54,8 @@ async function commandMentioning(
     const writer = commands.find(({ program, args }) =>
       [program, ...args].some(({ value }) => mentions(host, value, path)),
     );
-    if (writer) return { words: [writer.program, ...writer.args].map(({ value }) => value), source: writer.source };
+    if (writer && !(await isLeftOut?.(context, unit)))
+      return { words: [writer.program, ...writer.args].map(({ value }) => value), source: writer.source };
   }
   return undefined;
 }

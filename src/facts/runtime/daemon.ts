@@ -1,10 +1,12 @@
 import { posix } from 'node:path';
+import { exists, ifSeen } from '../../host/host.ts';
 import { CannotLook } from '../../model/errors.ts';
 import { place, type Sourced } from '../../model/evidence.ts';
 import type { Version, VersionedProgram } from '../../model/version.ts';
-import { type Fact, optional } from '../fact.ts';
+import { type Fact, type FactContext, optional } from '../fact.ts';
 import { type Launch, launchOf } from '../launch/launch.ts';
 import { writesFirst } from '../launch/preparations.ts';
+import { unseenMaker } from '../launch/unseen.ts';
 import type { Program } from '../programs/finder.ts';
 import { versionOf } from '../programs/version.ts';
 import { flagValues, isOpaque } from '../syntax/argument.ts';
@@ -56,6 +58,13 @@ export function daemonPath(launch: Launch, ...names: string[]): Required<Sourced
 export function requireSettled(launch: Launch, path: string): void {
   const writer = writesFirst(launch, path);
   if (writer) throw new CannotLook(`${path} is written as ${launch.unit.name} starts (${place(writer.source)})`);
+}
+
+/** The same for a daemon's main config, which an earlier unit may also have yet to write. */
+export async function requireArrived(context: FactContext, launch: Launch, path: string): Promise<void> {
+  requireSettled(launch, path);
+  const maker = ifSeen(() => exists(context.host, path)) === false && (await unseenMaker(context, launch, path));
+  if (maker) throw new CannotLook(`${path} may be written before ${launch.unit.name} starts (${place(maker)})`);
 }
 
 /** The names of all flags on the command line, without their dashes. */

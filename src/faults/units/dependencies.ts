@@ -1,7 +1,7 @@
 import { type FactContext, optional } from '../../facts/fact.ts';
 import { writesFirst } from '../../facts/launch/preparations.ts';
 import { type Startup, startupOf } from '../../facts/launch/startup.ts';
-import { earlierWriter } from '../../facts/launch/writers.ts';
+import { unseenWriter } from '../../facts/launch/unseen.ts';
 import { fstabEntries, unitOfPath } from '../../facts/system/fstab.ts';
 import { mounts } from '../../facts/system/mounts.ts';
 import type { Service } from '../../facts/systemd/service.ts';
@@ -100,7 +100,7 @@ async function programFailure(context: FactContext, startup: Startup): Promise<U
     const isMended =
       writesFirst(startup, path) ??
       startup.preparations.find((one) => ['chmod', 'mount'].includes(one.program)) ??
-      (await earlierWriter(context, startup.service.unit.name, path));
+      (await unseenWriter(context, startup.service, path));
     if (isMended) continue;
     const { cause, reason, fix = { text: `Restore ${path}.` } } = wordFault(program, fault);
     return { cause, reason: `fails, as its program ${path} ${reason}`, evidence: [source], fix };

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { FactContext } from '../../facts/fact.ts';
-import { earlierWriter } from '../../facts/launch/writers.ts';
+import { unseenWriter } from '../../facts/launch/unseen.ts';
 import type { Service } from '../../facts/systemd/service.ts';
 import { ifCaptured } from '../../host/host.ts';
 import { place } from '../../model/evidence.ts';
@@ -39,7 +39,7 @@ export async function failingCommands(context: FactContext, { unit, before, sett
     );
     const type = ifCaptured(() => context.host.stat(path).type);
     if (isHandled || !type || (type === 'missing') === (pitfall.failsIf === 'exists')) continue;
-    if (await earlierWriter(context, unit.name, path)) continue;
+    if (await unseenWriter(context, { unit }, path)) continue;
     const steps =
       pitfall.option && source.text?.endsWith(` ${path}`)
         ? [replaceText(source, ` ${path}`, ` ${pitfall.option} ${path}`)]

@@ -1,7 +1,7 @@
 // The paths that systemd needs before it runs any command, so that no ExecStartPre= can make them.
 import { posix } from 'node:path';
 import type { FactContext } from '../../facts/fact.ts';
-import { earlierWriter } from '../../facts/launch/writers.ts';
+import { unseenWriter } from '../../facts/launch/unseen.ts';
 import { managedDirectories } from '../../facts/systemd/managed-directories.ts';
 import type { Service } from '../../facts/systemd/service.ts';
 import { lastSetting, listSetting, wordsOf } from '../../facts/systemd/unit.ts';
@@ -87,7 +87,7 @@ export async function unmetConditions(context: FactContext, { unit, settings }: 
     const type = path && ifCaptured(() => context.host.stat(path).type);
     if (!path || !type) continue;
     const isUnmet = negated ? type !== 'missing' && key.endsWith('PathExists') : type === 'missing';
-    if (!isUnmet || (await earlierWriter(context, unit.name, path))) continue;
+    if (!isUnmet || (await unseenWriter(context, { unit }, path))) continue;
     const text = `${negated ? 'If the service is meant to run now, remove' : 'Restore'} ${path}.`;
     unmet.push({
       cause: 'unit-condition-unmet',

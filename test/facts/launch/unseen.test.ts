@@ -1,8 +1,9 @@
 import t from 'tap';
 import { builtInChecks } from '../../../checks/index.ts';
+import kubeletConfig from '../../../checks/kubelet-config.ts';
 import { kubeletLaunch } from '../../../src/facts/kubelet/launch.ts';
 import { launchOf } from '../../../src/facts/launch/launch.ts';
-import { factOf, reportOn } from '../../support/inspect.ts';
+import { factOf, reportOn, resultOf } from '../../support/inspect.ts';
 
 const base = 'kubeadm-containerd-2.1';
 const DROP_IN = '/etc/systemd/system/kubelet.service.d/20-site.conf';
@@ -57,6 +58,13 @@ const pairs = {
     { ...noRunc, ...earlier('/usr/bin/install /srv/runc /usr/local/bin/', 'containerd.service') },
     { ...noRunc, ...earlier('/usr/bin/install /srv/jq /usr/local/bin/', 'containerd.service') },
   ],
+  "a runtime's config that an earlier unit writes": ['/etc/containerd', '/etc/other'].map((directory) => ({
+    '/etc/containerd/config.toml': null,
+    ...earlier(`/usr/bin/cp /srv/config.toml ${directory}/`, 'containerd.service'),
+    '/etc/systemd/system/containerd.service':
+      '[Service]\nExecStart=/usr/bin/containerd -c /etc/containerd/config.toml\n',
+    '/usr/bin/containerd': program,
+  })),
   'a runc in a system extension': [
     { ...noRunc, ...off, ...image },
     { ...noRunc, ...image },
@@ -142,4 +150,11 @@ t.test("a compiled wrapper's PATH is read from the running daemon", async (t) =>
   t.equal(running.path.value[0], '/nix/store/b-runc/bin');
   t.equal(running.unseenPath, undefined);
   t.ok((await factOf(launchOf('containerd.service'), live(files, {}))).unseenPath);
+});
+
+t.test('an earlier unit that has had its turn excuses nothing', async (t) => {
+  const files = { ...noConfig, ...earlier(`/usr/bin/cp /srv/config.yaml ${CONFIG}`) };
+  const statusAfter = async (state) => (await resultOf(kubeletConfig, live(files, { state }))).status;
+  t.equal(await statusAfter('SubState=dead'), 'unknown');
+  t.equal(await statusAfter('SubState=exited'), 'fail');
 });

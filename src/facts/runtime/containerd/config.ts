@@ -2,7 +2,7 @@ import { Broken, CannotLook } from '../../../model/errors.ts';
 import { parseVersion, type Version } from '../../../model/version.ts';
 import { type Fact, type Host, optional } from '../../fact.ts';
 import type { Launch } from '../../launch/launch.ts';
-import { daemonPath, requireSettled } from '../daemon.ts';
+import { daemonPath, requireArrived } from '../daemon.ts';
 import { CONTAINERD } from './daemon.ts';
 import { DEFAULT_CONFIG } from './files.ts';
 import { type LoadedConfig, readContainerd } from './loaded.ts';
@@ -17,10 +17,11 @@ const STAND_INS: Readonly<Record<number, readonly string[]>> = { 3: ['2.1.0'], 4
 const OLD_AND_NEW = ['1.7.20', '2.1.0'];
 
 /** One where the version is known, else one for each release that it could be. */
-export const containerdConfigs: Fact<[Containerd, ...Containerd[]]> = async ({ host, get }) => {
+export const containerdConfigs: Fact<[Containerd, ...Containerd[]]> = async (context) => {
+  const { host, get } = context;
   const [launch, version] = await Promise.all([get(CONTAINERD.launch), get(optional(CONTAINERD.version))]);
   const main = daemonPath(launch, 'config', 'c') ?? { value: DEFAULT_CONFIG };
-  requireSettled(launch, main.value);
+  await requireArrived(context, launch, main.value);
   const read = (release: Version): Containerd => {
     const loaded = readContainerd(host, main, release);
     return {

@@ -3,7 +3,7 @@ import type { Sourced } from '../../../model/evidence.ts';
 import type { Version } from '../../../model/version.ts';
 import { type Fact, type Host, optional } from '../../fact.ts';
 import type { Launch } from '../../launch/launch.ts';
-import { daemonFlags, daemonPath, requireSettled } from '../daemon.ts';
+import { daemonFlags, daemonPath, requireArrived } from '../daemon.ts';
 import { parseJson } from '../syntax/json.ts';
 import { at, type ConfigNode, type Parsed, textOf, textsOf } from '../syntax/node.ts';
 import { BOM } from '../syntax/toml.ts';
@@ -25,10 +25,11 @@ export interface Docker {
   values(key: string): Required<Sourced<string>>[];
 }
 
-export const dockerFiles: Fact<Docker> = async ({ host, get }) => {
+export const dockerFiles: Fact<Docker> = async (context) => {
+  const { host, get } = context;
   const [launch, version] = await Promise.all([get(DOCKER.launch), get(optional(DOCKER.version))]);
   const file = daemonPath(launch, 'config-file') ?? { value: '/etc/docker/daemon.json' };
-  requireSettled(launch, file.value);
+  await requireArrived(context, launch, file.value);
   const content = host.read(file.value);
   const parsed = content.text === undefined ? undefined : parseDaemonJson(file.value, content.text, version);
   const values: Docker['values'] = (key) => {
