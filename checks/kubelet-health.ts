@@ -26,6 +26,17 @@ export default defineCheck({
 
 /** Only a warning: its journal cannot be read, gives no reason, or is of a cause that may have been mended since. */
 function judgeStopped({ run, lastError }: KubeletHealth, exit?: KubeletExit): Outcome {
+  const since = exit?.mended ? ` Since then ${exit.mended}.` : '';
+  if (!hasCrashed(run) && exit?.error) {
+    return {
+      cause: 'first-command-fails',
+      basis: 'seen',
+      message: `The kubelet's unit last failed before it came to the kubelet.${since}`,
+      observed: exit.error,
+      fix: `If it fails again, remove the cause of that error. ${READ_LOG}`,
+      transient: true,
+    };
+  }
   if (!hasCrashed(run))
     return skip(run.active === 'activating' ? 'the kubelet is starting' : 'the kubelet is not running');
   const givenUp = run.active === 'failed';
@@ -37,7 +48,7 @@ function judgeStopped({ run, lastError }: KubeletHealth, exit?: KubeletExit): Ou
   return {
     cause: 'kubelet-exits',
     summary,
-    message: `The kubelet last ended with status ${run.exitStatus}, and systemd ${next}.${exit?.mended ? ` Since then ${exit.mended}.` : ''}`,
+    message: `The kubelet last ended with status ${run.exitStatus}, and systemd ${next}.${since}`,
     observed: exit?.error ?? lastError,
     fix: {
       text: `Fix what the other checks report, then restart it. If they all pass, the cause may be gone already. ${READ_LOG}`,

@@ -29,6 +29,7 @@ const CRI = faults({ ...STOPS, curedBy: ['cri'] }, [
     says: ['failed to load base OCI spec', 'failed to open base OCI spec'],
     cause: 'base-runtime-spec-unreadable',
   },
+  { says: ['invalid database'], also: CRI_PLUGIN, cause: 'runtime-metadata-damaged' },
   {
     says: LOAD,
     also: CRI_PLUGIN,
