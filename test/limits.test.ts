@@ -96,7 +96,7 @@ for (const phrase of [
   `${constant('MOST_QUESTIONS')} flags and ${constant('MOST_QUESTIONS')} gates`,
   `${constant('MOST_ASKED')} name servers`,
   `${constant('MOST_SEARCH_DOMAINS')} search domains`,
-  `${constant('MOST_ADDRESSES')} addresses of a name`,
+  `${constant('MOST_ADDRESSES', 'visit')} addresses of a name`,
   `more than ${constant('MOST_ROUNDS')} words`,
 ])
   t.ok(prose.includes(` ${phrase}`), phrase);
