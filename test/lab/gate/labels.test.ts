@@ -1,4 +1,4 @@
-// The lab has no SELinux kernel, so these show which labels are asked for, and not that a policy accepts them.
+// Which labels are asked for. ../selinux/enforcing.test.ts shows that a policy accepts them.
 import { execa } from 'execa';
 import t from 'tap';
 import { writeCase } from '../../support/tree.ts';

@@ -16,12 +16,19 @@ export function guestRoot(): Promise<string> {
   return built;
 }
 
+/** Changes to the VM's files, made once. `name` must differ whenever they do. */
+export interface ImageVariant {
+  name: string;
+  change(root: string): Promise<unknown>;
+}
+
 /** A folder with `disk.img`, `kernel`, `initrd` and `key`. */
-export async function vmImage(): Promise<string> {
+export async function vmImage(variant?: ImageVariant): Promise<string> {
   const root = await guestRoot();
-  return cached(`vm-${digest(root)}`, async (dir) => {
+  return cached(`vm-${variant ? digest(root, variant.name) : digest(root)}`, async (dir) => {
     await execa`cp --archive ${root} ${dir}/root`;
     await execa`chroot ${dir}/root /usr/local/sbin/lab-node ${DEFAULT_KUBELET} vm`;
+    await variant?.change(`${dir}/root`);
     await execa`mke2fs -q -t ext4 -d ${dir}/root ${dir}/disk.img 4G`;
     await execa`cp ${root}/vmlinuz ${dir}/kernel`;
     await execa`cp ${root}/initrd.img ${dir}/initrd`;

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
 import { execa } from 'execa';
 import { Guest, quote } from './guest.ts';
-import { vmImage } from './image.ts';
+import { type ImageVariant, vmImage } from './image.ts';
 import { Sandbox } from './sandbox.ts';
 
 // no_timer_check: on a busy machine the kernel takes the emulated timer for broken, and hangs.
@@ -31,9 +31,10 @@ const SSH_OPTIONS = [
 export class Vm extends Guest {
   #image = '';
   #port = 0;
+  readonly #disks: string[] = [];
 
-  static async create(): Promise<Vm> {
-    const image = await vmImage();
+  static async create(variant?: ImageVariant): Promise<Vm> {
+    const image = await vmImage(variant);
     const vm = new Vm(await Sandbox.create());
     vm.#image = image;
     try {
@@ -43,6 +44,13 @@ export class Vm extends Guest {
       throw new Error(`THE LAB CANNOT RUN: ${cause}`);
     }
     return vm;
+  }
+
+  /** From the next boot on, a disk with a copy of `directory`: /dev/vdb, and so on. Much faster than `put`. */
+  async attach(directory: string): Promise<void> {
+    const disk = `${this.sandbox.dir}/disk-${this.#disks.length}.img`;
+    await execa`mke2fs -q -t ext4 -d ${directory} ${disk} 1G`;
+    this.#disks.push(disk);
   }
 
   /** An emulated processor is some twenty times slower, so the agent gets time-outs to match. */
@@ -73,6 +81,7 @@ export class Vm extends Guest {
       ...['-kernel', `${this.#image}/kernel`, '-initrd', `${this.#image}/initrd`],
       ...['-append', [...KERNEL_ARGS, ...kernelArgs].join(' ')],
       ...['-drive', `file=${this.sandbox.dir}/disk.qcow2,if=virtio,cache=unsafe`, '-device', 'virtio-rng-pci'],
+      ...this.#disks.flatMap((disk) => ['-drive', `file=${disk},format=raw,if=virtio,cache=unsafe`]),
       ...['-netdev', network, '-device', 'virtio-net-pci,netdev=net,romfile='],
     ]);
   }
