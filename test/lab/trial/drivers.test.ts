@@ -1,5 +1,6 @@
 // The trial's cgroup parent, against each containerd. The kubelet never runs here.
 import t from 'tap';
+import { gateReport, letsStart } from '../gate/node.ts';
 import { bootContainer } from '../harness/index.ts';
 import { SUITES, unpacked } from '../runtime/packages.ts';
 
@@ -43,5 +44,17 @@ for (const suite of SUITES) {
     t.match(await guest.run('cat /run/cgroups-path'), /^\/kubepods\/besteffort\/pod/);
     t.match(await trial('cgroupfs', 'systemd'), [confirmed(/expected cgroupsPath/), { status: 'skip' }]);
     t.match(await trial('systemd', 'cgroupfs'), [confirmed(/answers that it uses cgroupfs/), { status: 'pass' }]);
+
+    await guest.run('kubelet-preflight install --mode enforce');
+    for (const [kubelet, runtime] of [
+      ['systemd', 'cgroupfs'],
+      ['cgroupfs', 'systemd'],
+    ]) {
+      await trial(kubelet, runtime);
+      t.notOk(await letsStart(guest), `the gate holds a kubelet on ${kubelet} over a runtime on ${runtime}`);
+      const { gate } = await gateReport(guest);
+      t.ok(gate.held && gate.holdingChecks.includes('cgroup-driver'), 'for the driver', { gate });
+      await guest.run('systemctl stop kubelet');
+    }
   });
 }
