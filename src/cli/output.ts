@@ -10,13 +10,17 @@ export interface OutputOptions {
   format: Format;
   output?: string;
   strict?: boolean;
+  quiet?: boolean;
+  all?: boolean;
 }
 
 export function addOutputOptions(command: Command): Command {
   return command
     .addOption(new Option('--format <format>', 'the form of the report').choices(Object.keys(FORMATS)).default('text'))
     .option('--output <file>', 'write the report there, atomically')
-    .option('--strict', 'warnings and unknowns also give exit status 1');
+    .option('--strict', 'warnings and unknowns also give exit status 1')
+    .option('--quiet', 'in text, print only the problems and the verdict')
+    .addOption(new Option('--all', 'on a terminal, list the checks that pass even beside problems').conflicts('quiet'));
 }
 
 export function presentationFor(output: string | undefined): Presentation {
@@ -26,8 +30,14 @@ export function presentationFor(output: string | undefined): Presentation {
 }
 
 /** Writes the report, and returns the exit status that goes with it. */
-export async function deliverReport(report: Report, { format, output, strict }: OutputOptions): Promise<number> {
-  await deliver((await FORMATS[format]())(report, presentationFor(output), strict), output);
+export async function deliverReport(
+  report: Report,
+  { format, output, strict, quiet, all }: OutputOptions,
+): Promise<number> {
+  const presentation = presentationFor(output);
+  const onTerminal = presentation.width !== undefined;
+  const passes = quiet ? 'none' : onTerminal && !all ? 'folded' : 'all';
+  await deliver((await FORMATS[format]())(report, { ...presentation, passes }, strict), output);
   return exitStatus(report, strict);
 }
 

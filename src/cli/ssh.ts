@@ -100,7 +100,9 @@ function givenCheckOptions(args: readonly string[]): Partial<OutputOptions> & { 
   const check = new Command('kubelet-preflight check').exitOverride();
   configureCheck(check);
   check.parse(args, { from: 'user' });
-  const given = ['format', 'output', 'strict', 'wait'].filter((name) => check.getOptionValueSource(name) === 'cli');
+  const given = ['format', 'output', 'strict', 'quiet', 'all', 'wait'].filter(
+    (name) => check.getOptionValueSource(name) === 'cli',
+  );
   return Object.fromEntries(given.map((name) => [name, check.getOptionValue(name)]));
 }
 

@@ -10,10 +10,17 @@ export interface Typesetter {
   field(label: string, text: string | undefined): string[];
 }
 
+const MOST_HOSTS = 20;
+
+function hostList(hosts: readonly string[]): string {
+  const more = hosts.length - MOST_HOSTS;
+  return hosts.slice(0, MOST_HOSTS).join(', ') + (more > 0 ? `, and ${more} more (--format json lists all)` : '');
+}
+
 export function summaryText(summary: Summary, { paint, field }: Typesetter): string {
   const headline = (status: Status, tag: string, hosts: readonly string[], text: string): string[] => [
     `${paint(status, printable(tag))} ${counted(hosts.length, 'host')}: ${printable(text)}`,
-    ...field('hosts', hosts.join(', ')),
+    ...field('hosts', hostList(hosts)),
   ];
   const details = ({ hosts, example: { evidence, fix } }: Cause): string[] => {
     const where =
@@ -68,7 +75,7 @@ function closing(
   const total = counted(hosts.length + unchecked.length, 'host');
   const lines = [
     `${paint(verdict, verdict.toUpperCase())} ${total}: ${counts.filter((count) => !count.startsWith('0')).join(', ')}`,
-    ...field('pass', named('pass').join(', ')),
+    ...field('pass', hostList(named('pass'))),
   ];
   if (hosts.length === 0) return lines;
   if (wouldHold.length === 0)
@@ -78,7 +85,7 @@ function closing(
     `In enforce mode the gate would hold ${counted(wouldHold.length, 'host')}:`,
     ...groupedBy(wouldHold, ({ checks, holdsAt }) => [holdsAt, ...checks].join()).map((group) =>
       printable(
-        `  for ${listed(group[0].checks)}${group[0].holdsAt === 'next-boot' ? ', at the next boot' : ''}: ${group.map(({ host }) => host).join(', ')}`,
+        `  for ${listed(group[0].checks)}${group[0].holdsAt === 'next-boot' ? ', at the next boot' : ''}: ${hostList(group.map(({ host }) => host))}`,
       ),
     ),
   ];

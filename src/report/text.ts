@@ -8,6 +8,8 @@ export interface Presentation {
   colour: boolean;
   /** Prose is wrapped to this many columns. Without it, as in a pipe, each field is one line. */
   width?: number;
+  /** Of the checks that found no problem: `all`, which is the default; `folded` into a count beside problems; `none`. */
+  passes?: 'all' | 'folded' | 'none';
 }
 
 const COLOURS: Readonly<Record<Status, string>> = { fail: '1;31', warn: '1;33', unknown: '35', pass: '32', skip: '2' };
@@ -67,12 +69,15 @@ export function textReport(report: Report, presentation: Presentation = { colour
     checks.length > 1 ? shared('unknown', checks) : checks.flatMap(brief),
   );
   const skips = bySummary(having('skip')).flatMap((checks) => shared('skip', checks));
-  const blocks = [
-    ...problems,
-    lastSteps,
-    [...unknowns, ...having('pass').flatMap(brief), ...skips],
-    closing(report, paint),
-  ];
+  const { passes = 'all' } = presentation;
+  const hides = passes === 'none' || (passes === 'folded' && problems.length > 0);
+  const folded = `${having('pass').length} checks pass, and ${having('skip').length} are skipped. --all lists them.`;
+  const rest = hides
+    ? passes === 'folded'
+      ? [paint('pass', folded)]
+      : []
+    : [...having('pass').flatMap(brief), ...skips];
+  const blocks = [...problems, lastSteps, [...unknowns, ...rest], closing(report, paint)];
   return `${blocks
     .filter((block) => block.length > 0)
     .map((block) => block.join('\n'))
@@ -165,14 +170,15 @@ function closing({ verdict, host, checks, gate }: Report, paint: (status: Status
 }
 
 /** Findings are about the next start, which can go otherwise than the last. */
-function nowAndNext({ kubelet }: HostIdentity, checks: readonly CheckResult[]): string[] {
+function nowAndNext({ kubelet, stage }: HostIdentity, checks: readonly CheckResult[]): string[] {
   const failed = checks.filter(({ status }) => status === 'fail');
   // A plugin's failure has this effect by default, which is no prediction.
   const foreseen = failed.filter(({ plugin }) => !plugin).flatMap(({ findings }) => findings);
   if (kubelet === 'running' && foreseen.some(({ status, effect }) => status === 'fail' && effect === 'kubelet')) {
     return ['The kubelet is running, but will fail at its next start. Fix this before a restart or a reboot.'];
   }
-  return kubelet === 'failing' && failed.length === 0
+  // Until its installer has run, a kubelet fails as a matter of course.
+  return kubelet === 'failing' && stage !== 'not-joined' && failed.length === 0
     ? ['The kubelet last failed, but no check does. If you have fixed the cause, reload systemd and restart it.']
     : [];
 }
