@@ -1,4 +1,4 @@
-// The trial's cgroup parent, against each containerd. The kubelet never runs here.
+// The trial's cgroup parent, against each containerd. The gate never lets the kubelet run here.
 import t from 'tap';
 import { gateReport, letsStart } from '../gate/node.ts';
 import { bootContainer } from '../harness/index.ts';
@@ -25,7 +25,7 @@ for (const suite of SUITES) {
     await guest.run('systemctl stop containerd; sed -i /disable_cgroup/d /etc/containerd/config.toml');
     for (const name of ['containerd', 'containerd-shim-runc-v2']) await guest.put(`${bin}/${name}`, `/usr/bin/${name}`);
     await guest.write('/usr/local/sbin/runc', RUNC, 0o755);
-    await guest.write('/etc/kubelet-preflight/config.yaml', 'timeouts: { check: 120s, run: 120s }\n');
+    await guest.write('/etc/kubelet-preflight/config.yaml', 'mode: enforce\ntimeouts: { check: 120s, run: 120s }\n');
 
     async function trial(kubelet, runtime) {
       await guest.run(`sed -i '/^cgroupsPerQOS/d; s/^cgroupDriver:.*/cgroupDriver: ${kubelet}/' /var/lib/kubelet/config.yaml
@@ -45,7 +45,7 @@ for (const suite of SUITES) {
     t.match(await trial('cgroupfs', 'systemd'), [confirmed(/expected cgroupsPath/), { status: 'skip' }]);
     t.match(await trial('systemd', 'cgroupfs'), [confirmed(/answers that it uses cgroupfs/), { status: 'pass' }]);
 
-    await guest.run('kubelet-preflight install --mode enforce');
+    await guest.run('kubelet-preflight install');
     for (const [kubelet, runtime] of [
       ['systemd', 'cgroupfs'],
       ['cgroupfs', 'systemd'],
