@@ -13,7 +13,7 @@ t.test('one paste mends two removed flags on one line and a misplaced runc', asy
   const guest = await bootContainer(t);
   await guest.installAgent();
   await guest.run(`
-    mkdir -p /opt/bin; mv "$(command -v runc)" /opt/bin/
+    mkdir -p /opt/bin; mv /usr/sbin/runc /opt/bin/; rm /usr/bin/runc
     sed -i '1a [plugins."io.containerd.internal.v1.opt"]' /etc/containerd/config.toml
     echo 'KUBELET_EXTRA_ARGS="--network-plugin=cni --v=2 --logtostderr=true"' > /etc/default/kubelet
     systemctl restart containerd; systemctl start kubelet`);
