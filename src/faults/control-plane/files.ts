@@ -3,7 +3,7 @@ import { type NamedFile, namedFiles } from '../../facts/control-plane/named-file
 import { isStillThere, serversOf, staticPods } from '../../facts/control-plane/static-pods.ts';
 import type { Fact } from '../../facts/fact.ts';
 import { type Entry, type Host, ifCaptured, type Missing } from '../../host/host.ts';
-import { insertAfter, type Step } from '../../model/fix.ts';
+import { insertAfter, restart, type Step } from '../../model/fix.ts';
 import type { Problem } from '../../model/problem.ts';
 import { listed } from '../../model/text.ts';
 import { stopsCluster } from './manifests.ts';
@@ -102,7 +102,7 @@ function unmounted(host: Host, file: NamedFile): Problem {
     message: `${component} will exit at start${isCertain ? '' : ', unless its image has the file'}: --${flag.name} names ${flag.value}, and no volume brings that into the container.`,
     evidence: [flag.source],
     fix: {
-      text: `${isOnHost ? 'Add' : `Put the file at ${flag.value}, and add`} a hostPath volume and a volumeMount for it to ${pod.path}.`,
+      text: `${isOnHost ? 'Add' : `Put the file at ${flag.value}, and add`} a hostPath volume and a volumeMount for it to ${pod.path}. Then restart the kubelet.`,
       steps: isOnHost ? mounting(file) : undefined,
       file: pod.path,
     },
@@ -115,9 +115,10 @@ function mounting({ pod, container, flag: { name, value: path } }: NamedFile): S
   if (volumes.some((volume) => volume.name === name)) return undefined;
   const entry = ({ after, indent }: ListHead, fields: string): Step =>
     insertAfter(after, `${' '.repeat(indent)}- {name: ${name}, ${fields}}`);
-  // The volume first: the kubelet would refuse a manifest with only the mount.
   return [
     entry(volumesHead, `hostPath: {path: ${path}, type: File}`),
     entry(container.mountsHead, `mountPath: ${path}, readOnly: true`),
+    // A running kubelet also reads sed's temporary files, and may then never start the pod.
+    restart('kubelet'),
   ];
 }

@@ -14,7 +14,7 @@ import {
 import { type Fact, type Host, optional } from '../../facts/fact.ts';
 import { addressesLike, canonicalAddress, isLoopback } from '../../facts/system/addresses.ts';
 import { exists } from '../../host/host.ts';
-import { move } from '../../model/fix.ts';
+import { move, restart } from '../../model/fix.ts';
 import type { Problem } from '../../model/problem.ts';
 import { listed } from '../../model/text.ts';
 import { howToSet } from '../kubelet/edits.ts';
@@ -78,8 +78,8 @@ function twice(host: Host, { files }: StaticPods, winner: Pod): Problem[] {
       message: `The kubelet reads every file in its directory, and of those that define ${winner.name} it keeps the last, ${winner.path}. So no change to ${listed(ignored, 'or')} takes lasting effect.`,
       evidence: paths.map((path) => ({ path })),
       fix: {
-        text: `Move ${listed(copies)} out of that directory.`,
-        steps: isCertain ? copies.map((path) => move(path, targetOf(path))) : undefined,
+        text: `Move ${listed(copies)} out of that directory, and restart the kubelet.`,
+        steps: isCertain ? [...copies.map((path) => move(path, targetOf(path))), restart('kubelet')] : undefined,
         disrupts: `The pod ${winner.name} may restart.`,
         restores: true,
       },
