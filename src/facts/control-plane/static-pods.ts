@@ -2,8 +2,9 @@ import { posix } from 'node:path';
 import { type Digest, exists, type Host, ifCaptured } from '../../host/host.ts';
 import { CannotLook, NotApplicable } from '../../model/errors.ts';
 import { LIMITS } from '../../model/limits.ts';
-import type { Fact } from '../fact.ts';
+import { type Fact, optional } from '../fact.ts';
 import { type KubeletSettings, kubeletSettings } from '../kubelet/settings.ts';
+import { stage } from '../kubelet/stage.ts';
 import type { Component } from './components.ts';
 import { type Container, type Manifest, manifestFile, type Pod } from './manifest.ts';
 
@@ -36,6 +37,8 @@ export function manifestsIn(host: Host, directory: string): ManifestFile[] {
 
 export const staticPods: Fact<StaticPods> = async ({ host, get }) => {
   const kubelet = await get(kubeletSettings);
+  if ((await get(optional(stage))) === 'not-joined')
+    throw new NotApplicable('the node has not joined, or is being reset');
   const written = kubelet.get<string | undefined>('staticPodPath').value;
   const directory = written ? posix.resolve(kubelet.launch.workingDirectory, written) : undefined;
   const files = directory ? manifestsIn(host, directory) : [];

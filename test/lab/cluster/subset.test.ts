@@ -51,6 +51,7 @@ t.test('a control-plane node', async (t) => {
   await nothingFails(t, node, 'a reboot', async () => t.ok(await runsPod(node, 'rebooted'), 'it runs a pod again'));
 
   await keepState(node);
-  for (const fault of faults(56, 54)) expectNamed(t, await tryOnFirstNode(fault, node));
+  // The last one's fix leaves a healthy control plane to reset.
+  for (const fault of [...faults(56), ...faults(54)]) expectNamed(t, await tryOnFirstNode(fault, node));
   await nothingFails(t, node, 'kubeadm reset', () => node.run('kubeadm reset --force', LONG));
 });
