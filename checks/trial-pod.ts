@@ -69,6 +69,7 @@ function refused(trial: Trial, { call, words }: Refused): Observed<Problem> {
   };
   const explainedBy = (one: Prediction, cause?: CauseId): boolean => {
     if (one.finding.effect !== 'pods') return false;
+    if (isPull && one.finding.cause === 'pause-image-pull-fails') return true;
     if (cause === undefined && isPull) return one.check === 'registries' || one.check === 'runtime-config';
     if (cause === undefined) return isNeededByEveryPod(one) || SOME_PODS_NEED.includes(one.check);
     const { check } = CAUSES[cause];
