@@ -26,7 +26,7 @@ export function joinArguments(pasted: string): string[] {
     .split('\n')
     .map((line) => line.trim())
     .filter(Boolean);
-  const end = later.findIndex((line) => !/^(?:[-\u2013\u2014]|\S*[.:/]\S+(?:\s+-|$)|\S+\s+--|\S+$)/.test(line));
+  const end = later.findIndex((line) => !/^(?:[-\u2013\u2014]|\S*[.:/]\S|\S+\s+--|\S+$)/.test(line));
   const line = [first, ...(end < 0 ? later : later.slice(0, end))].join(' ');
   if (/[\u2010-\u2015\u2018-\u201f\u2026]/.test(line))
     throw mangled(
