@@ -1,3 +1,4 @@
 import { guestRoot } from './image.ts';
+import { defaultPlatform } from './platforms.ts';
 
-console.log(`# lab: guests start from ${await guestRoot()}`);
+console.log(`# lab: guests start from ${await guestRoot(defaultPlatform())}`);

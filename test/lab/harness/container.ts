@@ -4,11 +4,13 @@ import { execa } from 'execa';
 import { AGENT, builtAgent, Guest } from './guest.ts';
 import { guestRoot } from './image.ts';
 import { DEFAULT_KUBELET, type KubeletVersion } from './kubelets.ts';
+import { defaultPlatform, type Platform } from './platforms.ts';
 import { poll } from './poll.ts';
 import { Sandbox } from './sandbox.ts';
 
 export interface ContainerOptions {
   kubelet?: KubeletVersion;
+  platform?: Platform;
   /** Shows this machine's cgroup v1 controllers, read-only. kubeadm's preflight insists on seeing some. */
   cgroupV1?: boolean;
 }
@@ -20,8 +22,12 @@ export class Container extends Guest {
   #cgroupV1 = false;
   #init = '';
 
-  static async create({ kubelet = DEFAULT_KUBELET, cgroupV1 = false }: ContainerOptions = {}): Promise<Container> {
-    const image = await guestRoot();
+  static async create({
+    kubelet = DEFAULT_KUBELET,
+    platform = defaultPlatform(),
+    cgroupV1 = false,
+  }: ContainerOptions = {}): Promise<Container> {
+    const image = await guestRoot(platform);
     const container = new Container(await Sandbox.create());
     container.#cgroupV1 = cgroupV1;
     try {

@@ -2,18 +2,18 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { cached, digest } from './cache.ts';
-import { debianRoot } from './debian.ts';
 import { DEFAULT_KUBELET, KUBELET_VERSIONS, kubeletPrograms } from './kubelets.ts';
+import { PLATFORMS, type Platform } from './platforms.ts';
 
 const GUEST_FILES = join(import.meta.dirname, 'guest');
 const HOST_PROGRAMS = ['flock', 'micromamba', 'mmdebstrap', 'nsenter', 'systemd-nspawn'];
 
-let built: Promise<string> | undefined;
+const built: Partial<Record<Platform, Promise<string>>> = {};
 
-/** The root folder that every guest starts from. Never write to it. */
-export function guestRoot(): Promise<string> {
-  built ??= buildRoot();
-  return built;
+/** The root folder that every guest of a platform starts from. Never write to it. */
+export function guestRoot(platform: Platform = 'bookworm'): Promise<string> {
+  built[platform] ??= buildRoot(platform);
+  return built[platform];
 }
 
 /** Changes to the VM's files, made once. `name` must differ whenever they do. */
@@ -37,18 +37,21 @@ export async function vmImage(variant?: ImageVariant): Promise<string> {
   });
 }
 
-async function buildRoot(): Promise<string> {
+async function buildRoot(platform: Platform): Promise<string> {
   const obstacle = findObstacle();
   if (obstacle) throw new Error(`THE LAB CANNOT RUN: ${obstacle}. See docs/lab.md.`);
-  const debian = await debianRoot();
-  return cached(`root-${digest(debian, await guestFileSums(), ...KUBELET_VERSIONS)}`, async (dir) => {
+  const { debian, inputs, adapt } = await PLATFORMS[platform]();
+  return cached(`root-${digest(debian, await guestFileSums(), ...KUBELET_VERSIONS, ...inputs)}`, async (dir) => {
     await execa`cp --archive ${debian}/. ${dir}`;
     await execa`cp --recursive ${GUEST_FILES}/. ${dir}`;
+    await adapt?.(dir);
     for (const version of KUBELET_VERSIONS) {
       const bin = await kubeletPrograms(version);
       await execa`install -D --target-directory ${dir}/opt/k8s/${version} ${bin}/kubelet ${bin}/kubeadm`;
     }
-    await execa`unshare --net --mount --pid --fork chroot ${dir} /usr/local/sbin/lab-setup`;
+    // containerd 2 loads none of its services unless the root is a mount point.
+    const setUp = 'mount --bind "$0" "$0" && chroot "$0" /usr/local/sbin/lab-setup';
+    await execa`unshare --net --mount --pid --fork sh -c ${setUp} ${dir}`;
   });
 }
 
