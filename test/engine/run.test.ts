@@ -77,8 +77,11 @@ t.test('waits only for what may still come right', async (t) => {
 t.test('starts the programs together, unless only some checks are wanted', async (t) => {
   async function started(settings) {
     const programs = [];
-    // None of them ever ends, so none can have waited for another.
-    const probes = { program: ({ program }) => new Promise(() => programs.push(program)) };
+    // systemd's environment decides which programs are meant. No other ends, so none can have waited for another.
+    const probes = {
+      program: ({ program, args }) =>
+        args[0] === 'show-environment' ? { stdout: '' } : new Promise(() => programs.push(program)),
+    };
     const assume = { kubelet: null, containerd: null };
     await reportOn([check('a', () => 1)], { base: 'kubeadm-containerd-1.7', assume, probes, settings });
     return [...new Set(programs)].sort();
@@ -90,10 +93,11 @@ t.test('starts the programs together, unless only some checks are wanted', async
 
 t.test('asks programs in the words under which stored snapshots hold their answers', async (t) => {
   const asked = new Set();
-  const probes = { program: (input) => void asked.add(JSON.stringify(input)) };
+  const probes = { program: (input) => asked.add(JSON.stringify(input)) && { stdout: '' } };
   await reportOn([], { base: 'kubeadm-containerd-1.7', assume: { kubelet: null }, probes });
   t.same([...asked].sort(), [
     '{"program":"/usr/bin/kubelet","args":["--version"],"env":{"GOGC":"off","GOMAXPROCS":"1"}}',
     '{"program":"systemctl","args":["show","--property=LoadState,ActiveState,SubState,Result,MainPID,ExecMainStatus,NRestarts,ExecMainStartTimestampMonotonic,NeedDaemonReload","--","kubelet.service","containerd.service","crio.service","docker.service","cri-docker.service"]}',
+    '{"program":"systemctl","args":["show-environment"]}',
   ]);
 });
