@@ -127,8 +127,14 @@ t.test('what users stored in format version 1 still opens', async (t) => {
   const config = saved(readFileSync(stored('config-1.yaml')));
   const replayed = await statuses('--snapshot', stored('snapshot-1.json'));
   t.equal(replayed['cgroup-driver'], 'fail');
-  const changed = report.checks.filter(({ id, status }) => ![status, 'unknown'].includes(replayed[id]));
-  t.same(changed, [], 'a check that now wants more is unknown, and no other status changes');
+  t.same(
+    report.checks.filter(({ id, status }) => replayed[id] !== status),
+    [],
+    'no status changes',
+  );
+  const live = await statuses('--snapshot', stored('snapshot-1-live.json'));
+  t.has(live, JSON.parse(readFileSync(stored('snapshot-1-live.statuses.json'), 'utf8')), 'nor of a running node');
+  t.notOk(Object.values(live).includes('unknown'), 'and a newer check is skipped');
   t.match(await agent(['summary', stored('report-1.json')]), { exitCode: 1, stdout: /cgroup-driver/ });
   t.equal((await agent(['list', '--config', config])).exitCode, 0);
 });
