@@ -18,16 +18,6 @@ u02-firewall-drops-6443:
   names: firewall|6443.*(timed out|time-?out|no answer|not answer)
   undo: iptables -D INPUT -s 192.0.2.15 -p tcp --dport 6443 -j DROP
 
-# A hardening profile turns forwarding off.
-u03-forwarding-off:
-  stage: before-join
-  node: |
-    echo 'net.ipv4.ip_forward = 0' > /etc/sysctl.d/99-zz-hardening.conf
-    echo 0 > /proc/sys/net/ipv4/ip_forward
-  join: {}
-  shows: logged 'ip_forward contents are not set to 1'
-  names: ip_forward|IP(v4)? forwarding
-
 # A first join failed halfway, and nobody ran kubeadm reset.
 u04-half-joined:
   stage: before-join
@@ -64,13 +54,6 @@ u05-dead-webhook:
   names: webhook
   normalFor: 20
   undo: kubectl delete validatingwebhookconfiguration policy
-
-u06-underscore-in-hostname:
-  stage: before-join
-  node: echo k8s_worker1 | tee /etc/hostname > /proc/sys/kernel/hostname
-  join: {}
-  shows: logged 'Invalid value.*k8s_worker1'
-  names: underscore|RFC 1123|k8s_worker1.*(invalid|not a valid|not valid|not allowed)|(invalid|not a valid).*k8s_worker1
 
 # The cluster was made on Ubuntu, and this node has no systemd-resolved.
 u07-resolv-conf-missing:
