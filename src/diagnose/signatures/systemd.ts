@@ -1,5 +1,10 @@
 /** systemd cannot run a unit's program. */
-export const EXEC = ['Failed at step EXEC', 'Failed to locate executable', 'Failed to execute'];
+export const EXEC = [
+  'Failed at step EXEC',
+  'Failed to locate executable',
+  'Unable to locate executable',
+  'Failed to execute',
+];
 
 /** systemd fails before it comes to the program. An exit status from 200 to 249 names the step too. */
 export const SETUP = {
