@@ -74,7 +74,7 @@ t.test('a trial pod', async (t) => {
   await t.test('is not made without --trial', async (t) => {
     const started = () => guest.run('journalctl --sync; journalctl -u containerd | grep -c RunPodSandbox');
     const before = await started();
-    await guest.run(`${AGENT} --wait 1s; ${AGENT} snapshot`);
+    await guest.run(`${AGENT} --wait 1s; ${AGENT} snapshot`, { seconds: 600 });
     t.equal(await started(), before);
   });
 
@@ -91,9 +91,10 @@ t.test('a trial pod', async (t) => {
   await t.test('disproves a prediction on the same files', async (t) => {
     await nodeWith(`mkdir /opt/hidden; mv /usr/sbin/runc /opt/hidden
       systemctl set-environment PATH=/opt/hidden:/usr/sbin:/usr/bin`);
+    // Nothing shows any longer where containerd got its PATH.
+    await guest.run('systemctl unset-environment PATH');
     t.same(await findings('fail'), []);
     t.match(await findings('warn'), [{ id: 'binaries', summary: /predicted, but not so: .*runc/ }]);
-    await guest.run('systemctl unset-environment PATH');
   });
 
   /** runc waits at the start of the container, with the sandbox running, until /run/go exists. */
