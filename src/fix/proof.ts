@@ -56,10 +56,12 @@ async function outcomeOf(
 
   const known = new Set(failures.map(({ cause }) => cause));
   const written = steps.flatMap(linesWritten);
+  // Servers and daemons answered for the files as they are, which says nothing of the draft's.
+  const isStale = ({ effect, basis }: Finding): boolean => host.live && (effect === 'cluster' || basis === 'seen');
   const uncovered: Finding[] = [];
   for (const { id, findings } of await check(drafted.draft)) {
     const wasJudged = before.some((old) => old.id === id && (old.status === 'pass' || old.status === 'warn'));
-    for (const finding of findings.filter((one) => fails(one) && !known.has(one.cause))) {
+    for (const finding of findings.filter((one) => fails(one) && !known.has(one.cause) && !isStale(one))) {
       if (wasJudged || written.includes(finding.evidence[0]?.text ?? '')) return undefined;
       uncovered.push(finding);
     }

@@ -1,4 +1,5 @@
 import t from 'tap';
+import { Budget } from '../../../src/facts/shell/budget.ts';
 import { readScript } from '../../../src/facts/shell/script.ts';
 import { LIMITS } from '../../../src/model/limits.ts';
 
@@ -12,7 +13,7 @@ function read(text) {
     incomplete: false,
     folder: '/',
   };
-  const gaveUp = readScript(script, { call: ({ command }) => calls.push(command[0].value) > 0 });
+  const gaveUp = readScript(script, { budget: new Budget(), call: ({ command }) => calls.push(command[0].value) > 0 });
   return { gaveUp, calls };
 }
 

@@ -101,7 +101,7 @@ t.test('it installs the gate, and a second run changes nothing', async (t) => {
     await node1.run('cat /etc/kubelet-preflight/config.yaml'),
     /bin_dir: \/opendata\/bin\nmode: enforce\nskip:\n- units/,
   );
-  t.match(await node2.run('systemctl show -P Wants kubelet'), 'kubelet-preflight.service');
+  t.match(await node2.run('systemctl show -P Wants kubelet'), 'kubelet-preflight-retry.service');
 });
 
 t.test('a config that the agent refuses is not installed', async (t) => {
