@@ -50,7 +50,7 @@ export async function failuresToPull({ host, get }: FactContext, image: string):
 }
 
 /** Undefined if the server answers, or if what happened here need not happen to the runtime. */
-async function tryServer(
+export async function tryServer(
   host: Host,
   { url, authorities, insecure, source }: ImageSource,
   environment: Environment,

@@ -98,7 +98,7 @@ t.test('plain ssh gives the same report with and without a terminal', async (t) 
   const check = (terminal) =>
     isolated(
       'ssh',
-      ['-F', config, terminal, 'inner', 'sudo kubelet-preflight --only units,binaries,containerd-opt-path'],
+      ['-F', config, terminal, 'inner', 'sudo kubelet-preflight --all --only units,binaries,containerd-opt-path'],
       { env: { TERM: 'xterm' } },
     );
   const [piped, shown] = [await check('-T'), await check('-tt')];
