@@ -41,7 +41,7 @@ export async function nodeOutcomes(
     problems.unshift({
       cause: 'node-name-taken',
       summary: "another machine reports as this host's Node",
-      message: `The Node ${name} has another boot id than this host, so another machine, such as a clone, has the same name and credentials.`,
+      message: `The Node ${name} has another boot id than this host, so another machine, such as a clone, has the same name and credentials. Or else the API server has stored nothing since this host booted.`,
     });
   }
   if (problems.length > 0) return problems;

@@ -18,7 +18,6 @@ const MANIFESTS = ['kube-apiserver', 'kube-controller-manager', 'kube-scheduler'
 );
 const ETCD = '/var/lib/etcd';
 const STORED = '/var/lib/kubelet/pki/kubelet-client-current.pem';
-const FORWARDING = '/proc/sys/net/ipv4/ip_forward';
 const SOCKETS = ['/run/containerd/containerd.sock', '/run/crio/crio.sock', '/run/cri-dockerd.sock', '/run/docker.sock'];
 
 const STOPS = { stops: 'cluster', transient: false } as const;
@@ -38,7 +37,6 @@ export function preflightProblems(host: Host, join: JoinCommand): Problem[] {
   return [
     // A kubelet that is left over has its port too.
     ...(left.length > 0 ? [leftovers(left)] : ifKnown(() => takenPorts(host, ports))),
-    ...(minds('filecontent', FORWARDING) && !join.server?.includes('[') ? ifKnown(() => forwardingOff(host)) : []),
     ...(host.live && minds('cri') ? ifKnown(() => noRuntime(host, join)) : []),
   ];
 }
@@ -67,12 +65,6 @@ function takenPorts(host: Host, ports: number[]): Problem[] {
     evidence: [source],
     fix: `Stop ${owner?.unit ?? owner?.name ?? 'that process'}.`,
   }));
-}
-
-function forwardingOff(host: Host): Problem[] {
-  if (host.read(FORWARDING).text?.trim() !== '0') return [];
-  const message = 'kubeadm will refuse to join, because net.ipv4.ip_forward is 0.';
-  return [{ ...STOPS, cause: 'forwarding-off', message, evidence: [{ path: FORWARDING }] }];
 }
 
 function noRuntime(host: Host, { criSocket }: JoinCommand): Problem[] {
