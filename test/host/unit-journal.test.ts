@@ -81,3 +81,12 @@ for (const [title, [units, expected]] of Object.entries({
   'a cycle': [{ kubelet: needs('a'), a: needs('kubelet') }, []],
 }))
   t.test(`units: ${title}`, async (t) => t.same(await blockers(units), expected));
+
+t.test('a line from just before the noted start belongs to the run, and one of the run before does not', async (t) => {
+  const ended = ['[ 9.5] n app[5]: error: old', "[ 9.6] n systemd[1]: app.service: Failed with result 'exit-code'."];
+  const journal = (lines) => readJournal([...ended, ...lines].toReversed().join('\n'), 10_000, 0);
+  t.match(await journal(['[ 9.99] n app[6]: waiting', '[ 10.01] n systemd[1]: Starting app...']), {
+    lastLine: 'waiting',
+  });
+  t.equal((await journal([])).lastLine, undefined);
+});

@@ -49,6 +49,7 @@ const BEGINS = /^(?:Starting|Started|Stopped) /;
 const FAILS = /Failed with result|entered failed state/;
 /** The gate's notices quote old findings, and a trial pod is no pod of the node's. */
 const OUR_OWN = /^kubelet-preflight, |kubelet-preflight\.trial/;
+const FORK_MS = 1000;
 const RECENT_LINES = 40;
 const QUOTED_LENGTH = 600;
 
@@ -67,7 +68,7 @@ export const unitJournal: Probe<JournalQuestion, Journal> = {
 /** `output` is newest first. */
 export async function readJournal(output: string, sinceMs: number | undefined, bootedAt: number): Promise<Journal> {
   const all = entriesIn(output);
-  const entries = sinceMs === undefined ? lastFailedRun(all) : all.filter(({ ms }) => ms >= sinceMs);
+  const entries = sinceMs === undefined ? lastFailedRun(all) : runSince(all, sinceMs);
   const { diagnoseLines } = await import('../../diagnose/index.ts');
   const diagnosis = diagnoseLines(entries.map(asShortLine));
   const causes = diagnosis.causes.flatMap(({ evidence, lines, ...cause }) => {
@@ -104,6 +105,13 @@ function entriesIn(output: string): Entry[] {
 
 function isSystemds({ writer }: Entry): boolean {
   return writer === 'systemd[1]';
+}
+
+/** systemd notes the time of a start only after it has forked, so a quick program's first lines can be older. */
+function runSince(entries: readonly Entry[], sinceMs: number): Entry[] {
+  const isOfEarlierRun = (entry: Entry): boolean =>
+    entry.ms < sinceMs - FORK_MS || (entry.ms < sinceMs && isSystemds(entry) && !entry.message.startsWith('Start'));
+  return entries.slice(entries.findLastIndex(isOfEarlierRun) + 1);
 }
 
 function lastFailedRun(entries: readonly Entry[]): Entry[] {
