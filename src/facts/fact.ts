@@ -78,10 +78,15 @@ export function factFamily<Name extends string, T>(
 
 /** Nothing, where a value that takes part is itself refused or only known at run time. */
 export function ifKnown<T>(judge: () => T[]): T[] {
+  return unlessHidden(judge) ?? [];
+}
+
+/** Undefined where the answer is not known. */
+export function unlessHidden<T>(look: () => T): T | undefined {
   try {
-    return judge();
+    return look();
   } catch (error) {
-    if (isGap(error)) return [];
+    if (isGap(error)) return undefined;
     throw error;
   }
 }

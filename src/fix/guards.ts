@@ -1,6 +1,6 @@
 // What no fix may do, whoever wrote it.
 import { posix } from 'node:path';
-import { type FactContext, isGap, optional } from '../facts/fact.ts';
+import { type FactContext, optional, unlessHidden } from '../facts/fact.ts';
 import { installers } from '../facts/installer/index.ts';
 import { mounts } from '../facts/system/mounts.ts';
 import type { Host } from '../host/host.ts';
@@ -67,13 +67,4 @@ export function disruptionOf({ disrupts, steps = [] }: Pick<Fix, 'disrupts' | 's
     (step) => step.do === 'unit' && step.unit === 'docker' && ['restart', 'stop'].includes(step.verb),
   );
   return stopsDocker ? 'Restarting Docker stops its containers, unless live-restore is on.' : undefined;
-}
-
-export function unlessHidden<T>(look: () => T): T | undefined {
-  try {
-    return look();
-  } catch (error) {
-    if (isGap(error)) return undefined;
-    throw error;
-  }
 }

@@ -1,7 +1,7 @@
 import type { FactContext } from '../facts/fact.ts';
+import { unlessHidden } from '../facts/fact.ts';
 import type { Installer } from '../facts/installer/installer.ts';
 import type { Judged } from '../model/problem.ts';
-import { unlessHidden } from './guards.ts';
 import { isEdit } from './order.ts';
 
 type Unplanned = NonNullable<Judged['unplanned']>;

@@ -1,10 +1,11 @@
 // Checks a draft of the host, to find the fixes that are right together.
+
+import { unlessHidden } from '../facts/fact.ts';
 import type { Host } from '../host/host.ts';
 import type { Finding } from '../model/finding.ts';
 import type { Step } from '../model/fix.ts';
 import type { CheckResult } from '../model/report.ts';
 import { draftOf, type WatchedHost } from './draft.ts';
-import { unlessHidden } from './guards.ts';
 import { hasClash, mainSteps } from './order.ts';
 
 /** Each fix that is tried alone costs one more run of the checks. */

@@ -1,3 +1,4 @@
+import { unlessHidden } from '../../../facts/fact.ts';
 import type { Containerd } from '../../../facts/runtime/containerd/config.ts';
 import type { ConfigFile } from '../../../facts/runtime/containerd/files.ts';
 import {
@@ -12,7 +13,6 @@ import {
 import { disabledPlugins, pluginTables } from '../../../facts/runtime/containerd/plugins.ts';
 import { PLUGINS, type Traits } from '../../../facts/runtime/containerd/releases.ts';
 import { dotted, type Scalar } from '../../../facts/runtime/syntax/node.ts';
-import { unlessHidden } from '../../../fix/guards.ts';
 import { isEdit } from '../../../fix/order.ts';
 import { place } from '../../../model/evidence.ts';
 import { type Fix, restart } from '../../../model/fix.ts';
