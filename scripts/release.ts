@@ -12,6 +12,7 @@ import { asScript, BUILD_OPTIONS, build } from './build.ts';
 import { PROJECT } from './bundle.ts';
 import type { Release } from './release/contents.ts';
 import { makeDeb } from './release/deb.ts';
+import { requireMaintained } from './release/end-of-life.ts';
 import { makeRpm } from './release/rpm.ts';
 
 const OPTIONS = {
@@ -20,19 +21,21 @@ const OPTIONS = {
   revision: { type: 'string' },
   maintainer: { type: 'string' },
   fast: { type: 'boolean' },
+  'allow-end-of-life': { type: 'boolean' },
 } as const;
 
 await asScript(async () => {
   const { values } = parseArgs({ options: OPTIONS });
   const { revision = '1', maintainer = 'The kubelet-preflight project', fast = false } = values;
   if (!/^\d[\w.]*$/.test(revision)) throw new Error('--revision must start with a digit, as in 2 or 1.el9');
+  const { version, architecture } = baseNode(values.node ?? DEFAULT_NODE);
+  if (!values['allow-end-of-life']) requireMaintained(version, new Date());
   for (const tool of ['dpkg-deb', 'rpmbuild']) {
     if ((await execa(tool, ['--version'], { reject: false })).failed)
       throw new Error(`${tool} is missing; on Debian, install the packages dpkg and rpm`);
   }
 
   const folder = resolve(values.output ?? `${PROJECT}dist/release`);
-  const { architecture } = baseNode(values.node ?? DEFAULT_NODE);
   const binary = `${folder}/kubelet-preflight-${agentVersion}-linux-${architecture.release}`;
   const base = await build(values, binary);
   writeFileSync(`${binary}.gz`, gzipSync(readFileSync(binary), { level: fast ? 1 : 9 }));

@@ -11,7 +11,7 @@ import { BREAK_RUNC, CONFIG, IS_HELD, letsStart, MEND_RUNC, property } from './n
 const folder = scratchFolder();
 const shell = async (script) => (await execa('bash', ['-ec', `set -o pipefail; ${script}`], { cwd: folder })).stdout;
 const release = (...args) =>
-  execa('npm', ['run', '--silent', 'release', '--', '--fast', '--output', folder, ...args], {
+  execa('npm', ['run', '--silent', 'release', '--', '--fast', '--allow-end-of-life', '--output', folder, ...args], {
     env: { NODE_OPTIONS: '' },
   });
 const binary = `kubelet-preflight-${agentVersion}-linux-amd64`;
