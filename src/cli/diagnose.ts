@@ -14,7 +14,7 @@ import { addOutputOptions, deliverReport, type OutputOptions } from './output.ts
 export function configure(command: Command): void {
   command.argument(
     '[input...]',
-    "logs of one host, a folder, a gather bundle, or - for standard input (default: this boot's journal)",
+    "logs of one host, a directory, a gather bundle, or - for standard input (default: this boot's journal)",
   );
   addExamples(addOutputOptions(command), [
     ['sudo kubelet-preflight diagnose', 'Why did this node not start?'],

@@ -14,7 +14,7 @@ import type { OutputOptions } from './output.ts';
 import { addSummaryOptions, deliverSummary } from './summary-output.ts';
 
 export function configure(command: Command): void {
-  addSummaryOptions(command.argument('<report...>', 'files that --format json wrote, or folders of *.json files'));
+  addSummaryOptions(command.argument('<report...>', 'files that --format json wrote, or directories of *.json files'));
   addExamples(command, [
     ['kubelet-preflight summary reports/*.json', 'Which causes are there, and on which hosts?'],
     [
