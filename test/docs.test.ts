@@ -6,13 +6,27 @@ const pages = readdirSync(at('docs'), { recursive: true })
   .filter((name) => name.endsWith('.md'))
   .map((name) => `docs/${name}`);
 
-const prose = (page) => readFileSync(at(page), 'utf8').replace(/```.*?```/gs, '');
+const prose = (file) => readFileSync(file, 'utf8').replace(/```.*?```/gs, '');
 
-t.test('every link leads to a file', async (t) => {
+/** As GitHub names them. */
+const anchorsOf = (file) =>
+  [...prose(file).matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
+  );
+
+function isDead(link, page) {
+  const target = new URL(link, at(page));
+  return !existsSync(target) || (target.hash !== '' && !anchorsOf(target).includes(target.hash.slice(1)));
+}
+
+t.test('every link leads to a file, and to a heading if it names one', async (t) => {
   const dead = ['README.md', 'CONTRIBUTING.md', ...pages].flatMap((page) =>
-    [...prose(page).matchAll(/\]\((?!\w+:|#)([^)#]+)/g)]
-      .filter(([, target]) => !existsSync(new URL(target, at(page))))
-      .map(([, target]) => `${page}: ${target}`),
+    [...prose(at(page)).matchAll(/\]\((?!\w+:)([^)]+)/g)]
+      .filter(([, link]) => isDead(link, page))
+      .map(([, link]) => `${page}: ${link}`),
   );
   t.same(dead, []);
 });
