@@ -44,6 +44,7 @@ export const subordinateIdFaults: Fact<Outcome[]> = async ({ host, get }) => {
   const needed = perPod * kubelet.get<number>('maxPods').value;
   const lacksTool =
     (await get(programFinder)).find('getsubids', kubelet.launch.path.value).fault && !kubelet.launch.unseenPath;
+  if (lacksTool && certainIn({ since: SINCE.doesWithoutGetsubids }, kubelet.version)) return [];
   const reason =
     rangeFault(account.ranges, perPod, needed) ??
     (lacksTool && 'needs getsubids to read its ids, which is not installed');

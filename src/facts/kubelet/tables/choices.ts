@@ -75,7 +75,7 @@ export const CPU_POLICY_OPTIONS = table<PolicyOption>({
   'distribute-cpus-across-numa': { since: '1.23', beta: '1.33' },
   'align-by-socket': { since: '1.25' },
   'distribute-cpus-across-cores': { since: '1.31' },
-  'prefer-align-cpus-by-uncorecache': { since: '1.31', beta: '1.34', stable: '1.36' },
+  'prefer-align-cpus-by-uncorecache': { since: '1.32', beta: '1.34', stable: '1.36' },
   'strict-cpu-reservation': { since: '1.32', beta: '1.33', stable: '1.35' },
 });
 

@@ -39,9 +39,11 @@ export const SINCE = {
   /** OpenShift may leave a newly locked gate open, as a node gets the new kubelet before the new config. */
   openShiftUnlocksGates: '1.28',
   /** A credential provider must be executable. Until then it only had to exist. */
-  seeksProviderProgram: '1.31',
+  seeksProviderProgram: '1.30',
   /** An account named kubelet gives the ids for pods' user namespaces. */
   readsSubordinateIds: '1.30',
+  /** Without getsubids it takes the default ids. Until then it exits. */
+  doesWithoutGetsubids: '1.38',
   /** The managers may write their checkpoints in formats whose checksum the agent cannot work out. */
   newCheckpointFormats: '1.36',
 } as const;
