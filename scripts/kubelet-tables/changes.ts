@@ -25,12 +25,14 @@ export function arrivalsAndRemovals<Row extends VersionRange>(
   const changes: Changes<Row> = { rows: new Map(), questions: [] };
   for (const [name, row] of found) {
     const known = table.get(name);
-    if (!known) changes.rows.set(name, { ...row, since: release });
+    if (!known) changes.rows.set(name, { ...row, since: row.since ?? release });
     else if (!within(version, known)) changes.questions.push(`${name} is in ${release}, and its row says otherwise`);
   }
   for (const [name, row] of table) {
     const absent = !found.has(name) && within(version, row) && isAbsent(name, row);
-    if (absent === true) changes.rows.set(name, { ...row, before: release });
+    if (absent && row.since === release)
+      changes.questions.push(`${name} came with ${release} and is not listed: is this the file of a pre-release?`);
+    else if (absent === true) changes.rows.set(name, { ...row, before: release });
     else if (absent) changes.questions.push(`${name} is not listed: give it before: '${release}' if it is gone`);
   }
   return changes;

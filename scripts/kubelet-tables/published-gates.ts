@@ -25,18 +25,16 @@ const NEVER_LISTED = /^(?:All(?:Alpha|Beta)$|Clients|Informer|InOrderInformers|W
 /** From the text of upstream's versioned_feature_list.yaml, as that release has it. */
 export function gateChanges(table: ReadonlyMap<string, GateSpec>, text: string, release: string): Changes<GateSpec> {
   const version = versionOf(release);
-  const stages = new Map(
+  const histories = new Map(
     v.parse(FeatureList, parse(text)).flatMap(({ name, versionedSpecs }) => {
-      const stage = versionedSpecs.findLast((one) => atLeast(version, one.version));
-      return stage ? [[NAMES[name] ?? name, stage] as const] : [];
+      const past = versionedSpecs.filter((one) => atLeast(version, one.version));
+      return past.length > 0 ? [[NAMES[name] ?? name, past] as const] : [];
     }),
   );
-  const found = new Map(
-    [...stages].map(([name, { preRelease }]): [string, GateSpec] => [
-      name,
-      { since: release, backportable: preRelease !== 'Alpha' || undefined },
-    ]),
-  );
+  // Other projects publish a file of this name and format, which would end every gate that is locked.
+  if ([...histories.keys()].filter((name) => table.has(name)).length * 2 < histories.size)
+    throw new Error('the file of gates is not that of Kubernetes: most of its gates are unknown');
+  const found = new Map([...histories].map(([name, past]) => [name, newRow(past, release)]));
   // A wrong removal would fail healthy nodes, so only a gate that had been locked is ended unasked.
   const changes = arrivalsAndRemovals(
     table,
@@ -44,9 +42,13 @@ export function gateChanges(table: ReadonlyMap<string, GateSpec>, text: string, 
     release,
     (name, row) => !NEVER_LISTED.test(name) && (isLocked(row, version) || 'perhaps'),
   );
-  for (const [name, stage] of stages) {
-    const row = changes.rows.get(name) ?? table.get(name);
-    if (!row || !within(version, row)) continue;
+  for (const [name, past] of histories) {
+    const [row, stage] = [changes.rows.get(name) ?? table.get(name), past.at(-1)];
+    if (!row || !stage || !within(version, row)) continue;
+    if (past.some((one) => one.version === stage.version && one.default !== stage.default)) {
+      changes.questions.push(`${name} has two defaults in ${stage.version}, and the list does not say which holds`);
+      continue;
+    }
     const [flips, locks] = [
       gateDefault(row, version) !== stage.default,
       isLocked(row, version) !== stage.lockToDefault,
@@ -58,4 +60,10 @@ export function gateChanges(table: ReadonlyMap<string, GateSpec>, text: string, 
     changes.rows.set(name, { ...row, flips: all.length > 0 ? all : undefined, locked });
   }
   return changes;
+}
+
+/** A stage of 1.0 stands for the time before there was a gate. */
+function newRow(past: readonly v.InferOutput<typeof Stage>[], release: string): GateSpec {
+  const first = past.find(({ version }) => version !== '1.0');
+  return { since: first?.version ?? release, backportable: first?.preRelease !== 'Alpha' || undefined };
 }

@@ -49,6 +49,23 @@ t.test('gates arrive, flip, lock and go', async (t) => {
   t.throws(() => gateChanges(before, '<html>', '1.38'));
 });
 
+t.test('what real lists hold: an overlooked gate, two defaults, a pre-release, another project', async (t) => {
+  const before = table({ Fresh: { since: '1.38' }, Split: { since: '1.38' }, Stays: { since: '1.37' } });
+  const text = list({
+    Overlooked: [stage('1.36', 'Alpha', false)],
+    Retired: [stage('1.0', 'GA', false), stage('1.37', 'Deprecated', false)],
+    Split: [stage('1.38', 'Beta', false), stage('1.38', 'Beta', true)],
+    Stays: [stage('1.37', 'Alpha', false)],
+  });
+  const changes = gateChanges(before, text, '1.38');
+  t.same(plain(changes), { Overlooked: { since: '1.36' }, Retired: { since: '1.37', backportable: true } });
+  t.match(changes.questions, [/^Fresh .*pre-release/, /^Split has two defaults/]);
+  t.throws(
+    () => gateChanges(GATES, list({ Queueing: [stage('0.9', 'Beta', true)] }), '1.38'),
+    /not that of Kubernetes/,
+  );
+});
+
 t.test('a flag is ended only where hidden flags are listed too', async (t) => {
   const before = table({ config: { type: 'string' }, old: { type: 'bool' } });
   const help = '      --config string   A file.\n  -w, --wait duration   How long.\n      --quick           Hurry.\n';
