@@ -46,6 +46,7 @@ const schema = record({
     machineId: v.optional(text),
     productUuid: v.optional(text),
     podsRunning: v.optional(flag),
+    unguardedUnit: v.optional(text),
   }),
   checks: list(
     record({ id: text, status: oneOf(STATUSES), summary: text, findings: list(finding), plugin: v.optional(flag) }),

@@ -1,5 +1,5 @@
 import type { Finding } from '../model/finding.ts';
-import type { GateDecision, Report } from '../model/report.ts';
+import type { GateDecision, HostIdentity, Report } from '../model/report.ts';
 import type { Settings } from '../model/settings.ts';
 
 export const TRIAL_CHECK = 'trial-pod';
@@ -21,8 +21,13 @@ export function optedInBy({ pluginsMayHold, trialMayHold }: Settings): string[] 
   return [...pluginsMayHold, ...(trialMayHold ? [TRIAL_CHECK] : [])];
 }
 
+/** The gate stands before kubelet.service alone, and a wrapper that was not followed may mend any fault. */
+function isBeyondGate({ wrapperUnfollowed, unguardedUnit, stage }: HostIdentity): boolean {
+  return Boolean(wrapperUnfollowed ?? unguardedUnit) || stage === 'unmodelled';
+}
+
 export function suspectsOf({ host, checks }: Report, optedIn: readonly string[]): Suspect[] {
-  if (host.wrapperUnfollowed) return [];
+  if (isBeyondGate(host)) return [];
   return checks.flatMap(({ id, plugin, findings }) => {
     const needsOptIn = plugin === true || id === TRIAL_CHECK;
     if (needsOptIn && !optedIn.includes(id)) return [];
@@ -43,7 +48,7 @@ export function decideGate(report: Report, optedIn: readonly string[], warnOnly:
   const suspects = suspectsOf(report, optedIn);
   const later = findingsOf(report).filter(
     ({ id, status, cause = '' }) =>
-      status === 'warn' && FAILS_AFTER_BOOT.includes(cause) && !warnOnly.includes(id) && !report.host.wrapperUnfollowed,
+      status === 'warn' && FAILS_AFTER_BOOT.includes(cause) && !warnOnly.includes(id) && !isBeyondGate(report.host),
   );
   const holdingChecks = [...new Set([...suspects, ...later].map(({ id }) => id))];
   if (holdingChecks.length === 0) return { wouldHold: false, holdingChecks };

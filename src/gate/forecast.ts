@@ -23,7 +23,10 @@ export function forecastLines(report: GateReport, { off, noKubelet, reset }: Hin
   );
   const lines = [...failures, ...later].map(findingLine);
   if (off) lines.push(`The gate is off for as long as ${OFF_SWITCH} exists.`);
-  if (noKubelet) lines.push('This host has no kubelet.service, and the gate runs only before that unit.');
+  const { unguardedUnit, stage, layout } = report.host;
+  const other = unguardedUnit ?? (stage === 'unmodelled' ? `the ${layout} setup` : undefined);
+  if (other) lines.push(`The kubelet is run by ${printable(other)}, and the gate runs only before kubelet.service.`);
+  else if (noKubelet) lines.push('This host has no kubelet.service, and the gate runs only before that unit.');
   if (reset) {
     lines.push(
       `The gate cannot hold this kubelet: the empty ExecStartPre= at ${printable(place(reset))} removes its hold. Give that file a name that sorts before zz-, or remove the line.`,

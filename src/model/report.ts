@@ -46,6 +46,8 @@ export interface HostIdentity {
   kubelet?: KubeletActivity;
   /** The kubelet starts through a wrapper whose work could not be followed, and which may mend any fault. */
   wrapperUnfollowed?: true;
+  /** The unit that runs the kubelet, where that is not kubelet.service, the only one that the gate guards. */
+  unguardedUnit?: string;
   deployment?: ChosenDeployment;
 }
 

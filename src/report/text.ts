@@ -163,7 +163,9 @@ function closing({ verdict, host, checks, gate }: Report, paint: (status: Status
     lines.push(
       gate.wouldHold
         ? `In enforce mode the gate holds the kubelet${gate.holdsAt === 'next-boot' ? ' at the next boot' : ''}, for ${printable(listed(gate.holdingChecks))}.`
-        : 'The gate lets the kubelet start, also in enforce mode.',
+        : host.unguardedUnit
+          ? `The gate guards only kubelet.service, and cannot hold ${printable(host.unguardedUnit)}.`
+          : 'The gate lets the kubelet start, also in enforce mode.',
     );
   }
   return lines;

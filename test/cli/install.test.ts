@@ -81,6 +81,8 @@ t.test('it says what keeps the gate from holding', async (t) => {
   t.match(await said(dropIn('override.conf')), /^(?!.*cannot hold).*would be held/s);
   t.match(await said({ '/etc/kubelet-preflight/off': '' }), /The gate is off .*\n.*would otherwise be held/);
   t.match(await said({}, 'hosts/linux'), 'has no kubelet.service');
+  const renamed = { base: 'installers/kubelet-under-another-unit-name', files: { '/usr/bin/kubelet': '<html>' } };
+  t.match(await said({}, renamed), /fail.binaries.*is run by kube-node\.service.*would not be held/s);
 });
 
 t.test('a build for another architecture is refused', async (t) => {

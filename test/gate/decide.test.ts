@@ -16,6 +16,8 @@ for (const [title, holdsAt, check, host, optedIn = []] of [
   ['a failure of the cluster', false, failing('a', 'cluster')],
   ['a failure that the kubelet itself cures', false, failing('a', 'pods', { neverHolds: 'it frees space' })],
   ['a failure behind an unfollowed wrapper', false, failing('a', 'kubelet'), { wrapperUnfollowed: true }],
+  ['a failure under another unit name', false, failing('a', 'kubelet'), { unguardedUnit: 'kube-node.service' }],
+  ['a failure on a k3s node', false, failing('a', 'kubelet'), { stage: 'unmodelled' }],
   ['a warning', false, checkResult('a', [warn({ summary: 's', message: 'm', fix: 'f', effect: 'kubelet' })])],
   ['an unknown', false, checkResult('a', [unknown('no permission')])],
   ['a failure of the pods that was only seen', false, failing('a', 'pods', { basis: 'seen' })],

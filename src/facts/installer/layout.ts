@@ -51,7 +51,8 @@ export const layout: Fact<Layout> = async ({ host, get }) => {
   const other = otherAmong(unit.state === 'found' ? [...enabled] : folders.flatMap(({ names }) => [...names]));
   if (other && !(unit.state === 'found' && enabled.has(unit.name))) return other;
 
-  if ((await get(optional(otherKubeletUnit)))?.inContainer) return 'container';
+  const { way = 'host' } = (await get(optional(otherKubeletUnit))) ?? {};
+  if (way !== 'host') return way;
   if (!enabled.has(unit.name) && ifSeen(() => exists(host, RKE1_KUBECONFIG))) return 'rke1';
 
   const present = await get(installers);

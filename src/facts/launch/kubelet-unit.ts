@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { type Fact, type FactContext, optional } from '../fact.ts';
 import { programFinder } from '../programs/finder.ts';
 import { Budget } from '../shell/budget.ts';
@@ -9,16 +10,26 @@ import { Follower } from './follow.ts';
 import { CONTAINER_TOOLS, type Preparation } from './preparations.ts';
 import { mentions } from './writers.ts';
 
-const USUAL_KUBELET_UNIT = 'kubelet.service';
+export const USUAL_KUBELET_UNIT = 'kubelet.service';
 
 const MOST_UNITS_READ = 200;
 const NEVER_KUBELET = /^(?:systemd-|kubelet-preflight|snap\.)|@\.service$/;
 /** As an image, a container's name or a program, and not as part of a path that is mounted. */
 const KUBELET_WORD = /^(?:--name=|[^:=]*\/)?(?:kubelet|hyperkube)(?:-amd64|-arm64)?(?:[:@][^/]*)?$/;
 
+/** Programs with a kubelet built in, and their commands that start it. */
+const BUILT_IN = {
+  k3s: /^(?:server|agent)$/,
+  rke2: /^(?:server|agent)$/,
+  k0s: /^(?:worker|controller)$/,
+  microshift: /^run$/,
+};
+
+type Way = 'host' | 'container' | keyof typeof BUILT_IN;
+
 export interface OtherKubeletUnit {
   name: string;
-  inContainer: boolean;
+  way: Way;
 }
 
 /** The service that runs the kubelet in place of kubelet.service, where that is missing or not enabled. */
@@ -41,7 +52,7 @@ export const otherKubeletUnit: Fact<OtherKubeletUnit | undefined> = async (conte
   const budget = new Budget();
   for (const name of candidates.slice(0, MOST_UNITS_READ)) {
     const way = await get(optional(() => wayToKubelet(context, name, budget)));
-    if (way) return { name, inContainer: way === 'container' };
+    if (way) return { name, way };
   }
   return undefined;
 };
@@ -49,19 +60,20 @@ export const otherKubeletUnit: Fact<OtherKubeletUnit | undefined> = async (conte
 /** The name of the unit that the agent takes for the kubelet's. It may be missing. */
 export const kubeletUnit: Fact<string> = async ({ get }) => {
   const other = await get(optional(otherKubeletUnit));
-  return other && !other.inContainer ? other.name : USUAL_KUBELET_UNIT;
+  return other?.way === 'host' ? other.name : USUAL_KUBELET_UNIT;
 };
 
-async function wayToKubelet(
-  { host, get }: FactContext,
-  name: string,
-  budget: Budget,
-): Promise<'host' | 'container' | undefined> {
+async function wayToKubelet({ host, get }: FactContext, name: string, budget: Budget): Promise<Way | undefined> {
   const service = await get(serviceNamed(name));
   const [start] = service.start;
   if (!start) return undefined;
   const { variables: environment } = await get(environmentOf(name));
   const command = expandCommand(start, environment);
+  const program = posix.basename(command[0]?.value ?? '');
+  const [builtIn] =
+    Object.entries(BUILT_IN).find(([one, verb]) => one === program && command.some(({ value }) => verb.test(value))) ??
+    [];
+  if (builtIn) return builtIn as Way;
   if (!command.some(({ value }) => mentions(host, value, 'kube'))) return undefined;
   const finder = await get(programFinder);
   const ending = new Follower(host, finder, 'kubelet', budget).follow({

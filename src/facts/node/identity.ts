@@ -1,4 +1,5 @@
-import type { Digest } from '../../host/host.ts';
+import { posix } from 'node:path';
+import { type Digest, ifSeen } from '../../host/host.ts';
 import { chosenDeployment } from '../../host/ostree.ts';
 import { CannotLook } from '../../model/errors.ts';
 import type { HostIdentity } from '../../model/report.ts';
@@ -7,9 +8,11 @@ import { layout } from '../installer/layout.ts';
 import { kubeletUnit } from '../kubelet/launch.ts';
 import { kubeletActivity } from '../kubelet/running.ts';
 import { stage } from '../kubelet/stage.ts';
+import { USUAL_KUBELET_UNIT } from '../launch/kubelet-unit.ts';
 import { launchOf } from '../launch/launch.ts';
 import { startupOf } from '../launch/startup.ts';
 import { firstLine, hostName } from '../system/host-name.ts';
+import { SITE_DIRECTORY } from '../systemd/unit.ts';
 
 /** A container's monitor outlives its runtime, and lives only as long as the container does. */
 const MONITOR = /^(?:containerd-shim|docker-containe|conmon)/;
@@ -46,6 +49,14 @@ export const wrapperUnfollowed: Fact<true | undefined> = async ({ get }) =>
         : undefined,
   );
 
+/** A unit that has kubelet.service as an alias takes that name's drop-ins too, and so is guarded. */
+const unguardedUnit: Fact<string | undefined> = async ({ host, get }) => {
+  const name = await get(kubeletUnit);
+  if (name === USUAL_KUBELET_UNIT) return undefined;
+  const alias = ifSeen(() => host.readLink(`${SITE_DIRECTORY}/${USUAL_KUBELET_UNIT}`));
+  return alias && posix.basename(alias) === name ? undefined : name;
+};
+
 export const identity: Fact<HostIdentity> = async ({ get }) => ({
   name: (await get(hostName)) ?? 'unknown',
   layout: (await get(optional(layout))) ?? 'unknown',
@@ -55,5 +66,6 @@ export const identity: Fact<HostIdentity> = async ({ get }) => ({
   podsRunning: await get(podsRunning),
   kubelet: await get(optional(kubeletActivity)),
   wrapperUnfollowed: await get(wrapperUnfollowed),
+  unguardedUnit: await get(optional(unguardedUnit)),
   deployment: (await get(optional(({ host }) => host.digest(chosenDeployment, undefined)))) ?? undefined,
 });
