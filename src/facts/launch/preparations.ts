@@ -107,6 +107,28 @@ export function writesFirst({ preparations }: Prepared, path: string): Preparati
   });
 }
 
+/** The same for a path that is missing, which an archive unpacked over the root or a container's volume may also bring. */
+export function bringsFirst(prepared: Prepared, path: string): Preparation | undefined {
+  const covers = (directory: string): boolean => path.startsWith(posix.join(directory, '/'));
+  return (
+    writesFirst(prepared, path) ??
+    prepared.preparations.find(({ program, args }) =>
+      CONTAINER_TOOLS.includes(program)
+        ? args.includes('run') && writableVolumes(args).some(covers)
+        : unpackedInto(program, args) === '/',
+    )
+  );
+}
+
+/** The preparation that changes the mode of `path`. */
+export function chmodsFirst({ preparations }: Prepared, path: string): Preparation | undefined {
+  return preparations.find(({ program, args, folder }) => {
+    if (program !== 'chmod') return false;
+    const changed = args.some((word) => /^-\w*R|^--recursive$/.test(word)) ? [path, ...ancestors(path)] : [path];
+    return args.some((word) => changed.some((one) => names(placed(folder, word), one)));
+  });
+}
+
 /** The preparation that is known to change what the file at `path` holds. A helper unit would only write again what is there. */
 export function editsFirst({ preparations }: Prepared, path: string): Preparation | undefined {
   const editors = preparations.filter(
@@ -145,10 +167,32 @@ function filledBy(program: string, args: readonly string[], folder: string): str
     const [from, onto = ''] = args.slice(-2);
     return args.some((word) => /^(?:--)?r?bind\b/.test(word)) && from !== onto && /^\/./.test(onto) ? [onto] : [];
   }
+  const target = unpackedInto(program, args, folder);
+  return target && target !== '/' ? [fromFolder(folder, target)] : [];
+}
+
+/** The directory that an archive is unpacked into, or `otherwise` if the command names none. */
+function unpackedInto(program: string, args: readonly string[], otherwise?: string): string | undefined {
   const extracts =
     program === 'unzip' || (program === 'tar' && args.some((word) => /^-?[a-zA-Z]*x[a-zA-Z]*$|^--extract$/.test(word)));
-  const target = args.find((_, at) => ['-C', '--directory', '-d'].includes(args[at - 1] ?? '')) ?? folder;
-  return extracts && target !== '/' ? [fromFolder(folder, target)] : [];
+  return extracts
+    ? (optionValues(args, /^(?:-[a-zA-Z]*C|--directory|-d)$/, /^(?:-C|--directory=)(.+)/)[0] ?? otherwise)
+    : undefined;
+}
+
+/** The host's directories that a container may write to. The root is mounted to be looked at. */
+function writableVolumes(args: readonly string[]): string[] {
+  const volumes = optionValues(args, /^(?:-v|--volume)$/, /^--volume=(.+)/).filter((one) => !/[:,]ro\b/.test(one));
+  const mounts = optionValues(args, /^--mount$/, /^--mount=(.+)/).filter((one) => !/[=:,](?:ro|readonly)\b/.test(one));
+  return [
+    ...volumes.map((one) => one.split(':')[0] ?? ''),
+    ...mounts.map((one) => /\b(?:src|source)=([^,]*)/.exec(one)?.[1] ?? ''),
+  ].filter((directory) => /^\/./.test(directory));
+}
+
+/** The words that follow `option`, and what `joined` captures. */
+function optionValues(args: readonly string[], option: RegExp, joined: RegExp): string[] {
+  return args.flatMap((word, at) => (option.test(args[at - 1] ?? '') ? word : (joined.exec(word)?.[1] ?? [])));
 }
 
 /** In the root folder, where services start, a plain word is far more likely an option's value than a file. */

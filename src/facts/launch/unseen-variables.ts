@@ -3,7 +3,9 @@
 import { type Host, ifSeen } from '../../host/host.ts';
 import type { Evidence } from '../../model/evidence.ts';
 import { type FactContext, optional } from '../fact.ts';
+import { type ProgramFinder, programFinder } from '../programs/finder.ts';
 import { type Environment, isOpaque, OPAQUE } from '../syntax/argument.ts';
+import { isSwitchedOff } from '../system/extensions.ts';
 import { expandCommand, variablesIn } from '../systemd/command.ts';
 import type { Service } from '../systemd/service.ts';
 import type { Preparation } from './preparations.ts';
@@ -13,6 +15,8 @@ import { mentions } from './writers.ts';
 const GENERATORS = ['/run', '/etc', '/usr/local/lib', '/usr/lib'].map(
   (top) => `${top}/systemd/system-environment-generators`,
 );
+/** A site's own. What they write into /run cannot be seen on a disk that is off. */
+const UNIT_GENERATORS = ['/etc', '/usr/local/lib'].map((top) => `${top}/systemd/system-generators`);
 /** It only adds /snap/bin to the PATH. */
 const STOCK_GENERATOR = 'snapd-env-generator';
 
@@ -44,7 +48,7 @@ export async function withUnseenVariables(
   const commands = [...own, ...((asksOthers && (await get(optional(earlierPreparations(unit.name))))) || [])].filter(
     ({ program, args }) => program === 'systemctl' && args.some((word) => /^(?:set|import)-environment$/.test(word)),
   );
-  const setters = [...commands.map(setterOf), ...(host.live ? [] : generators(host))];
+  const setters = [...commands.map(setterOf), ...(host.live ? [] : generators(host, await get(programFinder)))];
   const after = new Map(environment);
   const hasOwnPath = Boolean(environment.get('PATH')?.lines[0]);
   const named = commands.flatMap(namesSet).filter((name) => !isOpaque(name) && !environment.has(name));
@@ -68,10 +72,18 @@ function setterOf(command: Preparation): Setter {
   return { source: command.source, sets: (name) => names.includes(name) || (areKnown ? false : undefined) };
 }
 
-function generators(host: Host): Setter[] {
-  return GENERATORS.flatMap((directory) =>
-    (ifSeen(() => host.list(directory)) ?? [])
-      .filter((name) => name !== STOCK_GENERATOR)
-      .map((name) => `${directory}/${name}`),
-  ).map((path) => ({ source: { path }, sets: (name) => ifSeen(() => mentions(host, path, `${name}=`)) || undefined }));
+function generators(host: Host, finder: ProgramFinder): Setter[] {
+  const isCompiled = (path: string): boolean => path.includes('environment-') && finder.find(path).format === 'elf';
+  return [...GENERATORS, ...(isSwitchedOff(host) ? UNIT_GENERATORS : [])]
+    .flatMap((directory) =>
+      (ifSeen(() => host.list(directory)) ?? [])
+        .filter((name) => name !== STOCK_GENERATOR)
+        .map((name) => `${directory}/${name}`),
+    )
+    .filter((path) => ifSeen(() => host.readLink(path)) !== '/dev/null')
+    .map((path) => ({
+      source: { path },
+      sets: (name) =>
+        (name === 'PATH' && isCompiled(path)) || ifSeen(() => mentions(host, path, `${name}=`)) || undefined,
+    }));
 }

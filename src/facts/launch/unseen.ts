@@ -1,17 +1,25 @@
 // The one rule for what is not there: it is missing only if nothing that the agent cannot follow may yet bring it.
 
 import { posix } from 'node:path';
-import { type Host, ifSeen } from '../../host/host.ts';
+import { isGlob, matchesGlob } from '../../host/glob.ts';
+import { exists, ifSeen } from '../../host/host.ts';
 import { CannotLook } from '../../model/errors.ts';
 import { type Evidence, place } from '../../model/evidence.ts';
 import { attempt, type FactContext, factFamily, optional } from '../fact.ts';
 import { Budget, OverBudget } from '../shell/budget.ts';
-import { extensionBringing, isSwitchedOff } from '../system/extensions.ts';
-import { optionalLines } from '../system/kernel-files.ts';
-import { dropInFiles } from '../systemd/unit.ts';
-import { type Preparation, writesFirst } from './preparations.ts';
+import { isOpaque } from '../syntax/argument.ts';
+import type { Service } from '../systemd/service.ts';
+import { broughtByBoot } from './boot.ts';
+import { bringsFirst, chmodsFirst, type Preparation, writesFirst } from './preparations.ts';
 import { commandsRunBy } from './systemd-setup.ts';
-import { comingCommand, hasHadItsTurn, scriptWriter, unitsJustBefore, type Writer } from './writers.ts';
+import {
+  comingCommand,
+  hasHadItsTurn,
+  scriptWriter,
+  unitsJustBefore,
+  unitsLongBefore,
+  type Writer,
+} from './writers.ts';
 
 /** A service, and what it runs before its daemon. */
 export interface Starting {
@@ -24,50 +32,110 @@ export interface Starting {
 const SITE_PROGRAM = /^\/(?:usr\/local|var\/usrlocal|opt|var\/opt|home|srv)\//;
 /** These write no file that they are not told to. */
 const PLAIN_TOOLS = /^(?:kube(?:let|ctl).*|crictl|ctr|crio|containerd.*|docker.*|runc|etcd.*|jq|yq|helm)$/;
-const TMPFILES = ['/etc/tmpfiles.d', '/usr/local/lib/tmpfiles.d', '/usr/lib/tmpfiles.d'];
+/** Sites name units after these, and distributions have daemons for them. */
+const SYSTEM_TOOLS = /^(?:swap|sysctl|mod|u?mount|mkdir|ip|nft|eth|sleep|rpc|chrony|ntp|nm-|hostname|ostree|bash|sh$)/;
+const MOST_OPERANDS = 8;
+
+/** `near` is the units that it waits for itself. */
+export type Reach = 'near' | 'far';
 
 /** What the units just before this one do. On a live host, one that has had its turn and does not run again is left out. */
-export const earlierPreparations = factFamily(async (context, name): Promise<Preparation[]> => {
-  const { get } = context;
+export const earlierPreparations = factFamily(async (context, name) =>
+  preparationsOf(context, await unitsJustBefore(context, name)),
+);
+
+const earliestPreparations = factFamily(async (context, name) =>
+  preparationsOf(context, await unitsLongBefore(context, name)),
+);
+
+async function preparationsOf(context: FactContext, services: readonly Service[]): Promise<Preparation[]> {
   const budget = new Budget();
   const all: Preparation[][] = [];
-  for (const service of await unitsJustBefore(context, name)) {
+  for (const service of services) {
     if (await hasHadItsTurn(context, service.unit.name)) continue;
-    const { value, gap } = await get(attempt(() => commandsRunBy(context, service, budget)));
+    const { value, gap } = await context.get(attempt(() => commandsRunBy(context, service, budget)));
     const source = { path: service.unit.path ?? service.unit.name };
     all.push(
       value ?? (gap instanceof OverBudget ? [{ program: '', args: [], folder: '/', source, unread: true }] : []),
     );
   }
   return all.flat();
-});
+}
+
+/** What runs before the daemon. The far units are many, so they are read only for something that the daemon cannot do without. */
+async function allBefore(
+  { get }: FactContext,
+  { unit, preparations = [] }: Starting,
+  reach: Reach,
+): Promise<{ preparations: Preparation[] }> {
+  const facts = [earlierPreparations, ...(reach === 'far' ? [earliestPreparations] : [])];
+  const earlier = await Promise.all(facts.map((fact) => get(optional(fact(unit.name)))));
+  return { preparations: [...preparations, ...earlier.flatMap((some) => some ?? [])] };
+}
 
 /** What may yet make the missing `path` before the daemon needs it. */
 export async function unseenMaker(
-  { host, get }: FactContext,
+  context: FactContext,
   starting: Starting,
   path: string,
+  reach: Reach = 'far',
 ): Promise<Evidence | undefined> {
-  const earlier = (await get(optional(earlierPreparations(starting.unit.name)))) ?? [];
-  const before = { preparations: [...(starting.preparations ?? []), ...earlier] };
-  const extension = extensionBringing(host, path);
+  const { host } = context;
+  const before = await allBefore(context, starting, reach);
   return (
-    writesFirst(before, path)?.source ??
+    bringsFirst(before, path)?.source ??
     ifSeen(() => scriptWriter(host, before, path)) ??
     before.preparations.find(mayDoAnything)?.source ??
-    (extension ? { path: extension } : ifSeen(() => madeAtBoot(host, path)))
+    broughtByBoot(host, path)
   );
 }
 
-/** The same for a file that is no program. Any earlier unit that so much as names it may well write it. */
+/**
+ * The same for a file that is no program. Any earlier unit that so much as names it may well write it, and so may a
+ * package's compiled program that has a unit of its own for the purpose.
+ */
 export async function unseenWriter(
   context: FactContext,
   starting: Starting,
   path: string,
 ): Promise<Evidence | undefined> {
   return (
-    (await unseenMaker(context, starting, path)) ?? (await comingCommand(context, starting.unit.name, path))?.source
+    (await unseenMaker(context, starting, path)) ??
+    (await comingCommand(context, starting.unit.name, path))?.source ??
+    (await allBefore(context, starting, 'near')).preparations.find(setsUpNode)?.source
   );
+}
+
+/** What may yet make the program at `path` executable. */
+export async function unseenChmod(
+  context: FactContext,
+  starting: Starting,
+  path: string,
+): Promise<Evidence | undefined> {
+  return chmodsFirst(await allBefore(context, starting, 'far'), path)?.source;
+}
+
+/** What will write a file that `pattern` matches, and that is not there yet. */
+export async function unseenDropIn(
+  context: FactContext,
+  starting: Starting,
+  pattern: string,
+): Promise<Evidence | undefined> {
+  const { host } = context;
+  const directory = posix.dirname(pattern);
+  const isEmpty = ifSeen(() => host.list(directory).length) === 0;
+  const { preparations } = await allBefore(context, starting, 'near');
+  return preparations.find((one) => {
+    const writes = (path: string): boolean => Boolean(writesFirst({ preparations: [one] }, path));
+    const files = one.args.slice(-MOST_OPERANDS).map((word) => posix.join(directory, posix.basename(word)));
+    const isAwaited = (path: string): boolean =>
+      matchesGlob(pattern, path) &&
+      writes(path) &&
+      !isOpaque(path) &&
+      !isGlob(path) &&
+      ifSeen(() => exists(host, path)) === false;
+    return files.some(isAwaited) || (isEmpty && writes(pattern));
+  })?.source;
 }
 
 /** The same for any file in `directory`, with the words of the command where it names that directory. */
@@ -77,7 +145,7 @@ export async function unseenFiller(
   directory: string,
 ): Promise<Writer | undefined> {
   const command = await comingCommand(context, starting.unit.name, directory);
-  const source = command ? undefined : await unseenMaker(context, starting, `${directory}/any`);
+  const source = command ? undefined : await unseenMaker(context, starting, `${directory}/any`, 'near');
   return command ?? (source && { words: [], source });
 }
 
@@ -106,12 +174,10 @@ function mayDoAnything({ compiled = '', unread }: Preparation): boolean {
   return unread ?? (SITE_PROGRAM.test(compiled) && !PLAIN_TOOLS.test(posix.basename(compiled)));
 }
 
-/** The line with which systemd-tmpfiles makes it, or copies or links a directory above it. */
-function madeAtBoot(host: Host, path: string): Evidence | undefined {
-  return (isSwitchedOff(host) ? dropInFiles(host, TMPFILES) : [])
-    .flatMap((file) => optionalLines(host, file))
-    .find(({ text }) => {
-      const [type = '', made] = text.split(/\s+/);
-      return made === path ? /^[CLdDfF]/.test(type) : /^[CL]/.test(type) && path.startsWith(`${made}/`);
-    });
+/** As nodeadm-config.service runs nodeadm. */
+function setsUpNode({ compiled = '', program, ofHelper, source }: Preparation): boolean {
+  const isOwnUnit = ofHelper && posix.basename(source.path).startsWith(program);
+  return (
+    Boolean(isOwnUnit) && compiled.startsWith('/usr/bin/') && !PLAIN_TOOLS.test(program) && !SYSTEM_TOOLS.test(program)
+  );
 }

@@ -4,7 +4,7 @@ import { LIMITS } from '../../model/limits.ts';
 import { type FactContext, optional } from '../fact.ts';
 import { type Service, serviceNamed } from '../systemd/service.ts';
 import { unitState } from '../systemd/state.ts';
-import { dependenciesOf, enabledUnits, unitFolders } from '../systemd/unit.ts';
+import { dependenciesOf, enabledUnits, lastSetting, unitFolders } from '../systemd/unit.ts';
 import type { Trail } from './follow.ts';
 import { INTERPRETER } from './preparations.ts';
 
@@ -66,6 +66,27 @@ const WRITES_NOTHING =
 
 /** The services that `name` waits for, itself or through a target of the site's or the installer's own. */
 export async function unitsJustBefore(context: FactContext, name: string): Promise<Service[]> {
+  return servicesAmong(context, name, await awaitedBy(context, name, await ownServices(context)));
+}
+
+/** The further oneshots: those that these wait for in turn, and a package's that put themselves first. It reads many units. */
+export async function unitsLongBefore(context: FactContext, name: string): Promise<Service[]> {
+  const enabled = [...(await context.get(enabledUnits))].filter(
+    (one) => one.endsWith('.service') && !WRITES_NOTHING.test(one),
+  );
+  const names = new Set([name]);
+  for (const one of names) {
+    if (names.size > UNITS_TO_VISIT) break;
+    if (one.startsWith('systemd-')) continue;
+    for (const earlier of await awaitedBy(context, one, enabled.slice(0, 2 * UNITS_TO_VISIT))) names.add(earlier);
+  }
+  for (const { unit } of await unitsJustBefore(context, name)) names.delete(unit.name);
+  const services = await servicesAmong(context, name, [...names]);
+  return services.filter(({ settings }) => lastSetting(settings, 'Service', 'Type')?.value === 'oneshot');
+}
+
+/** `others` are asked whether they put themselves first. */
+async function awaitedBy(context: FactContext, name: string, others: readonly string[]): Promise<string[]> {
   const { get } = context;
   const named = async (unit: string, kinds: readonly string[]): Promise<string[]> =>
     ((await get(optional(dependenciesOf(unit)))) ?? []).flatMap((one) => (kinds.includes(one.kind) ? one.name : []));
@@ -75,19 +96,27 @@ export async function unitsJustBefore(context: FactContext, name: string): Promi
   const wanted: string[] = [];
   for (const one of await named(name, ['Requires', 'Wants']))
     if ((await named(one, ['Before'])).includes(name)) wanted.push(one);
-  const names = [...new Set([...direct, ...pulled.flat(), ...wanted, ...(await orderedBefore(context, name))])]
-    .filter((one) => one.endsWith('.service') && one !== name && !WRITES_NOTHING.test(one))
-    .slice(0, UNITS_TO_VISIT);
-  const services = await Promise.all(names.map((one) => get(optional(serviceNamed(one)))));
+  const all = [...direct, ...pulled.flat(), ...wanted, ...(await orderedBefore(context, name, others))];
+  return [...new Set(all)].filter((one) => one.endsWith('.service'));
+}
+
+async function servicesAmong({ get }: FactContext, name: string, names: readonly string[]): Promise<Service[]> {
+  const chosen = names.filter((one) => one !== name && !WRITES_NOTHING.test(one)).slice(0, UNITS_TO_VISIT);
+  const services = await Promise.all(chosen.map((one) => get(optional(serviceNamed(one)))));
   return services.flatMap((one) => (one?.unit.state === 'found' ? one : []));
 }
 
-/** The site's own enabled services that put themselves first, of which the unit `name` says nothing. */
-async function orderedBefore({ get }: FactContext, name: string): Promise<string[]> {
+/** The site's own enabled services. */
+async function ownServices({ get }: FactContext): Promise<string[]> {
   const [enabled, folders] = await Promise.all([get(enabledUnits), get(unitFolders)]);
   const own = folders.find(({ path }) => path === '/etc/systemd/system')?.names ?? [];
-  const services = [...own].filter((one) => one.endsWith('.service') && enabled.has(one)).slice(0, UNITS_TO_VISIT / 2);
-  const orders = await Promise.all(services.map((one) => get(optional(dependenciesOf(one)))));
+  return [...own].filter((one) => one.endsWith('.service') && enabled.has(one)).slice(0, UNITS_TO_VISIT / 2);
+}
+
+/** Those that put themselves first, of which the unit `name` says nothing. */
+async function orderedBefore(context: FactContext, name: string, among?: readonly string[]): Promise<string[]> {
+  const services = among ?? (await ownServices(context));
+  const orders = await Promise.all(services.map((one) => context.get(optional(dependenciesOf(one)))));
   return services.filter((_, at) => orders[at]?.some((one) => one.kind === 'Before' && one.name === name));
 }
 

@@ -6,7 +6,7 @@ import type { Version, VersionedProgram } from '../../model/version.ts';
 import { type Fact, type FactContext, optional } from '../fact.ts';
 import { type Launch, launchOf } from '../launch/launch.ts';
 import { writesFirst } from '../launch/preparations.ts';
-import { unseenMaker } from '../launch/unseen.ts';
+import { unseenDropIn, unseenMaker } from '../launch/unseen.ts';
 import type { Program } from '../programs/finder.ts';
 import { versionOf } from '../programs/version.ts';
 import { flagValues, isOpaque } from '../syntax/argument.ts';
@@ -60,11 +60,25 @@ export function requireSettled(launch: Launch, path: string): void {
   if (writer) throw new CannotLook(`${path} is written as ${launch.unit.name} starts (${place(writer.source)})`);
 }
 
-/** The same for a daemon's main config, which an earlier unit may also have yet to write. */
-export async function requireArrived(context: FactContext, launch: Launch, path: string): Promise<void> {
+/** The same for a config that an earlier unit may also have yet to write. The daemon does without one that nothing names. */
+export async function requireArrived(
+  context: FactContext,
+  launch: Launch,
+  { value: path, source }: Sourced<string>,
+): Promise<void> {
   requireSettled(launch, path);
-  const maker = ifSeen(() => exists(context.host, path)) === false && (await unseenMaker(context, launch, path));
+  const isMissing = ifSeen(() => exists(context.host, path)) === false;
+  const maker = isMissing && (await unseenMaker(context, launch, path, source ? 'far' : 'near'));
   if (maker) throw new CannotLook(`${path} may be written before ${launch.unit.name} starts (${place(maker)})`);
+}
+
+/** The same for the drop-ins that `pattern` matches. */
+export async function requireAllArrived(context: FactContext, launch: Launch, pattern: string): Promise<void> {
+  const writer = await unseenDropIn(context, launch, pattern);
+  if (writer)
+    throw new CannotLook(
+      `${posix.dirname(pattern)} gets a new file before ${launch.unit.name} starts (${place(writer)})`,
+    );
 }
 
 /** The names of all flags on the command line, without their dashes. */

@@ -27,6 +27,9 @@ export interface Caller {
 
 const NVIDIA = /^nvidia-container-runtime(?:\.cdi|\.legacy)?$/;
 const NVIDIA_CONFIG = '/etc/nvidia-container-runtime/config.toml';
+/** Each moves the config, the second only in later releases. */
+const NVIDIA_CONFIG_VARIABLES = ['XDG_CONFIG_HOME', 'NVIDIA_CTK_CONFIG_FILE_PATH'];
+/** Those of all releases together. */
 const NVIDIA_DEFAULTS = ['runc', 'crun', 'docker-runc'];
 
 /** What `runtime` surely hands over to, if it is a wrapper and that program cannot run. At most one. */
@@ -56,7 +59,8 @@ function behindScript({ host, launch, finder, path }: Caller, script: string): D
 /** It runs the first of its `runtimes` that it finds, on its PATH or in the usual directories. */
 function behindNvidia({ host, launch, finder, path }: Caller, program: string): Delegate[] {
   // The GPU Operator installs a wrapper of the same name, which brings a config of its own.
-  if (exists(host, `${program}.real`) || launch.environment.has('XDG_CONFIG_HOME')) return [];
+  if (exists(host, `${program}.real`) || NVIDIA_CONFIG_VARIABLES.some((name) => launch.environment.has(name)))
+    return [];
   const { root, error } = parseToml(NVIDIA_CONFIG, host.read(NVIDIA_CONFIG).text ?? '', 'lenient');
   if (error) return [];
   const listed = at(root, ['nvidia-container-runtime', 'runtimes']);

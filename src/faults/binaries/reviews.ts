@@ -3,7 +3,7 @@ import { type Attempt, attempt, type Fact, type FactContext, optional } from '..
 import { kubeletLaunch } from '../../facts/kubelet/launch.ts';
 import { remountsFirst, writesFirst } from '../../facts/launch/preparations.ts';
 import { type Startup, startupOf } from '../../facts/launch/startup.ts';
-import { requireNoInstaller } from '../../facts/launch/unseen.ts';
+import { requireNoInstaller, unseenChmod } from '../../facts/launch/unseen.ts';
 import { nodeServices } from '../../facts/node/services.ts';
 import { requirePivot } from '../../facts/okd/require-pivot.ts';
 import type { ProgramFault } from '../../facts/programs/faults.ts';
@@ -11,6 +11,7 @@ import { type Program, programFinder } from '../../facts/programs/finder.ts';
 import { libraryFault } from '../../facts/programs/version.ts';
 import { SYSTEM_PATH } from '../../host/system-path.ts';
 import { CannotLook } from '../../model/errors.ts';
+import { place } from '../../model/evidence.ts';
 import type { NeededProgram } from '../programs/needed.ts';
 import { runtimePrograms } from '../runtime/index.ts';
 
@@ -93,12 +94,15 @@ async function review(
 ): Promise<ProgramReview> {
   const { program } = needed;
   if (program.gap) throw program.gap;
-  if (program.fault?.kind === 'missing' || program.fault?.kind === 'dangling') {
-    const places = program.path ? [program.path] : program.searched.map((one) => posix.join(one, program.name));
-    // Any other program is a runtime's, whose units follow the kubelet's in the list.
-    const own = startups.filter((one) => one?.service.unit.name === needed.neededBy);
-    for (const startup of own.length > 0 ? own : startups.slice(1))
-      if (startup) await requireNoInstaller(context, { ...startup, unit: startup.service.unit }, places);
+  const places = program.path ? [program.path] : program.searched.map((one) => posix.join(one, program.name));
+  // Any other program is a runtime's, whose units follow the kubelet's in the list.
+  const own = startups.filter((one) => one?.service.unit.name === needed.neededBy);
+  for (const startup of own.length > 0 ? own : startups.slice(1)) {
+    if (!startup || !program.fault) continue;
+    const starting = { ...startup, unit: startup.service.unit };
+    if (['missing', 'dangling'].includes(program.fault.kind)) await requireNoInstaller(context, starting, places);
+    const chmod = program.fault.kind === 'mode' && (await unseenChmod(context, starting, program.path ?? program.name));
+    if (chmod) throw new CannotLook(`${program.name} may be made executable before it is run (${place(chmod)})`);
   }
   const fault = program.fault ?? (needed.answersVersion ? await libraryFault(context, program) : undefined);
   return { ...needed, fault };

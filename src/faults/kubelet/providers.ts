@@ -7,6 +7,7 @@ import { loadableSettings } from '../../facts/kubelet/settings.ts';
 import { parseLeniently } from '../../facts/kubelet/syntax/go-yaml.ts';
 import { certainIn, SINCE } from '../../facts/kubelet/tables/releases.ts';
 import { runsFirst, writesFirst } from '../../facts/launch/preparations.ts';
+import { unseenChmod } from '../../facts/launch/unseen.ts';
 import { programFinder } from '../../facts/programs/finder.ts';
 import { parseDuration } from '../../facts/syntax/go-values.ts';
 import type { Digest } from '../../host/host.ts';
@@ -50,7 +51,8 @@ const unmetKeys: Digest<string, { key: string; line?: number }[]> = {
 };
 
 /** The faults of image credential providers whose files are there. */
-export const providerFaults: Fact<Outcome[]> = async ({ host, get }) => {
+export const providerFaults: Fact<Outcome[]> = async (context) => {
+  const { host, get } = context;
   const kubelet = await get(loadableSettings);
   const [path, directory] = ['config', 'bin-dir'].map((name) => flagPath(kubelet, `image-credential-provider-${name}`));
   if (!path || !directory || !kubelet.gate('KubeletCredentialProviders')?.value) return [];
@@ -64,8 +66,12 @@ export const providerFaults: Fact<Outcome[]> = async ({ host, get }) => {
       fix: `In ${place({ path, line })}, give the provider ${key}, ${REQUIRED.find((row) => row.key === key)?.as}.`,
     }),
   );
-  const inPrograms = firstFew(host.digest(providerNames, path)).flatMap((name): Outcome | [] => {
-    const program = finder.find(posix.join(directory, name));
+  const programs = firstFew(host.digest(providerNames, path)).map((name) => finder.find(posix.join(directory, name)));
+  const chmods = await Promise.all(
+    programs.map(({ fault, name }) => fault?.kind === 'mode' && unseenChmod(context, kubelet.launch, name)),
+  );
+  const inPrograms = programs.flatMap((program, at): Outcome | [] => {
+    if (chmods[at]) return [];
     const { fault, name: file } = program;
     if (!fault || fault.kind === 'missing' || fault.kind === 'dangling') return [];
     if (runsFirst(kubelet.launch, 'chmod') ?? writesFirst(kubelet.launch, file)) return [];

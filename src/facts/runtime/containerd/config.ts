@@ -2,7 +2,7 @@ import { Broken, CannotLook } from '../../../model/errors.ts';
 import { parseVersion, type Version } from '../../../model/version.ts';
 import { type Fact, type Host, optional } from '../../fact.ts';
 import type { Launch } from '../../launch/launch.ts';
-import { daemonPath, requireArrived } from '../daemon.ts';
+import { daemonPath, requireAllArrived, requireArrived } from '../daemon.ts';
 import { CONTAINERD } from './daemon.ts';
 import { DEFAULT_CONFIG } from './files.ts';
 import { type LoadedConfig, readContainerd } from './loaded.ts';
@@ -21,7 +21,7 @@ export const containerdConfigs: Fact<[Containerd, ...Containerd[]]> = async (con
   const { host, get } = context;
   const [launch, version] = await Promise.all([get(CONTAINERD.launch), get(optional(CONTAINERD.version))]);
   const main = daemonPath(launch, 'config', 'c') ?? { value: DEFAULT_CONFIG };
-  await requireArrived(context, launch, main.value);
+  await requireArrived(context, launch, main);
   const read = (release: Version): Containerd => {
     const loaded = readContainerd(host, main, release);
     return {
@@ -33,13 +33,21 @@ export const containerdConfigs: Fact<[Containerd, ...Containerd[]]> = async (con
       socket: daemonPath(launch, 'address', 'a') ?? loaded.socket,
     };
   };
-  if (version) return [read(version)];
+  const releases = version ? [read(version)] : standIns(read);
+  for (const one of new Map(releases.flatMap(({ imports }) => imports).map((one) => [one.value, one])).values())
+    await (one.value.includes('*')
+      ? requireAllArrived(context, launch, one.value)
+      : requireArrived(context, launch, one));
+  return releases as [Containerd, ...Containerd[]];
+};
+
+function standIns(read: (release: Version) => Containerd): Containerd[] {
   const readAs = (releases: readonly string[]): Containerd[] =>
     releases.flatMap((text) => parseVersion(text) ?? []).map(read);
   const usual = readAs(OLD_AND_NEW);
   const newer = STAND_INS[usual[0]?.files[0]?.version.value ?? 0];
-  return (newer ? readAs(newer) : usual) as [Containerd, ...Containerd[]];
-};
+  return newer ? readAs(newer) : usual;
+}
 
 const UNKNOWN_RELEASE =
   'containerd 1.x and 2.x read this config differently: give the version with --assume containerd=VERSION';

@@ -13,6 +13,9 @@ import { SERVER } from './schema.ts';
 
 export const DEFAULT_CONFIG = '/etc/containerd/config.toml';
 
+/** Of the imports, so many are held against what runs before containerd. */
+const MOST_AWAITED = 20;
+
 export interface ConfigFile {
   path: string;
   root: ConfigNode;
@@ -33,8 +36,9 @@ export function loadFiles(
   host: Files,
   main: Sourced<string>,
   traits: Traits,
-): { files: ConfigFile[]; refusal?: FileRefusal } {
+): { files: ConfigFile[]; imports: Sourced<string>[]; refusal?: FileRefusal } {
   const files: ConfigFile[] = [];
+  const imports: Sourced<string>[] = [];
   const spelling = spellingOf(traits);
   const pending = new Map([[main.value, main.source]]);
   const patterns = new Set<string>();
@@ -42,12 +46,12 @@ export function loadFiles(
     const file = host.read(path);
     if (file.text === undefined) {
       if (file.missing && !namedBy) break;
-      return { files, refusal: { kind: 'unreadable', path, problem: file.problem, namedBy } };
+      return { files, imports, refusal: { kind: 'unreadable', path, problem: file.problem, namedBy } };
     }
     const { root, error } = parseToml(path, file.text, traits.secondGeneration ? 'strict' : 'lenient');
-    if (error) return { files, refusal: { kind: 'syntax', error } };
+    if (error) return { files, imports, refusal: { kind: 'syntax', error } };
     const [wrong] = compare(root, SERVER, spelling).wrong;
-    if (wrong) return { files, refusal: { kind: 'wrong-type', wrong } };
+    if (wrong) return { files, imports, refusal: { kind: 'wrong-type', wrong } };
     const stated = at(root, ['version'], spelling);
     files.push({ path, root, version: { value: Number(stated?.value ?? 0), source: stated?.source } });
 
@@ -56,6 +60,7 @@ export function loadFiles(
       const target = posix.resolve(isPattern && !traits.globsBesideFile ? '/' : posix.dirname(path), value);
       if (patterns.has(target)) continue;
       patterns.add(target);
+      if (imports.length < MOST_AWAITED) imports.push({ value: target, source });
       for (const one of isPattern ? expandGlob(host, target, { dotFiles: true }) : [target]) {
         if (!pending.has(one)) pending.set(one, source);
       }
@@ -63,5 +68,5 @@ export function loadFiles(
         throw new CannotLook(`${main.value} imports more than ${LIMITS.imports} files`);
     }
   }
-  return { files };
+  return { files, imports };
 }

@@ -28,6 +28,8 @@ export interface LoadedConfig extends Plugins {
   traits: Traits;
   main: Sourced<string>;
   files: ConfigFile[];
+  /** The paths and patterns that they import. */
+  imports: Sourced<string>[];
   /** Why containerd exits over its files. The rest is then incomplete. */
   refusal?: ContainerdRefusal;
   /** A field below `node`, in any spelling that this release takes. */
@@ -52,7 +54,7 @@ export function readContainerd(host: Files, main: Sourced<string>, version: Vers
   const spelling = spellingOf(traits);
   // 2.x encodes a plugin's table again, with sorted keys, before it decodes it. So of two spellings the lower case wins.
   const field: LoadedConfig['field'] = (node, ...keys) => at(node, keys, (all, name) => spelling(all.toSorted(), name));
-  const { files, refusal } = loadFiles(host, main, traits);
+  const { files, imports, refusal } = loadFiles(host, main, traits);
   const plugins = combinePlugins(files, traits);
   const server = (otherwise: string, ...keys: string[]): Sourced<string> =>
     files.map(({ root }) => textOf(field(root, ...keys))).findLast(({ value }) => value) ?? { value: otherwise };
@@ -68,6 +70,7 @@ export function readContainerd(host: Files, main: Sourced<string>, version: Vers
     traits,
     main,
     files,
+    imports,
     field,
     runtime,
     images,

@@ -7,7 +7,7 @@ import type { Version } from '../../../model/version.ts';
 import { type Fact, type Host, optional } from '../../fact.ts';
 import type { Launch } from '../../launch/launch.ts';
 import { isOpaque } from '../../syntax/argument.ts';
-import { daemonFlags, requireSettled } from '../daemon.ts';
+import { daemonFlags, requireAllArrived, requireArrived, requireSettled } from '../daemon.ts';
 import type { FileRefusal } from '../file-refusal.ts';
 import { anyCase, at, type ConfigNode, descendants, entriesOf, merged, textsOf } from '../syntax/node.ts';
 import { compare, fields } from '../syntax/schema.ts';
@@ -55,7 +55,8 @@ export interface Crio {
   pluginDirectories: Sourced<string>[];
 }
 
-export const crioFiles: Fact<Crio> = async ({ host, get }) => {
+export const crioFiles: Fact<Crio> = async (context) => {
+  const { host, get } = context;
   const [launch, version] = await Promise.all([get(CRI_O.launch), get(optional(CRI_O.version))]);
   const option: Crio['option'] = (...names) => {
     const name = `CONTAINER_${names[0]?.toUpperCase().replaceAll('-', '_')}`;
@@ -65,6 +66,8 @@ export const crioFiles: Fact<Crio> = async ({ host, get }) => {
   };
   const main: Sourced<string> = option('config', 'c') ?? { value: '/etc/crio/crio.conf' };
   const dropInDirectory = option('config-dir', 'd')?.value ?? '/etc/crio/crio.conf.d';
+  if (main.value) await requireArrived(context, launch, main);
+  if (dropInDirectory) await requireAllArrived(context, launch, posix.join(dropInDirectory, '*'));
   const { files, refusal } = load(host, launch, main, dropInDirectory, version);
   const all = merged(files.map(({ root }) => root));
   const field: Crio['field'] = (...keys) => at(all, ['crio', ...keys], anyCase);

@@ -29,7 +29,7 @@ export const dockerFiles: Fact<Docker> = async (context) => {
   const { host, get } = context;
   const [launch, version] = await Promise.all([get(DOCKER.launch), get(optional(DOCKER.version))]);
   const file = daemonPath(launch, 'config-file') ?? { value: '/etc/docker/daemon.json' };
-  await requireArrived(context, launch, file.value);
+  await requireArrived(context, launch, file);
   const content = host.read(file.value);
   const parsed = content.text === undefined ? undefined : parseDaemonJson(file.value, content.text, version);
   const values: Docker['values'] = (key) => {

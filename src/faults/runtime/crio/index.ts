@@ -3,9 +3,10 @@ import { kubeletVersion } from '../../../facts/kubelet/launch.ts';
 import { crioConfig } from '../../../facts/runtime/crio/config.ts';
 import { CRI_O } from '../../../facts/runtime/crio/daemon.ts';
 import { crioStorage } from '../../../facts/runtime/crio/storage.ts';
+import { requireArrived } from '../../../facts/runtime/daemon.ts';
 import type { Problem } from '../../../model/problem.ts';
 import { lacksAlpha, lacksCriV1 } from '../mismatches.ts';
-import type { RuntimeFaults } from '../runtime-faults.ts';
+import type { RegistryFiles, RuntimeFaults } from '../runtime-faults.ts';
 import { crioConfigReview } from './config.ts';
 import { crioDriverReview } from './driver.ts';
 import { signaturePolicy } from './policy.ts';
@@ -32,10 +33,16 @@ const skew: Fact<Problem[]> = async ({ get }) => {
 
 export const crioFaults: RuntimeFaults = {
   config: crioConfigReview,
-  async registries({ get }) {
+  async registries(context) {
+    const { get } = context;
     const [crio, storage] = await Promise.all([get(crioConfig), get(optional(crioStorage))]);
+    const settled = async (found: RegistryFiles): Promise<RegistryFiles> => {
+      for (const path of found.faults.length > 0 ? found.files : [])
+        await requireArrived(context, crio.launch, { value: path, source: { path } });
+      return found;
+    };
     const parts = await Promise.all(
-      [registriesConf, signaturePolicy].map((read) => get(attempt(() => read(crio, storage)))),
+      [registriesConf, signaturePolicy].map((read) => get(attempt(() => settled(read(crio, storage))))),
     );
     return {
       files: parts.flatMap(({ value }) => value?.files ?? []),
