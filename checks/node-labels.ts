@@ -3,10 +3,10 @@ import { type KubeletCommand, kubeletCommand } from '../src/facts/kubelet/inputs
 import type { Flag } from '../src/facts/kubelet/syntax/command-line.ts';
 import { isLabelValue, isQualifiedName, NAME_RULE } from '../src/facts/kubelet/syntax/names.ts';
 import { OPENSHIFT_ROLES, OWN_LABEL_NAMESPACES, OWN_LABELS } from '../src/facts/kubelet/tables/choices.ts';
-import { certainIn, possibleIn, SINCE } from '../src/facts/kubelet/tables/releases.ts';
+import { certainIn, isNewerThanTables, possibleIn, SINCE } from '../src/facts/kubelet/tables/releases.ts';
 import { isOpaque } from '../src/facts/syntax/argument.ts';
 import { removeEntries } from '../src/faults/kubelet/edits.ts';
-import { atItsLine, firstFew, kubeletName, refusal, valueText } from '../src/faults/kubelet/wording.ts';
+import { atItsLine, firstFew, kubeletName, refusal, tooNew, valueText } from '../src/faults/kubelet/wording.ts';
 import { shellLine } from '../src/fix/shell.ts';
 import { place } from '../src/model/evidence.ts';
 import { pass } from '../src/model/finding.ts';
@@ -67,6 +67,9 @@ function isWellFormed({ key, value }: Label): boolean {
 
 function forbidden(kubelet: KubeletCommand, { key, value, flag }: Label, all: ReadonlySet<string>): Outcome {
   const { source } = flag;
+  // Releases add to the labels that a kubelet may set. Roles are what the rule is there to keep from it.
+  if (isNewerThanTables(kubelet.version) && !key.startsWith(ROLE))
+    return tooNew(`the node label ${valueText(key)}`, source);
   const command = shellLine('kubectl', 'label', 'node', 'NODE', `${key}=${isOpaque(value) ? 'VALUE' : value}`);
   const problem = {
     cause: 'node-label-forbidden',

@@ -84,6 +84,12 @@ for (const [name, [spec, fix]] of Object.entries(warned)) {
   t.test(`warns of ${name}`, async (t) => t.match(await judged(spec), { status: 'warn', findings: [{ fix }] }));
 }
 
+t.test('gives no advice to remove a value that a newer kubelet may take', async (t) => {
+  const [{ fix, alternatives = [] }] = (await judged({ version: '1.60.0', config: 'hairpinMode: new' })).findings;
+  t.match(fix, /^Update kubelet-preflight/);
+  t.same(alternatives, []);
+});
+
 t.test('a fault in a file that the unit edits first is unknown', async (t) => {
   t.equal(
     (await judged({ config: 'maxPods: PODS', service: `ExecStartPre=/bin/sed -i s/PODS/5/ ${CONFIG}` })).status,

@@ -21,6 +21,8 @@ const outcomes = [
   ['1.34.0', `a=${'b'.repeat(64)}`, 'fail'],
   ['1.34.0', 'Example.com/a=b', 'fail'],
   ['1.34.0', 'a=b/c,a=d', 'pass'],
+  ['1.99.0', 'topology.kubernetes.io/rack=a', 'skip'],
+  ['1.99.0', 'node-role.kubernetes.io/worker=', 'fail'],
 ];
 for (const [version, labels, status, fix] of outcomes) {
   t.test(`${labels} on ${version} is ${status}`, async (t) => {

@@ -133,5 +133,8 @@ export function ofViolation(kubelet: KubeletCommand, violation: Violation, cause
   const release = certainIn(rule, undefined) ? undefined : 'kubelet';
   if (!rule.tolerated && !isNewerThanTables(kubelet.version)) return refusal(kubelet, { ...problem, because, release });
   const outcome = rule.tolerated ?? `Kubelet ${NEWEST_RELEASE}, the newest that the agent knows, exits over this.`;
-  return atItsLine({ ...problem, message: `For the kubelet, ${because}. ${outcome}` });
+  const message = `For the kubelet, ${because}. ${outcome}`;
+  if (!isNewerThanTables(kubelet.version)) return atItsLine({ ...problem, message });
+  const text = `Update kubelet-preflight, as ${kubeletName(kubelet)} may well take this. If it refuses: ${problem.fix.text}`;
+  return atItsLine({ ...problem, message, fix: { text, setting: problem.fix.setting } });
 }
