@@ -39,6 +39,7 @@ const ROWS = {
   'Scripts read for one unit': [LIMITS.wrapperScripts],
   'A wrapper script': [size(LIMITS.wrapperBytes)],
   'Text read and expanded for one unit': [size(LIMITS.wrapperWork)],
+  'The same for all units together': [size(LIMITS.allWrapperWork)],
   'Commands read in one script': [LIMITS.wrapperSteps],
   'An OKD service record': [size(constant('RECORD_BYTES')), constant('MOST_STAGES')],
   'Logins in a pull secret': [constant('MOST_LOGINS')],

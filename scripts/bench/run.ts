@@ -4,10 +4,12 @@ import { cpus } from 'node:os';
 import { benchLabNode } from './lab-node.ts';
 import { BINARY } from './measure.ts';
 import { benchLargeNodes, benchTrees } from './trees.ts';
+import { benchWrappers } from './wrappers.ts';
 
 const PARTS: Readonly<Record<string, () => Promise<void>>> = {
   trees: benchTrees,
   large: benchLargeNodes,
+  wrappers: benchWrappers,
   lab: benchLabNode,
 };
 

@@ -22,6 +22,7 @@ export const LIMITS = {
   podLogBytes: MIB / 16,
   /** All that is read and expanded for one unit, in characters. It bounds both memory and time. */
   wrapperWork: 4 * MIB,
+  allWrapperWork: 24 * MIB,
   programOutputBytes: MIB,
   /** Some daemons print their whole usage, or every goroutine, after the line that matters. */
   journalLines: 2000,

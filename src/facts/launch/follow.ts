@@ -49,7 +49,7 @@ export class Follower implements Trail {
     private readonly host: Host,
     private readonly finder: ProgramFinder,
     private readonly daemon: string,
-    private readonly budget = new Budget(),
+    private readonly budget = new Budget(host),
   ) {}
 
   /** Records what all the commands of a service do, where none of them is the daemon. */

@@ -49,7 +49,7 @@ export const otherKubeletUnit: Fact<OtherKubeletUnit | undefined> = async (conte
     .filter((name) => name.endsWith('.service') && name !== usual.name && !NEVER_KUBELET.test(name))
     .filter((name) => enabled.has(name) || usual.state === 'missing')
     .sort((a, b) => Number(enabled.has(b)) - Number(enabled.has(a)));
-  const budget = new Budget();
+  const budget = new Budget(context.host);
   for (const name of candidates.slice(0, MOST_UNITS_READ)) {
     const way = await get(optional(() => wayToKubelet(context, name, budget)));
     if (way) return { name, way };

@@ -29,7 +29,7 @@ export async function systemdPreparations(context: FactContext, { unit, settings
         return onto ? [as('>', [onto], setting), as('mount', ['--bind', from, onto], setting)] : [];
       }),
     );
-  const budget = new Budget();
+  const budget = new Budget(context.host);
   const helpers = await Promise.all(
     (await helpersOf(context, unit.name)).map((one) =>
       context.get(optional(() => commandsRunBy(context, one, budget))),

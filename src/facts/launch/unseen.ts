@@ -49,7 +49,7 @@ const earliestPreparations = factFamily(async (context, name) =>
 );
 
 async function preparationsOf(context: FactContext, services: readonly Service[]): Promise<Preparation[]> {
-  const budget = new Budget();
+  const budget = new Budget(context.host);
   const all: Preparation[][] = [];
   for (const service of services) {
     if (await hasHadItsTurn(context, service.unit.name)) continue;

@@ -1,5 +1,7 @@
 import t from 'tap';
 import { kubeletLaunch } from '../../../src/facts/kubelet/launch.ts';
+import { Budget } from '../../../src/facts/shell/budget.ts';
+import { LIMITS } from '../../../src/model/limits.ts';
 import { factOf } from '../../support/inspect.ts';
 
 const long = `A=x\n${'A=$A$A\n'.repeat(15)}`;
@@ -35,3 +37,11 @@ for (const [name, script] of Object.entries(greedy)) {
     ),
   );
 }
+
+t.test("all of a host's units also pay from one sum", async (t) => {
+  const host = {};
+  for (let spent = 0; spent < LIMITS.allWrapperWork; spent += LIMITS.wrapperWork)
+    t.throws(() => new Budget(host).spend(2 ** 40), /its scripts/);
+  t.throws(() => new Budget(host).spend(1), /the host's scripts come to more than 24 MiB/);
+  t.doesNotThrow(() => new Budget({}).spend(1));
+});
