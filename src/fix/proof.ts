@@ -1,6 +1,7 @@
 // Checks a draft of the host, to find the fixes that are right together.
 
 import { unlessHidden } from '../facts/fact.ts';
+import { shareBudget } from '../facts/shell/budget.ts';
 import type { Host } from '../host/host.ts';
 import type { Finding } from '../model/finding.ts';
 import type { Step } from '../model/fix.ts';
@@ -54,6 +55,7 @@ async function outcomeOf(
   const drafted = unlessHidden(() => ({ draft: draftOf(host, steps) }));
   if (!drafted) return [];
   if (!drafted.draft) return undefined;
+  shareBudget(host, drafted.draft);
 
   const known = new Set(failures.map(({ cause }) => cause));
   const written = steps.flatMap(linesWritten);

@@ -9,14 +9,24 @@ export class OverBudget extends CannotLook {}
 /** What is left for all budgets of one look at a host, since a host may have any number of units and OCI runtimes. */
 const totals = new WeakMap<object, { left: number }>();
 
+function totalOf(host: object): { left: number } {
+  const total = totals.get(host) ?? { left: LIMITS.allWrapperWork };
+  totals.set(host, total);
+  return total;
+}
+
+/** Each draft of a host has its scripts read again, so it pays from the same sum. */
+export function shareBudget(host: object, draft: object): void {
+  totals.set(draft, totalOf(host));
+}
+
 /** The work that is left for one unit's scripts. Any construct can be repeated or doubled, so each pays from this one sum. */
 export class Budget {
   private left: number = LIMITS.wrapperWork;
   private readonly total: { left: number };
 
   constructor(host: object = {}) {
-    this.total = totals.get(host) ?? { left: LIMITS.allWrapperWork };
-    totals.set(host, this.total);
+    this.total = totalOf(host);
   }
 
   spend(characters: number): void {
