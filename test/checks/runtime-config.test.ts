@@ -233,3 +233,8 @@ t.test('the command that adds a version line is given once', async (t) => {
   const commands = checks.flatMap(({ findings }) => findings.flatMap((finding) => finding.commands ?? []));
   t.equal(commands.filter((command) => command.includes('version = 2')).length, 1);
 });
+
+t.test('lines that end in a lone carriage return do not fail containerd 1.x, which reads them', async (t) => {
+  const { status } = await resultOf(check, containerd1({ [TOML]: 'version = 2\rroot = "/data"\r' }));
+  t.equal(status, 'unknown');
+});

@@ -52,6 +52,8 @@ function mayBeTolerated(message: string, lines: readonly string[], line: number)
   const hasDottedKey = (text: string): boolean => /^[\w"'-]+\./.test(text.trimStart());
   if (message.startsWith('Defining a key')) return lines.some(hasDottedKey);
   const text = lines[line - 1]?.trimStart() ?? '';
+  // containerd 1.x ends a line at a lone carriage return, though not a comment.
+  if (/\r(?!$)/.test(text)) return true;
   // A key on the line of its header, or a header that lacks the dot after a quoted part.
   return /comments/.test(message) || /^\[[^\]]*\][ \t]*[\w-]+ ?=|^\[[\w.-]*"[^"]*"\w[^\]]*\]/.test(text);
 }
