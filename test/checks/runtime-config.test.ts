@@ -238,3 +238,10 @@ t.test('lines that end in a lone carriage return do not fail containerd 1.x, whi
   const { status } = await resultOf(check, containerd1({ [TOML]: 'version = 2\rroot = "/data"\r' }));
   t.equal(status, 'unknown');
 });
+
+t.test('of many spare runtimes without a type, only the first get a finding', async (t) => {
+  const table = (at) => `[plugins."io.containerd.grpc.v1.cri".containerd.runtimes.spare${at}]\n`;
+  const append = Array.from({ length: 30 }, (_, at) => table(at)).join('');
+  const { findings } = await resultOf(check, containerd1({ [TOML]: { append } }));
+  t.equal(findings.filter(({ cause }) => cause === 'runtime-type-missing').length, 20);
+});

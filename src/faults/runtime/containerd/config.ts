@@ -13,7 +13,7 @@ import { imageNameProblem } from '../image-name.ts';
 import { unmountedVolume } from '../late-mount.ts';
 import { foreignAddresses } from '../listeners.ts';
 import type { ConfigReview } from '../runtime-faults.ts';
-import { type Details, wronglyTyped } from '../wording.ts';
+import { type Details, MOST_REPORTED, wronglyTyped } from '../wording.ts';
 import { criFaults } from './cri.ts';
 import { cniDirectoryFaults, knownSnapshotters, snapshotterFaults } from './disk.ts';
 import { configFix, setKey } from './edits.ts';
@@ -56,10 +56,19 @@ function faultsOf(containerd: Containerd, wantsSystemd: boolean, table?: MountTa
     ...criFaults(containerd, wantsSystemd),
     ...snapshotterFaults(containerd, table),
     ...cniDirectoryFaults(containerd, table),
-    ...[...containerd.handlers.values()].flatMap((handler) => handlerFaults(containerd, handler)),
+    ...firstHandlerFaults(containerd),
     ...sandboxImageFaults(containerd),
     ...ignoredSettings(containerd),
   ];
+}
+
+/** Each fix reads the whole config again, so only so many spare runtimes get one. */
+function firstHandlerFaults(containerd: Containerd): Problem[] {
+  const faults: Problem[] = [];
+  for (const handler of containerd.handlers.values())
+    if (faults.length < MOST_REPORTED || handler === containerd.defaultHandler)
+      faults.push(...handlerFaults(containerd, handler));
+  return faults;
 }
 
 function handlerFaults(containerd: Containerd, handler: Handler): Problem[] {

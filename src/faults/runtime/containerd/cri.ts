@@ -13,6 +13,7 @@ import type { Problem } from '../../../model/problem.ts';
 import { listed } from '../../../model/text.ts';
 import { atLeast, parseVersion } from '../../../model/version.ts';
 import type { Details } from '../wording.ts';
+import { MOST_REPORTED } from '../wording.ts';
 import { type Change, configFix, placeOf, setDriver, setKey } from './edits.ts';
 
 /** `reason` completes "... because". */
@@ -109,8 +110,9 @@ function legacyKeys(containerd: Containerd, wantsSystemd: boolean): Problem[] {
       ['runtime_root', field(table, 'runtime_root'), type.value, 'Root'],
     ]),
   ];
-  return uses.flatMap(([key, node, type, option]) => {
-    if (!node?.value || type === LINUX_V1) return [];
+  const refused = uses.filter(([, node, type]) => node?.value && type !== LINUX_V1);
+  return refused.slice(0, MOST_REPORTED).flatMap(([key, node, , option]) => {
+    if (!node) return [];
     const drop: Change = (draft) => {
       draft.steps.push(replaceLine(node.source));
       return `Remove ${key} from ${place(node.source)}. The setting that does its job is ${option}, in the runtime's options table`;

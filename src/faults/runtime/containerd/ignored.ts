@@ -92,6 +92,7 @@ function oddHandlers(containerd: Containerd): Problem[] {
   if (!defaultHandler || !usesRunc(defaultHandler) || !defaultsToSystemd(containerd)) return [];
   return [...handlers.values()]
     .filter((handler) => handler.table && usesRunc(handler) && !systemdCgroup(containerd, handler).value)
+    .slice(0, MOST_REPORTED)
     .map((handler) => ({
       cause: 'spare-runtime-driver-differs',
       summary: `the spare runtime ${handler.name} uses cgroupfs, and the default one systemd`,
