@@ -162,6 +162,13 @@ const ranges = {
   'kubelet:65536:65536': 'fail',
   'other:65536:7208960': 'fail',
 };
+t.test('an account named kubelet needs getsubids only before 1.38', async (t) => {
+  const range = 'kubelet:65536:7208960\n';
+  const files = { '/etc/passwd': 'kubelet:x:998:998::/:/bin/false\n', '/etc/subuid': range, '/etc/subgid': range };
+  t.equal((await resultOf(check, node({ files, version: '1.34.3' }))).status, 'fail');
+  t.equal((await resultOf(check, node({ files, version: '1.38.0' }))).status, 'pass');
+});
+
 for (const [range, status] of Object.entries(ranges)) {
   t.test(`an account named kubelet with the subordinate ids ${range}`, async (t) => {
     const files = {

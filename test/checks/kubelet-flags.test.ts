@@ -141,6 +141,7 @@ t.test('judges what a credential provider lacks', async (t) => {
     summary: /defaultCacheDuration/,
   });
   t.equal((await withProvider(PROVIDER_KEYS, plain)).status, 'fail');
+  t.equal((await withProvider(PROVIDER_KEYS, plain, '1.30.3')).status, 'fail');
   t.equal((await withProvider(PROVIDER_KEYS, plain, '1.29.0')).status, 'warn');
   t.equal((await withProvider(PROVIDER_KEYS, { program: 'aarch64' })).status, 'warn');
 });
