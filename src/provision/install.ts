@@ -9,8 +9,10 @@ import {
   FORMER_DROP_IN,
   GATE_DROP_IN,
   GATE_UNIT,
+  type Installation,
   installation,
   PACKAGED_UNIT_FOLDER,
+  UNIT_FOLDER,
   unitItems,
 } from './layout.ts';
 
@@ -50,7 +52,9 @@ export function install(target: Target, binary: Buffer, mode: Mode | undefined):
     if (!packaged) {
       const binaryPath = placeBinary(owned, (path) => step('wrote', path, () => target.write(path, binary, 0o755)));
       wanted.push(binaryPath);
-      for (const item of unitItems(installation(binaryPath))) {
+      const parts = installation(binaryPath);
+      const withLinks = mayRunOkd(target, parts);
+      for (const item of unitItems(parts).filter((one) => withLinks || !('target' in one))) {
         const { path } = item;
         const mask = [path, path.replace(GATE_DROP_IN, FORMER_DROP_IN)].find(
           (one) => target.linkTarget(one) === '/dev/null',
@@ -64,12 +68,25 @@ export function install(target: Target, binary: Buffer, mode: Mode | undefined):
     // What an earlier release added, or what would now hide the package's files.
     for (const path of [...owned].reverse())
       if (!wanted.includes(path)) step('removed', path, () => target.remove(path));
+    for (const path of earlier.folders.filter((one) => one.endsWith('.wants')))
+      step('removed', path, () => target.removeIfEmpty(path));
   } finally {
-    const folders = [...new Set([...earlier.folders, ...target.madeFolders])];
+    const folders = [...new Set([...earlier.folders, ...target.madeFolders])].filter((path) => target.entry(path));
     if (result.changes.length > 0)
       target.write(RECORD_FILE, `${JSON.stringify({ files: [...owned], folders }, undefined, 2)}\n`, 0o644);
   }
   return result;
+}
+
+/** The units that the early run comes before may be yet to arrive, with Ignition or from the cluster. */
+const OKD_SIGNS = ['/run/ostree-booted', '/ostree', '/sysroot/ostree', '/etc/machine-config-daemon'];
+
+/** Only OKD's units want the early run, so elsewhere its links would be litter. */
+function mayRunOkd(target: Target, { units }: Installation): boolean {
+  const wanting = units
+    .flatMap(({ enabled, wantedBy }) => (enabled ? wantedBy : []))
+    .flatMap((name) => [`${UNIT_FOLDER}/${name}`, `${PACKAGED_UNIT_FOLDER}/${name}`]);
+  return target.tree.deployment !== undefined || [...OKD_SIGNS, ...wanting].some((path) => target.entry(path));
 }
 
 function placeBinary(owned: ReadonlySet<string>, write: (path: string) => void): string {

@@ -160,3 +160,18 @@ t.test('refusals change nothing', async (t) => {
   t.match(await install(scratchFolder()), { exitCode: 2, stderr: 'is no host' });
   t.same(listing(root), before);
 });
+
+t.test("the links for OKD's early run go only where OKD may run, and an upgrade clears them elsewhere", async (t) => {
+  const { root } = await writeCase(HEALTHY);
+  const wants = () => readdirSync(`${root}/etc/systemd/system`).filter((name) => name.endsWith('.service.wants'));
+  const before = listing(root);
+  // This leaves the record as earlier releases did on every host.
+  mkdirSync(`${root}/ostree`);
+  await install(root);
+  t.equal(wants().length, 3);
+  rmSync(`${root}/ostree`, { recursive: true });
+  await install(root);
+  t.same(wants(), []);
+  await uninstall(root);
+  t.same(listing(root), before);
+});

@@ -63,6 +63,8 @@ for (const [era, { pull, awaited, kubeletOrdering, units }] of Object.entries(ER
     const notify = `[Unit]\n${kubeletOrdering}\n[Service]\nType=notify\nNotifyAccess=all\n`;
     for (const [name, text] of Object.entries({ ...units, 'kubelet.service.d/10-okd.conf': notify }))
       await guest.write(`/etc/systemd/system/${name}`, text);
+    // Only now does the guest look like OKD, and get the links for the early run.
+    await guest.run('kubelet-preflight install');
     await guest.write(CONFIG, 'mode: enforce\napi_server: https://api-int.lab.test:6443\n');
     await guest.run('mv /usr/local/bin/kubelet /root/kubelet; systemctl enable kubelet');
 
