@@ -38,3 +38,12 @@ t.test('what a tree lacks is unknown', async (t) => {
   t.equal((await judged({ '/sys': null, '/proc': null })).status, 'unknown');
   t.equal((await judged({ '/proc': null })).status, 'pass');
 });
+
+t.test('a bootc host takes kernel arguments from its image', async (t) => {
+  const ostree = { '/run/ostree-booted': '', '/sysroot': { dir: true } };
+  const bootc = { ...ostree, '/usr/bin/bootc': { program: 'x86_64' } };
+  const advice = async (files) => JSON.stringify((await onV1(files, '1.35.0')).findings[0]);
+  t.match(await advice(bootc), /\/usr\/lib\/bootc\/kargs\.d.*bootc upgrade/);
+  t.match(await advice(ostree), 'rpm-ostree kargs');
+  t.match(await advice({ ...bootc, '/etc/os-release': 'ID=fedora\nVARIANT_ID=coreos\n' }), 'rpm-ostree kargs');
+});

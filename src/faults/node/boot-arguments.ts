@@ -1,7 +1,8 @@
 import type { Fact } from '../../facts/fact.ts';
 import { layout } from '../../facts/installer/layout.ts';
 import { kernelArguments } from '../../facts/system/kernel-files.ts';
-import { exists, ifCaptured } from '../../host/host.ts';
+import { readOsRelease } from '../../facts/system/os-release.ts';
+import { exists, type Host, ifCaptured, ifSeen } from '../../host/host.ts';
 import type { Evidence } from '../../model/evidence.ts';
 
 export interface BootArguments {
@@ -21,6 +22,18 @@ const BOOT_LOADERS: readonly [sign: string, where: string][] = [
   ['/usr/sbin/update-grub', 'in GRUB_CMDLINE_LINUX of /etc/default/grub, run update-grub'],
 ];
 
+const IN_BOOTC_IMAGE =
+  "in a file under /usr/lib/bootc/kargs.d of this host's image, rebuild the image, run bootc upgrade";
+/** These carry bootc too, and are still managed with rpm-ostree. */
+const RPM_OSTREE_VARIANTS = ['coreos', 'iot', 'silverblue', 'kinoite'];
+
+function isBootc(host: Host): boolean {
+  return (
+    ['/usr/bin/bootc', '/sysroot'].every((path) => exists(host, path)) &&
+    !RPM_OSTREE_VARIANTS.includes(readOsRelease(host).VARIANT_ID ?? '')
+  );
+}
+
 export const bootArguments: Fact<BootArguments> = async ({ host, get }) => {
   const [sign, loader] = BOOT_LOADERS.find(([path]) => ifCaptured(() => exists(host, path))) ?? [];
   return {
@@ -29,6 +42,8 @@ export const bootArguments: Fact<BootArguments> = async ({ host, get }) => {
     where:
       (await get(layout)) === 'okd'
         ? 'in the kernelArguments of a MachineConfig'
-        : (loader ?? "in the boot loader's config"),
+        : ifSeen(() => isBootc(host))
+          ? IN_BOOTC_IMAGE
+          : (loader ?? "in the boot loader's config"),
   };
 };
