@@ -1,15 +1,32 @@
-import { type Evidence, place } from '../model/evidence.ts';
-import type { NodeOverview, ServiceOverview } from '../model/overview.ts';
-import { printable, shellQuote } from '../model/text.ts';
+import { type Evidence, place, type Sourced } from '../model/evidence.ts';
+import type { ClusterOverview, NodeOverview, ServiceOverview } from '../model/overview.ts';
+import { listed, printable, shellQuote } from '../model/text.ts';
 
 const WIDEST_COLUMN = 64;
 
-export function overviewText({ host, kubelet, runtime }: NodeOverview): string {
+export function overviewText({ host, cluster, kubelet, runtime }: NodeOverview): string {
   const lines = [
     `host ${host.name}: layout ${host.layout}, stage ${host.stage}`,
+    ...clusterLines(cluster),
     ...[kubelet, runtime].flatMap((one) => (one ? ['', ...serviceLines(one)] : [])),
   ];
   return `${lines.map(printable).join('\n')}\n`;
+}
+
+function clusterLines({ nodeName, apiServer, cni, certificates, gaps }: ClusterOverview): string[] {
+  const named = (one: Sourced<string> | undefined): string[] =>
+    one ? [one.source ? `${one.value}  ${place(one.source)}` : one.value] : [];
+  const dated = certificates.map(({ use, path, subject, notBefore, notAfter, validity }): [string, Evidence] => [
+    `${use.padEnd(13)} ${notBefore.slice(0, 10)} to ${notAfter.slice(0, 10)}${validity === 'valid' ? '' : ` (${validity})`}  ${subject}`,
+    { path },
+  ]);
+  return [
+    ...section('node name', named(nodeName)),
+    ...section('API server', named(apiServer)),
+    ...section('CNI file', cni ? [`${cni.path}: network ${cni.network}, with ${listed(cni.plugins)}`] : []),
+    ...section('certificates', withSources(dated)),
+    ...section('not known', gaps),
+  ];
 }
 
 function serviceLines({ unit, files, program, version, args, path, settings, gaps }: ServiceOverview): string[] {
@@ -24,7 +41,9 @@ function serviceLines({ unit, files, program, version, args, path, settings, gap
     ...section(
       'settings',
       withSources(
-        Object.entries(settings).map(([key, { value, source }]) => [`${key} = ${JSON.stringify(value)}`, source]),
+        Object.entries(settings)
+          .filter(([, { unset }]) => !unset)
+          .map(([key, { value, source }]) => [`${key} = ${JSON.stringify(value)}`, source]),
       ),
     ),
     ...section('not known', gaps),

@@ -92,6 +92,7 @@ t.test('bad usage gives exit status 2 and says what to do', async (t) => {
     [['--only', 'cgroup-drivr'], 'did you mean "cgroup-driver"'],
     [['--assume', 'kublet=1.30'], 'did you mean "kubelet"'],
     [['--assume', 'kubelet=new'], 'Give a version'],
+    [['--assume', 'kubelet=1.34..'], 'Give a version'],
     [['--wait', 'long'], 'Give a duration'],
     [['--root', '/nonexistent'], 'is not a folder'],
     [['--root', scratchFolder()], 'is no host'],
@@ -163,6 +164,33 @@ t.test('facts gives each value its file and line', async (t) => {
     version: '1.7.20',
   });
 });
+
+t.test(
+  "facts gives the node's ties to its cluster, with no password, and its text leaves out kubeadm's zeros",
+  async (t) => {
+    const files = {
+      '/etc/kubernetes/kubelet.conf': { replace: [['https://', 'https://user:PLANTED@']] },
+      '/var/lib/kubelet/pki/kubelet-client-current.pem': { certificate: { days: -3 } },
+      '/var/lib/kubelet/config.yaml': { append: 'fileCheckFrequency: 0s\noomScoreAdj: 0\n' },
+    };
+    const { args } = await writeCase({ base: 'kubeadm-containerd-1.7', files });
+    const [text, json] = await Promise.all([agent(['facts', ...args]), agent(['facts', '--format', 'json', ...args])]);
+    t.match(
+      text.stdout,
+      /node name\n +node1 .*API server\n +https:..192.0.2.10:6443 .*10-bridge.conflist.*\(expired\).*oomScoreAdj = 0/s,
+    );
+    t.notMatch(text.stdout, 'fileCheckFrequency');
+    t.notMatch(text.stdout + json.stdout, 'PLANTED');
+    t.match(JSON.parse(json.stdout), {
+      cluster: {
+        nodeName: { value: 'node1' },
+        cni: { path: '/etc/cni/net.d/10-bridge.conflist' },
+        certificates: [{ use: 'client', validity: 'expired', notAfter: /Z$/ }],
+      },
+      kubelet: { settings: { fileCheckFrequency: { value: '0s', unset: true } } },
+    });
+  },
+);
 
 t.test("no library runs a program from the caller's PATH", async (t) => {
   const folder = scratchFolder();

@@ -1,24 +1,27 @@
-import type { Sourced } from '../../model/evidence.ts';
 import type { NodeOverview, ServiceOverview } from '../../model/overview.ts';
 import type { Version } from '../../model/version.ts';
 import { attempt, type Fact, type FactContext, optional } from '../fact.ts';
 import { kubeletLaunch, kubeletUnit, kubeletVersion } from '../kubelet/launch.ts';
 import { kubeletSettings } from '../kubelet/settings.ts';
+import { FIELDS } from '../kubelet/tables/fields.ts';
 import { type Launch, launchOf } from '../launch/launch.ts';
 import { versionOf } from '../programs/version.ts';
 import { runtimeOverview } from '../runtime/overview.ts';
 import { runtime } from '../runtime/selection.ts';
 import { shown } from '../syntax/argument.ts';
 import { unitNamed } from '../systemd/unit.ts';
+import { clusterOverview } from './cluster-overview.ts';
 import { identity } from './identity.ts';
 
 /** Shown even when they are left at their defaults, as those defaults cause most surprises. */
 const ALWAYS_SHOWN = ['cgroupDriver', 'containerRuntimeEndpoint', 'failSwapOn', 'protectKernelDefaults', 'resolvConf'];
 
+type Shown = [key: string, ServiceOverview['settings'][string]];
+
 interface Parts {
   launch: Fact<Launch>;
   version: Fact<Version>;
-  settings: Fact<[string, Sourced<unknown>][]>;
+  settings: Fact<Shown[]>;
 }
 
 const kubeletParts: Parts = {
@@ -28,13 +31,19 @@ const kubeletParts: Parts = {
     const settings = await get(kubeletSettings);
     const defaults = await Promise.all(ALWAYS_SHOWN.map((key) => get(optional(() => settings.get(key)))));
     return [
-      ...ALWAYS_SHOWN.flatMap((key, at): [string, Sourced<unknown>][] =>
-        defaults[at]?.value === undefined ? [] : [[key, defaults[at]]],
-      ),
-      ...settings.entries(),
+      ...ALWAYS_SHOWN.flatMap((key, at): Shown[] => (defaults[at]?.value === undefined ? [] : [[key, defaults[at]]])),
+      ...settings.entries().map(([key, { value, source }]): Shown => {
+        // A zero means something in a flag, in a drop-in, and in a field that Go keeps as a pointer.
+        const isUnset = source?.path === settings.configFile && !FIELDS.get(key)?.type.startsWith('*') && isZero(value);
+        return [key, { value, source, ...(isUnset && { unset: true }) }];
+      }),
     ];
   },
 };
+
+function isZero(value: unknown): boolean {
+  return value === 0 || value === '' || value === '0' || value === '0s';
+}
 
 export const nodeOverview: Fact<NodeOverview> = async (context) => {
   const chosen = await context.get(optional(runtime));
@@ -46,6 +55,7 @@ export const nodeOverview: Fact<NodeOverview> = async (context) => {
   return {
     formatVersion: 1,
     host: await context.get(identity),
+    cluster: await context.get(clusterOverview),
     kubelet: await serviceOverview(context, await context.get(kubeletUnit), kubeletParts),
     runtime: runtimeParts && (await serviceOverview(context, chosen.unit, runtimeParts)),
   };
@@ -64,7 +74,9 @@ async function serviceOverview({ get }: FactContext, unit: string, parts: Parts)
     version: version.value?.text,
     args: launch.value?.args.map(({ value, source }) => ({ value: shown(value), source })) ?? [],
     path: launch.value?.path,
-    settings: Object.fromEntries(settings.value?.map(([key, { value, source }]) => [key, { value, source }]) ?? []),
+    settings: Object.fromEntries(
+      settings.value?.map(([key, { value, source, unset }]) => [key, { value, source, unset }]) ?? [],
+    ),
     gaps: [...new Set([launch, version, settings].flatMap(({ gap }) => gap?.message ?? []))],
   };
 }
