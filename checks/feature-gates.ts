@@ -86,7 +86,7 @@ function judgeGate(kubelet: KubeletSettings, gate: Gate, fix: Fix, refused: bool
   if (!spec && !refused && isNewerThanTables(kubelet.version))
     return tooNew(`the feature gate ${clipped(gate.name, 80)}`, gate.source);
   if (!spec) return unlisted(kubelet, gate, refused);
-  if (!kubelet.version) return versionNeeded(`the feature gate ${gate.name}`, gate.source);
+  if (!kubelet.version) return versionNeeded(kubelet, `the feature gate ${gate.name}`, gate.source);
   return within(kubelet.version, spec)
     ? locked(kubelet, gate, fix, spec)
     : absent(kubelet, gate, fix, refused ? { ...spec, backportable: undefined } : spec, kubelet.version);
@@ -100,7 +100,11 @@ function removal(kubelet: KubeletSettings, { name, source }: Gate, all: Readonly
   const isBlock = kubelet.files.some(({ path, appendable, utf16 }) => path === source.path && appendable && !utf16);
   const isAlone = isBlock && /^(\w+): +\w+$/.exec(source.text ?? '')?.[1] === name;
   const steps = flag ? removeEntries(flag, all) : andRestart(isAlone ? commentOut(source) : undefined);
-  return { text: `Remove ${name} from ${place(source)}, then restart the kubelet.`, steps, setting };
+  return {
+    text: `Remove ${name} from ${place(source)}, then restart the kubelet.`,
+    steps,
+    setting: { ...setting, entry: name },
+  };
 }
 
 function locked(kubelet: KubeletSettings, gate: Gate, fix: Fix, spec: GateSpec): Outcome {
@@ -109,7 +113,6 @@ function locked(kubelet: KubeletSettings, gate: Gate, fix: Fix, spec: GateSpec):
     cause: 'feature-gate-locked',
     evidence: [gate.source],
     fix,
-    release: 'kubelet',
     summary: `locked feature gate ${gate.name}`,
   } as const;
   const because = `the feature gate ${gate.name} is set to ${gate.on}, and has been locked to ${!gate.on} since ${releaseText(spec.locked ?? '')}`;
@@ -139,7 +142,7 @@ function absent(
   const problem = { cause: 'feature-gate-unknown', summary, evidence: [gate.source], fix } as const;
   if (isGone || !backportable || !within({ ...version, minor: version.minor + PATCHED_RELEASES }, { since })) {
     const because = `${kubeletName(kubelet)} has no feature gate ${gate.name}, which ${history}`;
-    return refusal(kubelet, { ...problem, release: 'kubelet', because });
+    return refusal(kubelet, { ...problem, because });
   }
   const message = `The feature gate ${gate.name} ${history}. Unless a patch release gave it to ${kubeletName(kubelet)}, the kubelet will exit at start.`;
   return atItsLine({ ...problem, message });
@@ -198,7 +201,6 @@ function unmetDependencies(kubelet: KubeletSettings, set: Entries<boolean>): Out
         alternatives: [`Set ${names} to false.`],
         setting,
       },
-      release: 'kubelet',
     });
   });
 }

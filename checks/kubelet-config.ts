@@ -146,7 +146,8 @@ function wrongType(kubelet: KubeletSettings, { field, key, type, item }: WrongTy
   // The values of this field are often credentials.
   const isSecret = field === 'staticPodURLHeader';
   const source = isSecret ? { ...item.source, text: undefined } : item.source;
-  if (!certainIn(FIELDS.get(field) ?? {}, kubelet.version)) return versionNeeded(`whether ${key} is read`, source);
+  if (!certainIn(FIELDS.get(field) ?? {}, kubelet.version))
+    return versionNeeded(kubelet, `whether ${key} is read`, source);
   const expected =
     TYPE_NAMES.find(([pattern]) => pattern.test(type))?.[1] ?? `a whole number (${type}), without quotes`;
   const found = shapeOf(item, isSecret);

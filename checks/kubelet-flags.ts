@@ -135,7 +135,7 @@ function judgeFlag(command: KubeletCommand, flag: Flag, supported: boolean | und
   if (!spec) return supported ? [] : [unlistedFlag(command, flag, supported === false)];
   if (supported === false || (!supported && !possibleIn(spec, command.version)))
     return [absentFlag(command, flag, spec)];
-  if (!supported && !certainIn(spec, command.version)) return [versionNeeded(written, source)];
+  if (!supported && !certainIn(spec, command.version)) return [versionNeeded(command, written, source)];
   const valueless = {
     cause: 'kubelet-flag-invalid',
     summary: `${written} has no value`,
@@ -166,7 +166,6 @@ function absentFlag(command: KubeletCommand, flag: Flag, { since, before, key }:
       steps: replaceFlag(flag, ''),
       setting: { key: `flag.${name}` },
     },
-    release: 'kubelet',
   });
 }
 

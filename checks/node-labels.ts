@@ -83,7 +83,7 @@ function forbidden(kubelet: KubeletCommand, { key, value, flag }: Label, all: Re
     },
   } as const;
   const because = `--node-labels sets ${key}, and a kubelet may not give itself that label under kubernetes.io or k8s.io`;
-  if (!kubelet.predatesTables && possibleIn({ since: SINCE.refusesLabelNamespaces }, kubelet.version))
+  if (kubelet.outsideTables?.major !== 1 && possibleIn({ since: SINCE.refusesLabelNamespaces }, kubelet.version))
     return refusal(kubelet, { ...problem, because });
   return atItsLine({
     ...problem,
@@ -105,8 +105,7 @@ function malformed(kubelet: KubeletCommand, { key, value, flag: { source } }: La
       setting,
     },
   } as const;
-  if (certainIn({ since: SINCE.refusesLabelSyntax }, kubelet.version))
-    return refusal(kubelet, { ...problem, because, release: 'kubelet' });
+  if (certainIn({ since: SINCE.refusesLabelSyntax }, kubelet.version)) return refusal(kubelet, { ...problem, because });
   const message = `The API server will refuse to register this node anew, because ${because}. Kubelets from ${SINCE.refusesLabelSyntax} exit over it, and this is ${kubelet.version ? kubeletName(kubelet) : 'of an unknown version'}.`;
   return atItsLine({ ...problem, message });
 }

@@ -56,9 +56,10 @@ export async function run(command: Command, signal: AbortSignal): Promise<number
   const options = command.opts<InspectionOptions & OutputOptions & { wait?: number }>();
   const waitMs = options.snapshot === undefined ? (options.wait ?? 0) : 0;
   const prepared = await prepareRun(options, signal);
-  const { installConfig } = prepared.settings;
+  const settings = { ...prepared.settings, previewsUpgrade: true };
+  const { installConfig } = settings;
   if (installConfig !== undefined) requirePlan(installConfig);
-  const report = await inspect(prepared, { waitMs, onWait: progress() });
+  const report = await inspect({ ...prepared, settings }, { waitMs, onWait: progress() });
   prepared.log.info({ verdict: report.verdict, host: report.host.name }, 'checked');
   return deliverReport(report, options);
 }

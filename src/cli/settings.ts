@@ -8,13 +8,17 @@ import { DURATION_FORMS, parseDuration } from '../model/duration.ts';
 import { UsageError } from '../model/errors.ts';
 import { LIMITS } from '../model/limits.ts';
 import { DEFAULT_CHECKS_DIR, DEFAULT_CONFIG_FILE, DEFAULT_SETTINGS, type Settings } from '../model/settings.ts';
+import { printable } from '../model/text.ts';
 import { parseVersion, VERSIONED_PROGRAMS } from '../model/version.ts';
 import { readInputText } from './input.ts';
 import { LOG_LEVELS, type LogLevel } from './log.ts';
 
+type Assumptions = Pick<Settings, 'assume' | 'installed'>;
+
 export interface SettingsOptions
-  extends Partial<Pick<Settings, 'only' | 'skip' | 'binDir' | 'apiServer' | 'assume' | 'checksDir' | 'installConfig'>> {
+  extends Partial<Pick<Settings, 'only' | 'skip' | 'binDir' | 'apiServer' | 'checksDir' | 'installConfig'>> {
   config?: string;
+  assume?: Assumptions;
   trial?: boolean;
   /** The command as it was pasted, or `-` for standard input. */
   join?: string;
@@ -28,7 +32,7 @@ export function addSettingsOptions(command: Command): Command {
   return command
     .option(
       '--assume <name=version>',
-      `stands in for running a program; repeatable (${VERSIONED_PROGRAMS.join(', ')})`,
+      `a version to upgrade to, or one that the host cannot tell, or both as OLD..NEW; repeatable (${VERSIONED_PROGRAMS.join(', ')})`,
       addAssumption,
     )
     .option('--bin-dir <dir>', 'where the installer put the programs; found from the units by default', absolutePath)
@@ -60,7 +64,8 @@ export async function loadConfig(options: SettingsOptions, recorded?: Settings):
     binDir: options.binDir ?? base.binDir,
     apiServer: join?.server ?? options.apiServer ?? base.apiServer,
     checksDir: options.checksDir ?? base.checksDir,
-    assume: { ...recorded?.assume, ...options.assume },
+    assume: { ...recorded?.assume, ...options.assume?.assume },
+    installed: { ...recorded?.assume, ...recorded?.installed, ...options.assume?.installed },
     installConfig: options.installConfig && resolve(options.installConfig),
   };
   return { settings, verifyIds };
@@ -70,16 +75,22 @@ async function readConfig(path: string): Promise<Config> {
   const text = readInputText(path, LIMITS.yamlBytes);
   const doubt = text === '' ? undefined : distrust(path);
   if (doubt) throw new UsageError(`the config ${path} is not safe to use: ${doubt}`);
-  return (await import('../config/parse.ts')).parseConfig(path, text);
+  const config = (await import('../config/parse.ts')).parseConfig(path, text);
+  for (const warning of config.warnings ?? []) process.stderr.write(`kubelet-preflight: ${printable(warning)}\n`);
+  return config;
 }
 
-function addAssumption(text: string, earlier: Settings['assume'] = {}): Settings['assume'] {
-  const [name = '', number = ''] = text.split('=');
+function addAssumption(text: string, earlier?: Assumptions): Assumptions {
+  const [name = '', numbers = ''] = text.split('=');
   const program = VERSIONED_PROGRAMS.find((one) => one === name);
   if (!program) throw new InvalidArgumentError(unknownName('program', name, VERSIONED_PROGRAMS));
-  const version = /^v?\d/.test(number) ? parseVersion(number) : undefined;
-  if (!version) throw new InvalidArgumentError(`Give a version, as in ${name}=1.2.3.`);
-  return { ...earlier, [program]: version };
+  const versions = numbers.split('..').map((number) => (/^v?\d/.test(number) ? parseVersion(number) : undefined));
+  if (versions.length > 2 || versions.includes(undefined))
+    throw new InvalidArgumentError(`Give a version, as in ${name}=1.2.3, or an upgrade, as in ${name}=1.2.3..1.3.0.`);
+  return {
+    assume: { ...earlier?.assume, [program]: versions.at(-1) },
+    installed: { ...earlier?.installed, ...(versions.length > 1 && { [program]: versions[0] }) },
+  };
 }
 
 function absolutePath(text: string): string {

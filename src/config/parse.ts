@@ -53,6 +53,8 @@ const schema = v.object(keys, 'must be a map of settings');
 
 export interface Config {
   settings: Settings;
+  /** Settings that are valid and have no effect, each with its file and line. */
+  warnings?: string[];
   /** Throws unless every check id in the file is one of these. It comes later, as the config says where plugins are. */
   verifyIds(ids: readonly string[]): void;
 }
@@ -78,7 +80,21 @@ export function parseConfig(path: string, text: string): Config {
     return refuse(at, `${at.join('.') || 'the file'} ${issues[0].message}`);
   }
   const defaults = DEFAULT_SETTINGS.timeouts;
-  const check = output.timeouts?.check ?? defaults.check;
+  // Checks run side by side, so the lower of these two limits counts. To raise one alone is to ask for more time.
+  const given = output.timeouts?.run ?? 0;
+  const check = output.timeouts?.check ?? (given > defaults.run ? given : defaults.check);
+  const run = output.timeouts?.run ?? Math.max(defaults.run, check);
+  const dns = output.timeouts?.dns ?? defaults.dns;
+  const cutShort = (key: 'check' | 'dns', ms: number, limit: string, limitMs: number): string[] =>
+    output.timeouts?.[key] && ms > limitMs
+      ? [
+          `${place(file.locate(['timeouts', key]))}: timeouts.${key} is ${ms / 1000} s, but timeouts.${limit} ends every check after ${limitMs / 1000} s; raise that too`,
+        ]
+      : [];
+  const warnings = [
+    ...cutShort('check', check, 'run', run),
+    ...cutShort('dns', dns, run < check ? 'run' : 'check', Math.min(check, run)),
+  ];
   const settings: Settings = {
     ...DEFAULT_SETTINGS,
     mode: output.mode ?? DEFAULT_SETTINGS.mode,
@@ -92,11 +108,7 @@ export function parseConfig(path: string, text: string): Config {
     trialMayHold: output.trial_may_hold ?? false,
     extraPrograms: output.extra_programs ?? [],
     extraDnsNames: output.extra_dns_names ?? [],
-    timeouts: {
-      check,
-      run: output.timeouts?.run ?? Math.max(defaults.run, check),
-      dns: output.timeouts?.dns ?? defaults.dns,
-    },
+    timeouts: { check, run, dns },
   };
   const verifyIds = (ids: readonly string[]): void => {
     for (const key of ['skip', 'warn_only', 'plugins_may_hold'] as const) {
@@ -104,7 +116,7 @@ export function parseConfig(path: string, text: string): Config {
         if (!ids.includes(id)) refuse([key, index], unknownName('check', id, ids));
     }
   };
-  return { settings, verifyIds };
+  return { settings, warnings, verifyIds };
 }
 
 /** Text pasted from a web page has no-break spaces, which YAML takes for letters. */

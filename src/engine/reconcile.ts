@@ -16,7 +16,11 @@ export async function reconcile<T extends Checked>(judged: readonly T[]): Promis
   const entries = judged.map(({ check, findings }) =>
     findings.map(({ observations = [], ...finding }) => ({ check: check.id, finding, observations })),
   );
-  const builtIn = entries.filter((_, index) => !judged[index]?.check.plugin).flat();
+  // The programs that run today say nothing of what an upgrade brings.
+  const builtIn = entries
+    .filter((_, index) => !judged[index]?.check.plugin)
+    .flat()
+    .filter(({ finding, observations }) => !finding.atUpgrade || observations.length > 0);
   const predictions = builtIn.filter(({ finding }) => finding.status === 'fail' && finding.basis === 'predicted');
   const observed = builtIn.flatMap((source) => source.observations.map((observation) => ({ source, observation })));
   for (const { source, observation } of observed) {

@@ -3,6 +3,7 @@ import { type Check, findingForGap } from '../facts/check.ts';
 import { type FactContext, factContext, type Host } from '../facts/fact.ts';
 import { headStart } from '../facts/node/head-start.ts';
 import { identity } from '../facts/node/identity.ts';
+import { versionChanges } from '../faults/upgrade/changes.ts';
 import { watched } from '../fix/draft.ts';
 import { planFixes } from '../fix/plan.ts';
 import { CannotLook } from '../model/errors.ts';
@@ -12,6 +13,7 @@ import { judged } from '../model/problem.ts';
 import { buildReport, type CheckResult, checkResult, type Report } from '../model/report.ts';
 import type { Settings } from '../model/settings.ts';
 import { reconcile } from './reconcile.ts';
+import { whatIf } from './upgrade.ts';
 
 export interface Run {
   checks: readonly Check[];
@@ -49,28 +51,43 @@ export async function runChecks({ checks, settings, openHost, signal, log }: Run
     return { check, findings, ms: Date.now() - started };
   });
   const who = inTime(context.get(identity)).catch(() => ({ name: 'unknown', layout: 'unknown', stage: 'unknown' }));
+  const upgrading = inTime(context.get(versionChanges))
+    .catch(() => [])
+    .then((changes) => whatIf(context, changes, (today) => checkAgain(selected, today, inTime)));
+  upgrading.catch(() => undefined);
   try {
     const checked = await Promise.all(pending);
-    const results = (await reconcile(checked)).map(({ check, findings, ms }) => {
+    const upgrade = await upgrading;
+    const worded = checked.map((one) =>
+      upgrade && !one.check.plugin
+        ? { ...one, findings: one.findings.map((finding) => upgrade.reword(one.check.id, finding)) }
+        : one,
+    );
+    const results = (await reconcile(worded)).map(({ check, findings, ms }) => {
       const result = resultOf(check, findings, settings);
       log.debug({ check: check.id, status: result.status, ms }, result.summary);
       return result;
     });
     const check = (draft: Host): Promise<CheckResult[]> =>
-      checkDraft(selected, factContext(draft, { ...settings, trial: false }));
+      checkAgain(selected, factContext(draft, { ...settings, trial: false }));
     const failures = checked.flatMap(({ findings }) => findings.filter(({ status }) => status === 'fail'));
     const plan = await planFixes(context, { host, before: results, failures, check });
-    return buildReport(await who, plan.checks, host.now(), plan.closingCommands);
+    const report = buildReport(await who, plan.checks, host.now(), plan.closingCommands);
+    return upgrade ? { ...report, upgrade: upgrade.changes } : report;
   } finally {
     deadline.cancel();
     attempt.abort();
   }
 }
 
-/** Plugins may run programs, which see the real host. */
-function checkDraft(checks: readonly Check[], draft: FactContext): Promise<CheckResult[]> {
+/** On a draft, or with other versions. Plugins may run programs, which see only the real host. */
+function checkAgain(
+  checks: readonly Check[],
+  context: FactContext,
+  inTime = (work: Promise<Finding[]>): Promise<Finding[]> => work,
+): Promise<CheckResult[]> {
   const resultOn = async (check: Check): Promise<CheckResult> =>
-    checkResult(check.id, await findingsOf(check, draft).catch((error) => [findingForGap(error)]));
+    checkResult(check.id, await inTime(findingsOf(check, context)).catch((error) => [findingForGap(error)]));
   return Promise.all(checks.filter(({ plugin }) => !plugin).map(resultOn));
 }
 

@@ -1,39 +1,41 @@
 import type { FactContext } from '../facts/fact.ts';
-import { unlessHidden } from '../facts/fact.ts';
-import type { Installer } from '../facts/installer/installer.ts';
-import type { Judged } from '../model/problem.ts';
+import { type Owner, ownerOf } from '../facts/installer/index.ts';
+import { droppedAt, type Installer } from '../facts/installer/installer.ts';
+import type { Fix } from '../model/fix.ts';
 import { isEdit } from './order.ts';
 
-type Unplanned = NonNullable<Judged['unplanned']>;
+export function fileOf({ file, steps = [] }: Fix): string | undefined {
+  return file ?? steps.find(isEdit)?.path;
+}
 
 /** How to make a change outlast the installer that owns its file, or make it at all where the file is read-only. */
 export function permanentFix(
-  { host, settings }: FactContext,
+  context: FactContext,
   installers: readonly Installer[],
-  { file, steps = [], setting, restores, release }: Unplanned,
-  readOnly: string | undefined,
+  fix: Fix,
+  { readOnly, isOfUpgrade }: { readOnly?: string; isOfUpgrade: boolean },
 ): string | undefined {
-  const path = readOnly ?? file ?? steps.find(isEdit)?.path;
+  const path = readOnly ?? fileOf(fix);
   if (path === undefined) return undefined;
-  const paths = [path, unlessHidden(() => host.stat(path).realPath) ?? path];
-  const owner = installers
-    .flatMap(({ name, owns }) => owns.map((files) => ({ name, ...files })))
-    .find((files) => paths.some((one) => files.paths.test(one)));
-  // A tree's versions are always assumed, so only on a live host does an assumed one stand for an upgrade.
-  const isUpgrade = host.live && release !== undefined && settings.assume[release] !== undefined;
-  const atUpgrade =
-    owner?.atUpgrade?.(setting) ??
-    (owner?.rewritten
-      ? 'the upgrade rewrites this file anyway, so this only comes back if you have set it there'
-      : 'no known installer is sure to rewrite this file, so change it yourself');
-  const lasts = owner?.permanent && !restores;
+  const owner = ownerOf(context.host, installers, path);
+  const lasts = owner?.permanent && !fix.restores;
   const sentences = [
     readOnly &&
       `${readOnly} is read-only, so it cannot be changed in place: use a copy on a writable file system, and name that in a drop-in of the unit.`,
     lasts && owner.rewritten && `${owner.name} writes ${path} again ${owner.rewritten}.`,
-    lasts && `To make the change permanent, ${owner.permanent?.(setting)}.`,
+    lasts && `To make the change permanent, ${owner.permanent?.(fix.setting)}.`,
     lasts && owner.byHand,
-    isUpgrade && `If this is an upgrade: ${atUpgrade}.`,
+    isOfUpgrade && fix.setting && !owner?.rewritten && `No known installer changes this in ${path} at the upgrade.`,
+    owner && ifStillToCome(context, owner, fix),
   ];
   return sentences.filter(Boolean).join(' ') || undefined;
+}
+
+/** A tree seldom tells what is installed, so its one assumed version may have been meant as an upgrade. */
+function ifStillToCome({ host, settings }: FactContext, owner: Owner, { setting }: Fix): string | undefined {
+  const { kubelet } = settings.assume;
+  if (host.live || !settings.previewsUpgrade || !kubelet || settings.installed.kubelet || !setting) return undefined;
+  return ['always', `1.${kubelet.minor}`].includes(droppedAt(owner, setting) ?? '')
+    ? `If the upgrade to ${kubelet.text} is still to come, ${owner.upgrading?.by} sees to this: check with --assume kubelet=INSTALLED..${kubelet.text}.`
+    : undefined;
 }

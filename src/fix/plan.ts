@@ -59,7 +59,10 @@ async function entryOf(context: FactContext, id: string, { unplanned: fix, ...fi
     step.do === 'unit' && step.unit === 'kubelet' ? { ...step, unit } : step,
   );
   const readOnly = await readOnlyFile(context, fix);
-  finding.permanent = permanentFix(context, await context.get(installers), fix, readOnly);
+  finding.permanent = permanentFix(context, await context.get(installers), fix, {
+    readOnly,
+    isOfUpgrade: finding.atUpgrade === 'new',
+  });
   if (alternatives.length > 0) finding.alternatives = [...alternatives];
   if (readOnly || steps.length === 0 || !isPrintable(host, steps)) return entry;
 

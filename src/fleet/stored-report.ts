@@ -30,6 +30,7 @@ const finding = record({
   fix: v.optional(text),
   commands: v.optional(list(text)),
   neverHolds: v.optional(text),
+  atUpgrade: v.optional(oneOf(['new', 'set-aside'])),
 });
 
 const schema = record({
@@ -51,6 +52,7 @@ const schema = record({
   checks: list(
     record({ id: text, status: oneOf(STATUSES), summary: text, findings: list(finding), plugin: v.optional(flag) }),
   ),
+  upgrade: v.optional(list(record({ program: text, from: text, to: text }))),
   gate: v.optional(record({ wouldHold: flag, holdingChecks: list(text), holdsAt: v.optional(oneOf(HOLD_TIMES)) })),
 });
 

@@ -1,5 +1,6 @@
 import { place } from '../model/evidence.ts';
 import { STATUSES, type Status, worstFirst } from '../model/finding.ts';
+import { changesText } from '../model/report.ts';
 import { clipped, counted, listed, printable } from '../model/text.ts';
 import { groupedBy } from './grouped.ts';
 import type { Cause, Summary } from './summary.ts';
@@ -32,7 +33,12 @@ export function summaryText(summary: Summary, { paint, field }: Typesetter): str
     ...summary.causes.map((cause) => ({
       status: cause.status,
       lines: [
-        ...headline(cause.status, `${cause.status}[${cause.check}]`, cause.hosts, cause.summary),
+        ...headline(
+          cause.status,
+          `${cause.status}[${cause.check}]`,
+          cause.hosts,
+          cause.summary + (cause.atUpgrade ? ' (new with the upgrade)' : ''),
+        ),
         ...details(cause),
       ],
     })),
@@ -52,10 +58,22 @@ export function summaryText(summary: Summary, { paint, field }: Typesetter): str
       group[0].withoutRoot ?? '',
     ),
   );
-  const unchecked = summary.unchecked.map(
-    ({ host, reason }) => `${paint('fail', 'not checked')} ${printable(`${host}: ${reason}`)}`,
-  );
-  const blocks = [...problems.map(({ lines }) => lines), ...withoutRoot, unchecked, closing(summary, { paint, field })];
+  const others = summary.unchecked.slice(MOST_HOSTS).map(({ host }) => host);
+  const unchecked = [
+    ...summary.unchecked.slice(0, MOST_HOSTS).map(({ host, reason }) => `${host}: ${reason}`),
+    ...(others.length > 0 ? [`either: ${hostList(others)}`] : []),
+  ].map((text) => `${paint('fail', 'not checked')} ${printable(text)}`);
+  const setAside = (summary.setAside ?? []).map(({ hosts, summary: text, fix }) => [
+    ...headline('pass', 'set aside on', hosts, text),
+    ...field('note', fix),
+  ]);
+  const blocks = [
+    ...problems.map(({ lines }) => lines),
+    ...setAside,
+    ...withoutRoot,
+    unchecked,
+    closing(summary, { paint, field }),
+  ];
   return `${blocks
     .filter((block) => block.length > 0)
     .map((block) => block.join('\n'))
@@ -73,11 +91,13 @@ function closing(
     counted(duplicates.length, 'duplicate'),
   ];
   const total = counted(hosts.length + unchecked.length, 'host');
+  const isWhatIf = hosts.some(({ upgrade }) => upgrade);
   const lines = [
-    `${paint(verdict, verdict.toUpperCase())} ${total}: ${counts.filter((count) => !count.startsWith('0')).join(', ')}`,
+    `${paint(verdict, verdict.toUpperCase())} ${total}${isWhatIf ? ', after the upgrade' : ''}: ${counts.filter((count) => !count.startsWith('0')).join(', ')}`,
     ...field('pass', hostList(named('pass'))),
   ];
   if (hosts.length === 0) return lines;
+  if (isWhatIf) return [...lines, ...upgradeLines(hosts)];
   if (wouldHold.length === 0)
     return [...lines, 'In enforce mode the gate would hold none of the hosts checked, now or at their next boot.'];
   return [
@@ -89,4 +109,12 @@ function closing(
       ),
     ),
   ];
+}
+
+function upgradeLines(hosts: Summary['hosts']): string[] {
+  const changesOn = ({ upgrade }: Summary['hosts'][number]): string =>
+    upgrade ? `Upgrade of ${changesText(upgrade)}` : 'No upgrade, or none from a known version';
+  return groupedBy(hosts, changesOn).map((group) =>
+    printable(`${changesOn(group[0])}: ${hostList(group.map(({ host }) => host))}`),
+  );
 }

@@ -20,7 +20,7 @@ export interface UncheckedHost {
 
 export type HostResult = CheckedHost | UncheckedHost;
 
-export interface Cause extends Pick<Finding, 'status' | 'summary' | 'cause'> {
+export interface Cause extends Pick<Finding, 'status' | 'summary' | 'cause' | 'atUpgrade'> {
   check: string;
   hosts: string[];
   /** The first host's finding. Paths and fixes may differ on the others. */
@@ -30,9 +30,11 @@ export interface Cause extends Pick<Finding, 'status' | 'summary' | 'cause'> {
 export interface Summary {
   formatVersion: number;
   verdict: Report['verdict'];
-  hosts: (HostIdentity & Pick<Report, 'verdict' | 'time'> & Omit<CheckedHost, 'report'>)[];
+  hosts: (HostIdentity & Pick<Report, 'verdict' | 'time' | 'upgrade'> & Omit<CheckedHost, 'report'>)[];
   unchecked: UncheckedHost[];
   causes: Cause[];
+  /** In what-ifs, what the installer fixes at the upgrade. */
+  setAside?: { summary: string; fix?: string; hosts: string[] }[];
   duplicates: Duplicate[];
   wouldHold: { host: string; checks: string[]; holdsAt: HoldTime }[];
 }
@@ -61,6 +63,7 @@ export function summarise(results: readonly HostResult[]): Summary {
         name,
         verdict: report.verdict,
         time: report.time,
+        upgrade: report.upgrade,
         layout,
         stage,
         machineId,
@@ -70,6 +73,7 @@ export function summarise(results: readonly HostResult[]): Summary {
     }),
     unchecked,
     causes,
+    setAside: checked.some(({ report }) => report.upgrade) ? findSetAside(checked) : undefined,
     duplicates,
     wouldHold: checked.flatMap(({ host, report: { gate } }) =>
       gate?.wouldHold ? [{ host, checks: gate.holdingChecks, holdsAt: gate.holdsAt ?? 'next-start' }] : [],
@@ -80,6 +84,19 @@ export function summarise(results: readonly HostResult[]): Summary {
 export function summaryStatus({ verdict, unchecked }: Summary, strict = false): number {
   if (unchecked.length > 0) return EXIT.trouble;
   return verdict === 'fail' || (strict && verdict !== 'pass') ? EXIT.failed : EXIT.ok;
+}
+
+function findSetAside(hosts: readonly CheckedHost[]): Summary['setAside'] {
+  const setAside = hosts.flatMap(({ host, report }) =>
+    report.checks
+      .flatMap(({ findings }) => findings)
+      .flatMap(({ atUpgrade, summary, fix }) => (atUpgrade === 'set-aside' ? [{ host, summary, fix }] : [])),
+  );
+  return groupedBy(setAside, ({ summary }) => summary).map((group) => ({
+    summary: group[0].summary,
+    fix: group[0].fix,
+    hosts: [...new Set(group.map(({ host }) => host))],
+  }));
 }
 
 /** Worst first, then the most widespread. */
@@ -97,7 +114,9 @@ function findCauses(hosts: readonly CheckedHost[]): Cause[] {
     problems.filter(({ finding }) => finding.cause).map((one) => [wordsOf(one), one.finding.cause]),
   );
   const causeOf = (one: (typeof problems)[number]): string | undefined => one.finding.cause ?? named.get(wordsOf(one));
-  return groupedBy(problems, (one) => JSON.stringify([one.check, one.finding.status, causeOf(one) ?? wordsOf(one)]))
+  return groupedBy(problems, (one) =>
+    JSON.stringify([one.check, one.finding.status, one.finding.atUpgrade, causeOf(one) ?? wordsOf(one)]),
+  )
     .map((group): Cause => {
       const [{ check, finding }] = group;
       const { status, summary, effect, message, evidence, observed, expected, fix, commands } = finding;
@@ -106,6 +125,7 @@ function findCauses(hosts: readonly CheckedHost[]): Cause[] {
         check,
         status,
         cause: causeOf(group[0]),
+        atUpgrade: finding.atUpgrade,
         summary: checkResult(
           check,
           group.map((one) => one.finding),

@@ -45,6 +45,8 @@ export interface Finding {
   transient?: boolean;
   /** Why this failure must not hold the kubelet, whatever its effect. */
   neverHolds?: string;
+  /** In a what-if: the upgrade brings it on, or would, and the installer fixes it on the way. */
+  atUpgrade?: 'new' | 'set-aside';
 }
 
 /** Evidence may hold gaps, since a default value has no source. */

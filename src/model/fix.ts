@@ -10,6 +10,8 @@ export type SettingKey = `${'kubelet' | 'flag' | 'containerd' | 'crio' | 'docker
 /** Without a value, the setting is to be removed or corrected. */
 export interface Setting {
   key: SettingKey;
+  /** Where the setting is a map, the one key of it that is meant. */
+  entry?: string;
   value?: string;
 }
 

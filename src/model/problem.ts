@@ -2,7 +2,6 @@ import { CAUSES, type CauseId } from './causes/index.ts';
 import type { Evidence } from './evidence.ts';
 import { type Effect, type Finding, finding } from './finding.ts';
 import type { Fix } from './fix.ts';
-import type { VersionedProgram } from './version.ts';
 
 /** Something amiss. It is a failure if it stops something, and otherwise a warning. */
 export interface Problem extends Pick<Finding, 'basis' | 'observed' | 'expected' | 'transient' | 'neverHolds'> {
@@ -16,13 +15,11 @@ export interface Problem extends Pick<Finding, 'basis' | 'observed' | 'expected'
   evidence?: readonly (Evidence | undefined)[];
   /** Only where this host has more to say than the cause's general fix. Text alone is a fix without steps. */
   fix?: Fix | string;
-  /** Other releases of this program accept it, so an upgrade may be what brings it on. */
-  release?: VersionedProgram;
 }
 
 /** A finding on its way to the planner, which gives it commands and takes `unplanned` away. */
 export interface Judged extends Finding {
-  unplanned?: Fix & Pick<Problem, 'release'>;
+  unplanned?: Fix;
 }
 
 export function fixOf({ cause, fix = CAUSES[cause].fix }: Pick<Problem, 'cause' | 'fix'>): Fix {
@@ -35,7 +32,7 @@ export function summaryOf({ cause, summary }: Pick<Problem, 'cause' | 'summary'>
 
 export function judged(outcome: Problem | Finding): Judged {
   if ('status' in outcome) return outcome;
-  const { stops, release, summary: _, basis = 'predicted', ...details } = outcome;
+  const { stops, summary: _, basis = 'predicted', ...details } = outcome;
   const fix = fixOf(outcome);
   const found = finding(stops ? 'fail' : 'warn', summaryOf(outcome), {
     ...details,
@@ -43,5 +40,5 @@ export function judged(outcome: Problem | Finding): Judged {
     basis,
     fix: fix.text,
   });
-  return { ...found, unplanned: { ...fix, release } };
+  return { ...found, unplanned: fix };
 }

@@ -1,6 +1,6 @@
 import { type Finding, type Status, worstFirst } from './finding.ts';
 import { redactAll } from './redact.ts';
-import { printable } from './text.ts';
+import { listed, printable } from './text.ts';
 
 export const REPORT_FORMAT_VERSION = 1;
 
@@ -63,6 +63,17 @@ export interface GateDecision {
   holdsAt?: HoldTime;
 }
 
+/** One program's part in an upgrade. */
+export interface VersionChange {
+  program: string;
+  from: string;
+  to: string;
+}
+
+export function changesText(changes: readonly VersionChange[]): string {
+  return listed(changes.map(({ program, from, to }) => `${program} from ${from} to ${to}`));
+}
+
 export interface Report {
   formatVersion: number;
   verdict: Exclude<Status, 'skip'>;
@@ -71,6 +82,8 @@ export interface Report {
   checks: CheckResult[];
   /** The reload and restarts that end the last finding's `commands`, where they serve other findings too. */
   closingCommands?: string[];
+  /** Makes the report a what-if: its verdict is that of the host after these changes. */
+  upgrade?: VersionChange[];
   gate?: GateDecision;
 }
 

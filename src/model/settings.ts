@@ -1,5 +1,5 @@
 import type { JoinCommand } from './join-command.ts';
-import type { Version, VersionedProgram } from './version.ts';
+import type { Versions } from './version.ts';
 
 export const MODES = ['report', 'enforce'] as const;
 export type Mode = (typeof MODES)[number];
@@ -28,7 +28,11 @@ export interface Settings {
   trialMayHold: boolean;
   extraPrograms: readonly string[];
   extraDnsNames: readonly string[];
-  assume: Partial<Record<VersionedProgram, Version>>;
+  assume: Versions;
+  /** What is installed, for a host that cannot tell. */
+  installed: Versions;
+  /** An assumed version that is not the installed one stands for an upgrade. For the gate it never does. */
+  previewsUpgrade: boolean;
   /** In milliseconds. */
   timeouts: { check: number; run: number; dns: number };
 }
@@ -45,6 +49,8 @@ export const DEFAULT_SETTINGS: Settings = {
   extraPrograms: [],
   extraDnsNames: [],
   assume: {},
+  installed: {},
+  previewsUpgrade: false,
   timeouts: { check: 10_000, run: 15_000, dns: 2000 },
 };
 

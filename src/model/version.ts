@@ -2,6 +2,8 @@
 export const VERSIONED_PROGRAMS = ['kubelet', 'containerd', 'crio', 'docker', 'cri-dockerd', 'runc', 'crun'] as const;
 export type VersionedProgram = (typeof VERSIONED_PROGRAMS)[number];
 
+export type Versions = Partial<Record<VersionedProgram, Version>>;
+
 export interface Version {
   major: number;
   minor: number;

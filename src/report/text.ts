@@ -1,7 +1,7 @@
 import { type Evidence, place } from '../model/evidence.ts';
 import { type Finding, STATUSES, type Status, worstFirst } from '../model/finding.ts';
-import type { CheckResult, HostIdentity, Report } from '../model/report.ts';
-import { deploymentLines } from '../model/report.ts';
+import type { CheckResult, HostIdentity, Report, VersionChange } from '../model/report.ts';
+import { changesText, deploymentLines } from '../model/report.ts';
 import { clipped, listed, printable } from '../model/text.ts';
 
 export interface Presentation {
@@ -121,7 +121,7 @@ function details(finding: Finding, width?: number): string[] {
 /** A pass or an unknown is one line, unless it has advice, such as what a healthy bootstrap waits for. */
 function notes({ status, findings }: CheckResult, width?: number): string[] {
   return findings
-    .filter((finding) => finding.status === status && finding.fix)
+    .filter((finding) => finding.status === status && finding.fix && !finding.atUpgrade)
     .flatMap((finding) => details(finding, width));
 }
 
@@ -150,16 +150,20 @@ function bySummary(checks: readonly CheckResult[]): CheckResult[][] {
   return [...groups.values()];
 }
 
-function closing({ verdict, host, checks, gate }: Report, paint: (status: Status, text: string) => string): string[] {
+function closing(
+  { verdict, host, checks, upgrade, gate }: Report,
+  paint: (status: Status, text: string) => string,
+): string[] {
   const counts = STATUSES.map((status) => `${checks.filter((check) => check.status === status).length} ${status}`);
   const about = [host.layout, STAGES[host.stage] ?? host.stage].filter((word) => word !== 'none' && word !== 'unknown');
   const who = printable(about.length > 0 ? `${host.name} (${about.join(', ')})` : host.name);
   const lines = [
-    `${paint(verdict, verdict.toUpperCase())} ${who}: ${counts.filter((count) => !count.startsWith('0')).join(', ')}`,
+    `${paint(verdict, verdict.toUpperCase())} ${who}${upgrade ? ', after the upgrade' : ''}: ${counts.filter((count) => !count.startsWith('0')).join(', ')}`,
     ...deploymentLines(host.deployment),
+    ...(upgrade ? upgradeLines(upgrade, checks) : []),
     ...nowAndNext(host, checks),
   ];
-  if (verdict === 'fail' && gate && host.stage !== 'no-kubelet') {
+  if (verdict === 'fail' && gate && !upgrade && host.stage !== 'no-kubelet') {
     lines.push(
       gate.wouldHold
         ? `In enforce mode the gate holds the kubelet${gate.holdsAt === 'next-boot' ? ' at the next boot' : ''}, for ${printable(listed(gate.holdingChecks))}.`
@@ -171,11 +175,30 @@ function closing({ verdict, host, checks, gate }: Report, paint: (status: Status
   return lines;
 }
 
+function upgradeLines(changes: readonly VersionChange[], checks: readonly CheckResult[]): string[] {
+  const findings = checks.flatMap(({ id, findings }) => findings.map((finding) => ({ id, ...finding })));
+  const failing = (atUpgrade: Finding['atUpgrade']): string =>
+    listed([
+      ...new Set(findings.filter((one) => one.status === 'fail' && one.atUpgrade === atUpgrade).map(({ id }) => id)),
+    ]);
+  const [broken, already] = [failing('new'), failing(undefined)];
+  const outcome = broken ? `would break this node: see ${broken}` : 'brings no failure that the agent can see';
+  const setAside = findings.filter(({ atUpgrade }) => atUpgrade === 'set-aside');
+  return [
+    `The upgrade of ${changesText(changes)} ${outcome}.`,
+    ...(already ? [`Failing already, without the upgrade: ${already}.`] : []),
+    ...new Set(setAside.map(({ summary }) => `Set aside: ${summary}.`)),
+    ...new Set(setAside.flatMap(({ fix }) => fix ?? [])),
+  ].map(printable);
+}
+
 /** Findings are about the next start, which can go otherwise than the last. */
 function nowAndNext({ kubelet, stage }: HostIdentity, checks: readonly CheckResult[]): string[] {
   const failed = checks.filter(({ status }) => status === 'fail');
   // A plugin's failure has this effect by default, which is no prediction.
-  const foreseen = failed.filter(({ plugin }) => !plugin).flatMap(({ findings }) => findings);
+  const foreseen = failed
+    .filter(({ plugin }) => !plugin)
+    .flatMap(({ findings }) => findings.filter(({ atUpgrade }) => !atUpgrade));
   if (kubelet === 'running' && foreseen.some(({ status, effect }) => status === 'fail' && effect === 'kubelet')) {
     return ['The kubelet is running, but will fail at its next start. Fix this before a restart or a reboot.'];
   }

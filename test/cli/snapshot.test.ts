@@ -82,6 +82,11 @@ for (const [name, spec] of Object.entries(planted)) {
 const { root, args } = await writeCase('kubelet/variant-pod-infra-image-flag-on-1-34');
 const { stdout: snapshot } = await agent(['snapshot', ...args]);
 
+t.test('a snapshot knows the versions that it was taken with, so another is an upgrade', async (t) => {
+  const { stdout } = await agent(['--snapshot', saved(snapshot), '--assume', 'kubelet=1.35.0', '--format', 'json']);
+  t.match(JSON.parse(stdout).upgrade, [{ program: 'kubelet', from: /^1\.34\./, to: '1.35.0' }]);
+});
+
 t.test('a snapshot answers for other versions as its host does', async (t) => {
   const { stdout: versionless } = await agent(['snapshot', '--root', root]);
   for (const [kubelet, containerd] of [

@@ -78,3 +78,15 @@ t.test('any damage gives settings or a usage error', async (t) => {
   });
   t.same(strays, []);
 });
+
+t.test('a limit that is raised alone takes effect, and one that another cuts short is named', async (t) => {
+  const parsed = (timeouts) => parseConfig('/c.yaml', `mode: report\ntimeouts: { ${timeouts} }`);
+  t.match(parsed('run: 1m'), { settings: { timeouts: { check: 60_000, run: 60_000 } } });
+  for (const fine of ['run: 1m', 'check: 1m', 'run: 5s', 'check: 10s, run: 15s, dns: 2s'])
+    t.same(parsed(fine).warnings, [], fine);
+  t.match(parsed('check: 30s, run: 15s'), {
+    settings: { timeouts: { check: 30_000, run: 15_000 } },
+    warnings: [/^\/c.yaml:2: timeouts.check is 30 s, but timeouts.run ends every check after 15 s/],
+  });
+  t.match(parsed('dns: 20s').warnings, [/timeouts.dns is 20 s, but timeouts.check/]);
+});

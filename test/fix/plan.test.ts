@@ -11,7 +11,7 @@ const comment = (text) => step.insertAfter({ path: TOML, line: 0 }, `# ${text}`)
 
 /** Each fix becomes a warning, or with `stops` a failure. */
 async function planned(fixes, spec = {}) {
-  const own = fixes.map(({ stops, release, ...fix }, index) => ({
+  const own = fixes.map(({ stops, ...fix }, index) => ({
     id: `own-${index}`,
     needs: {},
     judge: () => ({
@@ -19,7 +19,6 @@ async function planned(fixes, spec = {}) {
       summary: `problem ${index}`,
       message: 'm',
       stops,
-      release,
       fix: { text: 'Do it.', ...fix },
     }),
   }));
@@ -152,12 +151,10 @@ t.test('the installer that owns a file says how a change is made permanent', asy
   t.notOk((await only({ file: CONFIG, restores: true })).permanent, "the installer's copy is sound");
 });
 
-t.test('only a live host with an assumed version hears of an upgrade', async (t) => {
-  const fix = {
-    file: '/var/lib/kubelet/kubeadm-flags.env',
-    setting: { key: 'flag.pod-infra-container-image' },
-    release: 'kubelet',
-  };
-  t.notOk((await only(fix)).permanent);
-  t.match((await only(fix, { probes: {} })).permanent, /^If this is an upgrade: kubeadm 1.35 takes this flag out/);
+t.test('a tree that does not tell its version hears how to ask about an upgrade', async (t) => {
+  const fix = { file: '/var/lib/kubelet/kubeadm-flags.env', setting: { key: 'flag.pod-infra-container-image' } };
+  const at = (kubelet) => ({ assume: { kubelet }, settings: { previewsUpgrade: true } });
+  t.match((await only(fix, at('1.35.0'))).permanent, /kubeadm upgrade sees to this.*kubelet=INSTALLED\.\.1\.35\.0/);
+  t.notOk((await only(fix, at('1.36.0'))).permanent, 'kubeadm 1.36 leaves the flag');
+  t.notOk((await only(fix, { ...at('1.35.0'), probes: {} })).permanent, 'a live host tells its version');
 });

@@ -15,7 +15,7 @@ export const pluginKubeletSettings: Fact<FactValues['kubeletSettings']> = async 
     const fix = howToSet(kubelet, key, value);
     const steps = fix.steps && isPrintable(context.host, fix.steps) ? fix.steps : undefined;
     return {
-      fix: [fix.text, permanentFix(context, present, fix, undefined)].filter(Boolean).join(' '),
+      fix: [fix.text, permanentFix(context, present, fix, { isOfUpgrade: false })].filter(Boolean).join(' '),
       commands: steps && [...mainSteps(steps), ...closingSteps(steps)].map((step) => commandOf(step, context.host)),
     };
   };

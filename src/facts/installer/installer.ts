@@ -1,4 +1,5 @@
-import type { Setting } from '../../model/fix.ts';
+import type { CauseId } from '../../model/causes/index.ts';
+import type { Setting, SettingKey } from '../../model/fix.ts';
 
 /** What an installer can be known by. */
 export interface Signs {
@@ -18,8 +19,23 @@ export interface OwnedFiles {
   permanent?(setting: Setting | undefined): string;
   /** A sentence on what else a change by hand brings. */
   byHand?: string;
-  /** Completes "If this is an upgrade: ...", where there is more to say than when it is rewritten. */
-  atUpgrade?(setting: Setting | undefined): string;
+  /**
+   * The installer's own settings that an upgrade leaves out of this file. A release of Kubernetes here means that only
+   * the step to that one does. What a user has set through the installer comes back, and so is not listed.
+   */
+  atUpgrade?: Partial<Record<SettingKey, 'always' | `1.${number}`>>;
+}
+
+/** How the installer upgrades a node. */
+export interface Upgrading {
+  /** A subject, as in "kubeadm upgrade drops ...". */
+  by: string;
+  /** A sentence on what it takes for that to happen. */
+  provided: string;
+  /** The most minor releases that it supports in one step. */
+  mostMinors?: number;
+  /** Problems that a new kubelet alone would have, each with what the installer does about it. */
+  prevents?: Partial<Record<CauseId, string>>;
 }
 
 /** How a node gets back what it has lost. */
@@ -38,6 +54,17 @@ export interface Installer {
   /** Real paths that nobody can write, whatever the mount table says. */
   readOnly?: RegExp;
   recovery?: Recovery;
+  upgrading?: Upgrading;
+}
+
+/** The release from which an upgrade leaves the setting out of the file, if it does. */
+export function droppedAt({ atUpgrade }: OwnedFiles, { key, entry }: Setting): string | undefined {
+  return atUpgrade?.[key] ?? atUpgrade?.[`${key}.${entry}`];
+}
+
+/** For the flags, without their dashes, that an installer stops writing before the kubelet refuses them. */
+export function ownFlags(...names: string[]): OwnedFiles['atUpgrade'] {
+  return Object.fromEntries(names.map((name) => [`flag.${name}`, 'always']));
 }
 
 /** As in `maxPods: 250` or `--node-ip=192.0.2.1`, or only the name where there is no value. */

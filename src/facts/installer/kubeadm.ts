@@ -1,11 +1,5 @@
 import { changeIn, type Installer } from './installer.ts';
 
-const FLAGS_TAKEN_OUT: Readonly<Record<string, string>> = {
-  'flag.container-runtime': 'kubeadm 1.26 takes this flag out when it upgrades the node, and later releases do not',
-  'flag.pod-infra-container-image':
-    'kubeadm 1.35 takes this flag out when it upgrades the node, so run kubeadm upgrade before the new kubelet starts',
-};
-
 export const kubeadm: Installer = {
   name: 'kubeadm',
   // minikube writes kubeadm's flags out.
@@ -20,11 +14,11 @@ export const kubeadm: Installer = {
     credentials: (kubeconfig) =>
       `run kubeadm kubeconfig user --org system:nodes --client-name system:node:NODE on a control-plane node, save the output here as ${kubeconfig}, and restart the kubelet; or run kubeadm reset and join again`,
   },
+  upgrading: { by: 'kubeadm upgrade', provided: 'Run kubeadm upgrade before the new kubelet starts.', mostMinors: 1 },
   owns: [
     {
       paths: /^\/var\/lib\/kubelet\/kubeadm-flags\.env$/,
-      atUpgrade: (setting) =>
-        FLAGS_TAKEN_OUT[setting?.key ?? ''] ?? 'kubeadm upgrade does not rewrite this file, so change it yourself',
+      atUpgrade: { 'flag.container-runtime': '1.26', 'flag.pod-infra-container-image': '1.35' },
     },
     {
       paths: /^\/var\/lib\/kubelet\/config\.yaml$/,

@@ -1,5 +1,5 @@
 import type { Setting, SettingKey } from '../../model/fix.ts';
-import { type Installer, type OwnedFiles, spelt } from './installer.ts';
+import { type Installer, type OwnedFiles, ownFlags, spelt } from './installer.ts';
 
 /** Variables that take the setting's value as it is. */
 const VARIABLES: Partial<Record<SettingKey, string>> = {
@@ -59,9 +59,28 @@ export const kubespray: Installer = {
     credentials: () =>
       "run kubespray's remove-node.yml and then scale.yml for this node (cluster.yml for a control-plane node)",
   },
+  upgrading: {
+    by: 'kubespray',
+    provided: 'Upgrade with the release of kubespray whose default is the new version.',
+    mostMinors: 1,
+    prevents: {
+      'runtime-version-skew': 'upgrades the runtime with the kubelet',
+      'runtime-endpoint-invalid': 'installs cri-dockerd, and points the kubelet at it',
+    },
+  },
   owns: [
     owned(/^\/etc\/systemd\/system\/kubelet\.service\.d\/http-proxy\.conf$/, 'additional_no_proxy'),
-    owned(/^\/etc\/kubernetes\/kubelet\.env$/, 'kubelet_custom_flags'),
+    {
+      ...owned(/^\/etc\/kubernetes\/kubelet\.env$/, 'kubelet_custom_flags'),
+      atUpgrade: ownFlags(
+        'container-runtime',
+        'logtostderr',
+        'pod-infra-container-image',
+        'network-plugin',
+        'cni-conf-dir',
+        'cni-bin-dir',
+      ),
+    },
     owned(/^\/etc\/kubernetes\/kubelet-config\.yaml$/, 'kubelet_config_extra_args'),
     owned(/^\/etc\/systemd\/system\/docker\.service\.d\/docker-/, 'docker_options or docker_storage_options'),
     owned(/^\/etc\/(?:containerd\/config\.toml$|crio\/|systemd\/system\/(?:kubelet|containerd|docker)\.service$)/),

@@ -1,4 +1,4 @@
-import { changeIn, type Installer, type OwnedFiles } from './installer.ts';
+import { changeIn, type Installer, type OwnedFiles, ownFlags } from './installer.ts';
 
 const MARKERS = [
   '/usr/local/bin/bootkube.sh',
@@ -27,6 +27,13 @@ export const okd: Installer = {
     credentials: () =>
       "restore /etc/kubernetes/kubeconfig from a healthy node, restart the kubelet, and approve this node's request with oc adm certificate approve",
   },
+  upgrading: {
+    by: 'the Machine Config Operator',
+    provided: 'Upgrade the cluster as a whole, with oc adm upgrade.',
+    // Workers in a paused pool may sit out one release.
+    mostMinors: 2,
+    prevents: { 'runtime-version-skew': 'upgrades CRI-O with the kubelet' },
+  },
   owns: [
     managed(/^\/etc\/crio\/crio\.conf\.d\/\d\d-ctrcfg-/, "the ContainerRuntimeConfig of this node's pool"),
     managed(
@@ -39,9 +46,17 @@ export const okd: Installer = {
       permanent: () =>
         'correct pullSecret in install-config.yaml too and make new Ignition configs, as the masters get the same secret',
     },
-    managed(/^\/etc\/kubernetes\/kubelet\.conf$/, "the KubeletConfig resource of this node's pool"),
+    {
+      ...managed(/^\/etc\/kubernetes\/kubelet\.conf$/, "the KubeletConfig resource of this node's pool"),
+      // A KubeletConfig may not set gates, so they are all the release's.
+      atUpgrade: { 'kubelet.featureGates': 'always' },
+    },
+    {
+      ...managed(/^\/etc\/systemd\/system\/kubelet\.service$/, 'the MachineConfig that writes this file'),
+      atUpgrade: ownFlags('container-runtime', 'pod-infra-container-image', 'cloud-provider', 'cloud-config'),
+    },
     managed(
-      /^\/etc\/(?:crio\/crio\.conf\.d\/0|containers\/(?:(?:registries|storage)\.conf|policy\.json)$|node-sizing-enabled|systemd\/system\/kubelet\.service(?:$|\.d\/(?:01-kubens|10-mco-)))/,
+      /^\/etc\/(?:crio\/crio\.conf\.d\/0|containers\/(?:(?:registries|storage)\.conf|policy\.json)$|node-sizing-enabled|systemd\/system\/kubelet\.service\.d\/(?:01-kubens|10-mco-))/,
       'the MachineConfig that writes this file',
     ),
     { paths: /^\/etc\/sysctl\.(?:d\/|conf$)/, permanent: changeIn("a MachineConfig for this node's pool") },

@@ -25,7 +25,8 @@ export interface KubeletCommand extends CommandLine {
   recovery?: Recovery;
   /** Undefined where it could not be learnt, or is older than the tables. */
   version?: Version;
-  predatesTables: boolean;
+  /** The version, where it is known and the tables say nothing of it. */
+  outsideTables?: Version;
   /** The version comes from --assume, so this may be the preview of an upgrade. */
   assumed: boolean;
   /** OpenShift patches its kubelet. */
@@ -45,7 +46,6 @@ export const visibleCommand: Fact<KubeletCommand> = async ({ get, settings }) =>
     get(optional(kubeletVersion)),
   ]);
   const version = found?.major === 1 && atLeast(found, OLDEST_RELEASE) ? found : undefined;
-  const predatesTables = found?.major === 1 && !version;
   const assumed = settings.assume.kubelet !== undefined;
   return {
     ...parseCommandLine(launch.args),
@@ -53,7 +53,7 @@ export const visibleCommand: Fact<KubeletCommand> = async ({ get, settings }) =>
     layout: name,
     recovery: (await get(installers)).find(({ recovery }) => recovery)?.recovery,
     version,
-    predatesTables,
+    outsideTables: version ? undefined : found,
     assumed,
     openshift: name === 'okd',
   };

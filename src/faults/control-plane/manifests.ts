@@ -98,7 +98,6 @@ function fromApi(all: StaticPods, pod: Pod): Problem[] {
       stops: isRefused ? stopsCluster(all, pod) : undefined,
       message: `The static pod ${pod.name} has a ${volume.kind} volume, ${volume.name}. ${result}.`,
       evidence: [volume.source],
-      release: isRefused ? 'kubelet' : undefined,
     },
   ];
 }

@@ -41,6 +41,5 @@ export function ignoredKey(kubelet: KubeletSettings, { key, source }: { key: str
     // The value of a misspelt key may be a credential.
     evidence: [{ ...source, text: `${clipped(key, 80)}: ...` }],
     fix,
-    release: isDated ? 'kubelet' : undefined,
   });
 }

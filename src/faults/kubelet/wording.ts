@@ -38,12 +38,14 @@ export function releaseText(release: string): string {
   return release === OLDEST_RELEASE ? `${release} or earlier` : release;
 }
 
-export function kubeletName({ version }: KubeletCommand): string {
+export function kubeletName({ outsideTables, version = outsideTables }: KubeletCommand): string {
   return version ? `kubelet ${version.text}` : 'the kubelet';
 }
 
-export function versionNeeded(subject: string, source?: Evidence): Finding {
-  const reason = `${subject} depends on the kubelet's version, which is not known: give it with --assume kubelet=VERSION`;
+export function versionNeeded({ outsideTables }: KubeletCommand, subject: string, source?: Evidence): Finding {
+  const reason = outsideTables
+    ? `${subject} is not judged for kubelet ${outsideTables.text}, as the agent knows kubelets from ${OLDEST_RELEASE} to ${NEWEST_RELEASE}`
+    : `${subject} depends on the kubelet's version, which is not known: give it with --assume kubelet=VERSION`;
   return unknown(reason, { evidence: [source] });
 }
 
@@ -117,7 +119,8 @@ export function settingNamed(name: string): Fix['setting'] {
 
 export function ofViolation(kubelet: KubeletCommand, violation: Violation, cause: CauseId): Outcome {
   const { rule, setting, entry, related } = violation;
-  if (!certainIn(rule, kubelet.version)) return versionNeeded(`whether ${setting.name} is valid`, setting.source);
+  if (!certainIn(rule, kubelet.version))
+    return versionNeeded(kubelet, `whether ${setting.name} is valid`, setting.source);
   const others = related
     .filter(({ value }) => value !== undefined)
     .map((one) => settingText(one))
@@ -130,8 +133,7 @@ export function ofViolation(kubelet: KubeletCommand, violation: Violation, cause
     observed: valueText(setting.value),
     fix: { ...violationFix(violation), setting: settingNamed(setting.name) },
   };
-  const release = certainIn(rule, undefined) ? undefined : 'kubelet';
-  if (!rule.tolerated && !isNewerThanTables(kubelet.version)) return refusal(kubelet, { ...problem, because, release });
+  if (!rule.tolerated && !isNewerThanTables(kubelet.version)) return refusal(kubelet, { ...problem, because });
   const outcome = rule.tolerated ?? `Kubelet ${NEWEST_RELEASE}, the newest that the agent knows, exits over this.`;
   const message = `For the kubelet, ${because}. ${outcome}`;
   if (!isNewerThanTables(kubelet.version)) return atItsLine({ ...problem, message });

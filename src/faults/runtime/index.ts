@@ -42,7 +42,7 @@ export const asRunning: Fact<(fault: Problem) => Problem> = async ({ host, setti
   return (fault) => {
     const fix = fixOf(fault);
     const file = fix.steps ? undefined : fault.evidence?.find(Boolean)?.path;
-    const problem = { ...fault, release: kind, fix: { file, ...fix } };
+    const problem = { ...fault, fix: { file, ...fix } };
     if (isPreview || fault.stops !== 'kubelet' || now?.answer?.outcome !== 'serves') return problem;
     return {
       ...problem,

@@ -25,6 +25,7 @@ const schema = v.object({
   live: v.boolean(),
   settings: v.object({
     assume: v.record(v.string(), v.string()),
+    installed: v.optional(v.record(v.string(), v.string())),
     binDir: v.optional(v.string()),
     apiServer: v.optional(v.string()),
     skip: names,

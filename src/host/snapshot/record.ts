@@ -1,6 +1,7 @@
 import { messageOf, NotApplicable, NotCaptured } from '../../model/errors.ts';
 import { redactAll } from '../../model/redact.ts';
 import type { Settings } from '../../model/settings.ts';
+import type { Versions } from '../../model/version.ts';
 import type { Host } from '../host.ts';
 import type { Answer, Answers } from '../remembering.ts';
 import {
@@ -21,8 +22,9 @@ export async function recordSnapshot(
   agentVersion: string,
   judge: Judge,
 ): Promise<{ text: string; changed: string[] }> {
-  const { assume, binDir, apiServer, skip, warnOnly, extraPrograms, extraDnsNames, timeouts } = settings;
-  const versions = Object.fromEntries(Object.entries(assume).map(([name, version]) => [name, version.text]));
+  const { assume, installed, binDir, apiServer, skip, warnOnly, extraPrograms, extraDnsNames, timeouts } = settings;
+  const texts = (versions: Versions): Record<string, string> =>
+    Object.fromEntries(Object.entries(versions).map(([name, version]) => [name, version.text]));
   const head: Omit<Snapshot, 'answers'> = redactAll({
     kind: SNAPSHOT_KIND,
     formatVersion: SNAPSHOT_FORMAT_VERSION,
@@ -30,7 +32,8 @@ export async function recordSnapshot(
     time: host.now().toISOString(),
     live: host.live,
     settings: {
-      assume: versions,
+      assume: texts(assume),
+      installed: texts(installed),
       binDir,
       apiServer,
       skip: [...skip],

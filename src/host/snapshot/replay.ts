@@ -1,7 +1,7 @@
 import { CannotLook, NotApplicable, NotCaptured, NotRecorded } from '../../model/errors.ts';
 import { redact } from '../../model/redact.ts';
 import { DEFAULT_SETTINGS, type Settings } from '../../model/settings.ts';
-import { parseVersion } from '../../model/version.ts';
+import { parseVersion, type Versions } from '../../model/version.ts';
 import type { Host } from '../host.ts';
 import { answerKey } from '../remembering.ts';
 import type { Snapshot } from './format.ts';
@@ -36,12 +36,14 @@ export function snapshotHost({ live, time, answers }: Snapshot, asked?: Set<stri
 }
 
 /** The settings with which the snapshot was taken. */
-export function snapshotSettings({ settings: { assume, dnsTimeoutMs, ...rest } }: Snapshot): Settings {
-  const versions = Object.fromEntries(Object.entries(assume).map(([name, text]) => [name, parseVersion(text)]));
+export function snapshotSettings({ settings: { assume, installed = {}, dnsTimeoutMs, ...rest } }: Snapshot): Settings {
+  const versions = (texts: Record<string, string>): Versions =>
+    Object.fromEntries(Object.entries(texts).map(([name, text]) => [name, parseVersion(text)]));
   return {
     ...DEFAULT_SETTINGS,
     ...rest,
-    assume: versions,
+    assume: versions(assume),
+    installed: versions(installed),
     timeouts: { ...DEFAULT_SETTINGS.timeouts, dns: dnsTimeoutMs },
   };
 }

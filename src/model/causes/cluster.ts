@@ -185,6 +185,11 @@ export const CLUSTER_CAUSES = {
     summary: "the node's version does not fit the cluster's",
     fix: "Install the kubelet and kubeadm of the control plane's minor version, or upgrade the control plane first. A kubelet must never be newer than its API server.",
   },
+  'upgrade-skips-releases': {
+    check: 'registration',
+    summary: 'the upgrade skips a minor release',
+    fix: 'Upgrade one minor release at a time, the control plane first, and check before each step.',
+  },
   'join-token-invalid': {
     check: 'credentials',
     summary: 'the cluster does not know the join token',
