@@ -1,13 +1,14 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
 import { groupedBy } from '../fleet/grouped.ts';
 import { parseReport, REPORT_BYTES } from '../fleet/stored-report.ts';
-import { type HostResult, isChecked } from '../fleet/summary.ts';
+import { type HostResult, isChecked, type UncheckedHost } from '../fleet/summary.ts';
 import { decideGate, findingsOf } from '../gate/decide.ts';
 import { UsageError } from '../model/errors.ts';
+import { redact } from '../model/redact.ts';
 import type { GateDecision, Report } from '../model/report.ts';
-import { printable } from '../model/text.ts';
+import { clipped, printable } from '../model/text.ts';
 import { addExamples } from './command.ts';
 import { readJsonText } from './input.ts';
 import type { OutputOptions } from './output.ts';
@@ -15,6 +16,7 @@ import { addSummaryOptions, deliverSummary } from './summary-output.ts';
 
 export function configure(command: Command): void {
   addSummaryOptions(command.argument('<report...>', 'files that --format json wrote, or directories of *.json files'));
+  command.option('--unchecked <host=reason>', 'also list a host that gave no report; repeatable', addUnchecked);
   addExamples(command, [
     ['kubelet-preflight summary reports/*.json', 'Which causes are there, and on which hosts?'],
     [
@@ -22,7 +24,10 @@ export function configure(command: Command): void {
       'Which hosts would enforce mode hold?',
     ],
   ]);
-  command.addHelpText('after', '\nExit status: 0 nothing failed, 1 something failed, 2 a report could not be used.');
+  command.addHelpText(
+    'after',
+    '\nExit status: 0 nothing failed, 1 something failed, 2 a report could not be used, or a host was not checked.',
+  );
 }
 
 export async function run(command: Command): Promise<number> {
@@ -31,7 +36,15 @@ export async function run(command: Command): Promise<number> {
   const refusals = results.flatMap((result) => (isChecked(result) ? [] : [`${result.host}: ${result.reason}`]));
   if (refusals.length === results.length) throw new UsageError(refusals.join('\n'));
   for (const refusal of refusals) process.stderr.write(`kubelet-preflight: ${printable(refusal)}\n`);
-  return deliverSummary(byHostName(results), command.opts<OutputOptions>());
+  const { unchecked = [], ...options } = command.opts<OutputOptions & { unchecked?: UncheckedHost[] }>();
+  return deliverSummary([...byHostName(results), ...unchecked], options);
+}
+
+function addUnchecked(text: string, earlier: readonly UncheckedHost[] = []): UncheckedHost[] {
+  const [host, ...rest] = text.split('=');
+  if (!host) throw new InvalidArgumentError('Give a host, as in "node3=it is switched off".');
+  const reason = redact(rest.join('=')).replace(/\s+/g, ' ').trim();
+  return [...earlier, { host, reason: clipped(reason, 400) || 'it gave no report' }];
 }
 
 function reportFiles(path: string): string[] {

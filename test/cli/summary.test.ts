@@ -158,3 +158,30 @@ t.test('it reads what check writes', async (t) => {
     wouldHold: [{ checks: ['binaries'] }],
   });
 });
+
+t.test('hosts that gave no report are listed, and a long list folds', async (t) => {
+  const many = Array.from({ length: 30 }, (_, at) => `--unchecked=n${at}=unreachable: a=b\nhttp://u:PLANTED@proxy`);
+  const { stdout, exitCode } = await summary({ a: healthy({ name: 'a' }) }, ...many);
+  t.equal(exitCode, 2);
+  t.match(
+    stdout,
+    /^not checked n0: unreachable: a=b http.*^not checked either: n20, .*31 hosts: 1 pass, 30 not checked/ms,
+  );
+  t.notMatch(stdout, 'PLANTED');
+});
+
+t.test('a summary of what-ifs speaks of the upgrade', async (t) => {
+  const upgrade = [{ program: 'kubelet', from: '1.34.3', to: '1.35.0' }];
+  const flags = pass('kubeadm upgrade drops a flag', { fix: 'Run it first.', atUpgrade: 'set-aside' });
+  const { stdout } = await summary({
+    a: { ...reportOf({ name: 'a' }, { flags }), upgrade },
+    b: {
+      ...reportOf({ name: 'b' }, { flags, 'containerd-opt-path': { ...RUNC_OFF_PATH, atUpgrade: 'new' } }),
+      upgrade,
+    },
+    c: broken({ name: 'c' }),
+  });
+  t.match(stdout, /PATH \(new with the upgrade\)\n +hosts: +b\n.*PATH\n +hosts: +c\n/s);
+  t.match(stdout, /set aside on 2 hosts: kubeadm upgrade drops a flag.*3 hosts, after the upgrade: 2 fail, 1 pass/s);
+  t.match(stdout, /Upgrade of kubelet from 1.34.3 to 1.35.0: a, b\nNo upgrade.*: c$/);
+});

@@ -33,7 +33,11 @@ writeFileSync(
     - ansible.builtin.debug: { msg: kubeadm join would run now }
 `,
 );
-const config = sshConfig(node1, { node1: ['User admin', into(node1)], node2: ['User admin', into(node2)] });
+const config = sshConfig(node1, {
+  node1: ['User admin', into(node1)],
+  node2: ['User admin', into(node2)],
+  node3: [into(node1, 9)],
+});
 const env = {
   ANSIBLE_ROLES_PATH: `${ANSIBLE}/roles`,
   ANSIBLE_SSH_ARGS: `-F ${config} -o ControlMaster=auto -o ControlPersist=5s`,
@@ -108,6 +112,15 @@ t.test('a config that the agent refuses is not installed', async (t) => {
   const settings = { kubelet_preflight_install: true, kubelet_preflight_config: { skip: ['unitz'] } };
   t.match(await preflight('--limit', 'node1', '-e', JSON.stringify(settings)), { exitCode: 2, all: /unitz.*units/ });
   t.notMatch(await node1.run('cat /etc/kubelet-preflight/config.yaml'), 'unitz');
+});
+
+t.test('the summary lists a host that cannot be reached, and one whose run failed', async (t) => {
+  writeFileSync(join(cwd, 'more.ini'), `[kube_node]\nnode2 kubelet_preflight_args="['--only', 'unitz']"\nnode3\n`);
+  const { exitCode, all } = await preflight('-i', 'more.ini');
+  t.not(exitCode, 0);
+  t.match(all, /not checked node2: its run failed: .*unitz/);
+  t.match(all, /not checked node3: unreachable: /);
+  t.match(all, /3 hosts: .*2 not checked/);
 });
 
 t.test('two healthy nodes with one name fail the play', async (t) => {

@@ -11,6 +11,7 @@
     owner: root
     mode: "0700"
   become: true
+  register: kubelet_preflight_directory
 
 - name: Copy the agent
   ansible.builtin.copy:
@@ -19,6 +20,7 @@
     owner: root
     mode: "0700"
   become: true
+  register: kubelet_preflight_copied
 
 - name: Copy the agent's settings
   ansible.builtin.copy:
@@ -27,4 +29,5 @@
     owner: root
     mode: "0600"
   become: true
+  register: kubelet_preflight_configured
   when: kubelet_preflight_config | length > 0
