@@ -19,7 +19,7 @@ t.same(stems('docs/checks', '.md'), ids, 'each check has a page, and each page a
 const overview = readFileSync(at('docs/checks.md'), 'utf8').replace(/ +/g, ' ');
 for (const check of builtInChecks) {
   t.test(check.id, async (t) => {
-    t.equal((await import(at(`checks/${check.id}.ts`).href)).default, check, 'its file is named by its id');
+    t.equal((await import(`../../checks/${check.id}.ts`)).default, check, 'its file is named by its id');
     const page = readFileSync(at(`docs/checks/${check.id}.md`), 'utf8');
     const [heading, sentence] = page.split('\n\n').map((part) => part.replaceAll('\n', ' ').replaceAll('`', ''));
     t.equal(heading, `# ${check.id}`);

@@ -1,9 +1,11 @@
 // A whole report's commands, carried out on the tree that it is about.
+import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import t from 'tap';
 import { builtInChecks } from '../../checks/index.ts';
 import { applyCommands, isProvable } from '../support/apply-fix.ts';
 import { allCases, combinedCase, loadCase, writtenCase } from '../support/cases.ts';
+import { goldenPath } from '../support/golden.ts';
 import { reportOnTree } from '../support/inspect.ts';
 import { writeCase } from '../support/tree.ts';
 
@@ -18,9 +20,12 @@ async function look(tree) {
 }
 
 const titles = (problems) => problems.map(({ title }) => title);
+const without = (problems, known) => problems.filter(({ cause }) => !known.some((one) => one.cause === cause));
 const mendable = new Map();
 
-for (const name of allCases().filter((one) => loadCase(one).expect.verdict !== 'pass')) {
+const hasCommands = (name) => /^ +commands:/m.test(readFileSync(goldenPath(name), 'utf8'));
+
+for (const name of allCases().filter((one) => hasCommands(one) && loadCase(one).expect.verdict !== 'pass')) {
   const tree = await writeCase(name);
   const { problems, commands } = await look(tree);
   const mended = problems.filter((one) => isProvable(one.commands));
@@ -52,12 +57,11 @@ t.test('two or three faults at once', async (t) => {
     const before = await look(tree);
     applyCommands(tree.root, before.commands);
     const after = await look(tree);
+    let made = without(after.problems, before.problems).filter(({ status }) => status === 'fail');
     // A fault that another one hid is no new one: each of the cases shows it alone.
-    const alone = await Promise.all(
-      picked.map(async (name) => (await look(await writeCase({ ...writtenCase(name), assume: spec.assume }))).problems),
-    );
-    const known = [...before.problems, ...alone.flat()].map(({ cause }) => cause);
-    const made = after.problems.filter(({ status, cause }) => status === 'fail' && !known.includes(cause));
+    for (const name of made.length > 0 ? picked : []) {
+      made = without(made, (await look(await writeCase({ ...writtenCase(name), assume: spec.assume }))).problems);
+    }
     t.same(titles(made), [], picked.join(' + '), { commands: before.commands });
     t.same(before.commands, [...new Set(before.commands)], 'no command stands twice');
     const late = before.commands.slice(before.commands.findIndex((one) => one.startsWith('systemctl restart')) >>> 0);
