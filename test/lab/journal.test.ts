@@ -42,6 +42,7 @@ t.test('names what keeps the kubelet from running', async (t) => {
   await guest.write(`${DROP_INS}/strict.conf`, '[Service]\nRestartSec=1h\nRestrictAddressFamilies=AF_UNIX\n');
   await guest.run('systemctl stop kubelet site-disk; systemctl daemon-reload; systemctl start kubelet');
   await guest.until('systemctl show -P SubState kubelet | grep auto-restart');
+  await guest.run('journalctl --sync');
   const { checks } = await guest.report('--only', 'kubelet-health');
   t.match(checks[0].findings, [{ status: 'fail', basis: 'seen', message: /It said: .*address family not supported/ }]);
   await guest.run('kubelet-preflight snapshot --output /root/node.json');

@@ -183,7 +183,7 @@ t.test("a MachineConfig's download unit", async (t) => {
     await guest.boot();
     await guest.waitForPod();
     t.match(
-      await guest.run(`journalctl --priority err --identifier kubelet-preflight-download`),
+      await guest.run(`journalctl --sync; journalctl --priority err --identifier kubelet-preflight-download`),
       'does not match its SHA-512',
     );
     t.notMatch(await guest.run('ls /usr/local/bin'), 'preflight');

@@ -28,7 +28,10 @@ t.test('enforce mode holds a kubelet that has failed at boot, shows why, and let
   await guest.run(`${BAD_FLAG}; systemctl enable kubelet`);
   await guest.reboot();
   await guest.until(IS_HELD);
-  t.match(await guest.run('journalctl --boot --unit kubelet'), /fail.kubelet-flags[\s\S]*unknown flag[\s\S]*is held/);
+  t.match(
+    await guest.run('journalctl --sync; journalctl --boot --unit kubelet'),
+    /fail.kubelet-flags[\s\S]*unknown flag[\s\S]*is held/,
+  );
   t.equal(await guest.run('systemctl is-active multi-user.target ssh'), 'active\nactive', 'the boot did not wait');
 
   const time = String.raw`kubelet-preflight, \d{4}-\d\d-\d\dT[\d:]{8}Z: `;
