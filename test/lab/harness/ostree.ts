@@ -11,6 +11,12 @@ const SCRIPT = join(import.meta.dirname, 'host/ostree');
 /** The first whose OSTree is built with composefs. */
 const SUITE = 'forky';
 
+export async function ostreeRepository(): Promise<string> {
+  const [image, tools] = await Promise.all([guestRoot(), unpackedWithLibraries(SUITE, ['ostree', 'ostree-boot'])]);
+  const name = `ostree-${digest(image, tools, await readFile(SCRIPT, 'utf8'))}`;
+  return cached(name, (dir) => execa`${SCRIPT} commit ${dir} ${image} ${tools}`);
+}
+
 /**
  * A container that boots from a real OSTree sysroot, which is `root`. Its repository has the branches `stock`, which
  * is deployed and has no kubelet, and `release`, which has /usr/bin/kubelet.
@@ -19,9 +25,7 @@ export class OstreeContainer extends Container {
   #built = '';
 
   static async deploy(): Promise<OstreeContainer> {
-    const [image, tools] = await Promise.all([guestRoot(), unpackedWithLibraries(SUITE, ['ostree', 'ostree-boot'])]);
-    const name = `ostree-${digest(image, tools, await readFile(SCRIPT, 'utf8'))}`;
-    const built = await cached(name, (dir) => execa`${SCRIPT} commit ${dir} ${image} ${tools}`);
+    const built = await ostreeRepository();
     const container = new OstreeContainer(await Sandbox.create());
     container.#built = built;
     try {
