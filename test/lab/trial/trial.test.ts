@@ -81,6 +81,13 @@ t.test('a trial pod', async (t) => {
   await t.test('confirms a prediction, and leaves one standing that waits for a restart', async (t) => {
     await nodeWith('');
     await guest.run(`echo '  BinaryName = "/opt/gone/runc"' >> ${TOML}`);
+    const editedAfterStart = (seconds) =>
+      guest.run(`started=$(systemctl show containerd --value --timestamp=us+utc -p ExecMainStartTimestamp)
+        sleep ${seconds}; touch -d "$started + ${seconds} seconds" ${TOML}`);
+    // So soon that containerd may have read the edit or not: its success then disproves nothing.
+    await editedAfterStart(0.05);
+    t.match(await findings('fail'), { length: 1, 0: { basis: 'predicted' } });
+    await editedAfterStart(1);
     t.match(await findings('fail'), { length: 1, 0: { basis: 'predicted', message: /next restart/ } });
     await guest.run('systemctl restart containerd');
     const found = await findings('fail');
