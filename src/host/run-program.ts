@@ -1,3 +1,5 @@
+import type { ChildProcess } from 'node:child_process';
+import { codeOf } from '../model/errors.ts';
 import { LIMITS } from '../model/limits.ts';
 import { afterListening } from './patience.ts';
 import { SYSTEM_PATH } from './system-path.ts';
@@ -20,18 +22,52 @@ export interface ProgramResult {
   trouble?: string;
 }
 
+interface Ending {
+  exitCode?: number;
+  signal?: string;
+  /** The errno name, if it never started. */
+  code?: string;
+}
+
+type Start = (
+  invocation: Invocation,
+  options: { env: Record<string, string>; cwd: string; detached: boolean },
+) => { child: Partial<Pick<ChildProcess, 'pid' | 'stdout' | 'stderr' | 'once'>>; ended: Promise<Ending> };
+
 /** Runs a program with a clean environment, within limits, and leaves none of its descendants running. */
 export async function runProgram(invocation: Invocation, signal: AbortSignal): Promise<ProgramResult> {
-  const { program, args, env, timeoutMs = LIMITS.programMs, outputBytes = LIMITS.programOutputBytes } = invocation;
   const { execa } = await import('execa');
+  return supervise(invocation, signal, ({ program, args }, options) => {
+    const child = execa(program, args, { ...options, extendEnv: false, stdin: 'ignore', reject: false, buffer: false });
+    return { child, ended: child };
+  });
+}
+
+/** The same without execa, for the questions of a usual check, to whose time it would add a tenth. */
+export async function askProgram(invocation: Invocation, signal: AbortSignal): Promise<ProgramResult> {
+  const { spawn } = process.getBuiltinModule('node:child_process');
+  return supervise(invocation, signal, ({ program, args }, options) => {
+    try {
+      const child = spawn(program, args, { ...options, stdio: ['ignore', 'pipe', 'pipe'] });
+      const ended = new Promise<Ending>((resolve) => {
+        child.on('error', resolve);
+        child.on('close', (exitCode, signal) =>
+          resolve({ exitCode: exitCode ?? undefined, signal: signal ?? undefined }),
+        );
+      });
+      return { child, ended };
+    } catch (error) {
+      return { child: {}, ended: Promise.resolve({ code: codeOf(error) }) };
+    }
+  });
+}
+
+async function supervise(invocation: Invocation, signal: AbortSignal, start: Start): Promise<ProgramResult> {
+  const { env, timeoutMs = LIMITS.programMs, outputBytes = LIMITS.programOutputBytes } = invocation;
   if (signal.aborted) return { stdout: '', stderr: '', trouble: 'was not started, as the run was over' };
-  const child = execa(program, args, {
+  const { child, ended } = start(invocation, {
     env: { PATH: SYSTEM_PATH.join(':'), LC_ALL: 'C', ...env },
-    extendEnv: false,
     cwd: '/',
-    stdin: 'ignore',
-    reject: false,
-    buffer: false,
     // A process group of its own, so that one signal reaches all that it started.
     detached: true,
   });
@@ -64,7 +100,7 @@ export async function runProgram(invocation: Invocation, signal: AbortSignal): P
   );
   // A background child that inherited the pipes would otherwise keep them open.
   child.once?.('exit', killGroup);
-  const result = await Promise.race([child, abandoned]);
+  const result = await Promise.race([ended, abandoned]);
   stopListening();
 
   const [stdout = '', stderr = ''] = output.map((chunks) => Buffer.concat(chunks).toString());

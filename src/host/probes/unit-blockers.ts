@@ -1,6 +1,6 @@
 import { CannotLook } from '../../model/errors.ts';
 import type { Probe } from '../host.ts';
-import { runProgram } from '../run-program.ts';
+import { askProgram } from '../run-program.ts';
 
 /** A unit that another starts after, and that is not through. */
 export interface Blocker {
@@ -34,8 +34,9 @@ export type Show = (units: readonly string[]) => Promise<Shown[]>;
 
 const PROPERTIES =
   'ActiveState,SubState,Result,Job,After,Requires,Requisite,BindsTo,Wants,FragmentPath,ExecStart,InactiveExitTimestampMonotonic,TimeoutStartUSec';
+const SYSINIT = 'sysinit.target';
 /** Every service comes after these. Once they are reached, what failed on the way is not the node's business. */
-const EARLY_BOOT = ['sysinit.target', 'basic.target'];
+const EARLY_BOOT = [SYSINIT, 'basic.target'];
 const MOST_LEVELS = 10;
 const MOST_UNITS = 500;
 
@@ -45,7 +46,7 @@ export const unitBlockers: Probe<string, Blocker[]> = {
   run: (unit, signal) =>
     blockersOf(unit, Number(process.hrtime.bigint() / 1_000_000n), async (units) => {
       const args = ['show', `--property=${PROPERTIES}`, '--', ...units];
-      const { exitCode, stdout, stderr, trouble } = await runProgram({ program: 'systemctl', args }, signal);
+      const { exitCode, stdout, stderr, trouble } = await askProgram({ program: 'systemctl', args }, signal);
       if (exitCode !== 0) throw new CannotLook(`systemctl ${trouble ?? `failed: ${stderr.trim()}`}`);
       return stdout.split('\n\n').map((block) => (name) => new RegExp(`^${name}=(.*)$`, 'm').exec(block)?.[1] ?? '');
     }),
@@ -57,18 +58,23 @@ export async function blockersOf(first: string, nowMs: number, show: Show): Prom
   const visited = new Map([[first, true]]);
   let level: Reached[] = [{ unit: first, required: true, wanted: true, through: [] }];
   let isQueued = false;
+  const known = new Map<string, Shown | undefined>();
   for (let depth = 0; depth < MOST_LEVELS && level.length > 0; depth++) {
-    const states = await show(level.map(({ unit }) => unit));
+    // Each call is a process, so the first also asks for the target that every service comes after.
+    const asked = [...new Set([...level.map(({ unit }) => unit), SYSINIT])].filter((unit) => !known.has(unit));
+    const states = asked.length > 0 ? await show(asked) : [];
+    for (const [index, unit] of asked.entries()) known.set(unit, states[index]);
     const next: Reached[] = [];
-    for (const [index, reached] of level.entries()) {
-      const shown = states[index] ?? (() => '');
+    for (const reached of level) {
+      const shown = known.get(reached.unit) ?? (() => '');
       if (depth === 0) isQueued = hasJob(shown);
       const state = depth === 0 ? undefined : stateOf(reached, shown, isQueued);
       if (state) found.set(reached.unit, blockerOf(reached, state, shown, nowMs));
       else if (leadsFurther(reached, shown)) next.push(...before(reached, shown, depth === 0));
     }
     level = next
-      .filter(({ wanted }) => wanted || isQueued)
+      // A slice neither fails nor waits.
+      .filter(({ unit, wanted }) => (wanted || isQueued) && !unit.endsWith('.slice'))
       .sort((a, b) => Number(b.required) - Number(a.required) || Number(b.wanted) - Number(a.wanted))
       .filter(({ unit, required }) => {
         if (visited.size >= MOST_UNITS || visited.get(unit) || (visited.has(unit) && !required)) return false;

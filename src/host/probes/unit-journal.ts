@@ -4,7 +4,7 @@ import { withoutQueries } from '../../model/image-errors.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { redact } from '../../model/redact.ts';
 import type { Probe } from '../host.ts';
-import { runProgram } from '../run-program.ts';
+import { askProgram } from '../run-program.ts';
 
 export interface JournalQuestion {
   units: readonly string[];
@@ -59,7 +59,7 @@ export const unitJournal: Probe<JournalQuestion, Journal> = {
     // Newest first, so that the limit on output cuts off the oldest.
     const options = ['--boot', '--reverse', `--lines=${LIMITS.journalLines}`, '--output=short-monotonic', '--quiet'];
     const args = [...options, '--no-pager', ...units.map((unit) => `--unit=${unit}`)];
-    const { stdout, stderr, exitCode, trouble } = await runProgram({ program: 'journalctl', args }, signal);
+    const { stdout, stderr, exitCode, trouble } = await askProgram({ program: 'journalctl', args }, signal);
     if (stdout === '' && exitCode !== 0) throw new CannotLook(`journalctl ${trouble ?? `failed: ${stderr.trim()}`}`);
     return readJournal(stdout, sinceMs, Date.now() - Number(process.hrtime.bigint() / 1_000_000n));
   },
