@@ -1,9 +1,9 @@
-import type { Socket } from 'node:net';
 import { CannotLook, codeOf, messageOf } from '../../model/errors.ts';
 import { clipped } from '../../model/text.ts';
 import type { Probe } from '../host.ts';
 import { afterListening } from '../patience.ts';
-import { criVersion, grpcClient } from './cri/client.ts';
+import { criVersion } from './cri/client.ts';
+import { connection } from './cri/connection.ts';
 
 export interface RuntimeQuestion {
   socket: string;
@@ -23,15 +23,13 @@ export type RuntimeAnswer =
 export const runtimeApi: Probe<RuntimeQuestion, RuntimeAnswer> = {
   id: 'runtime-api',
   async run({ socket: path, protocol, timeoutMs }, signal) {
-    const ask = protocol === 'cri' ? askCri : await dockerClient();
-    const socket = (await import('node:net')).connect({ path, signal });
     let stopListening = (): void => undefined;
     try {
       return await new Promise<RuntimeAnswer>((resolve, reject) => {
         stopListening = afterListening(timeoutMs, signal, () =>
           signal.aborted ? reject(signal.reason) : resolve({ outcome: 'silent' }),
         );
-        socket.on('error', reject).once('connect', () => ask(socket).then(resolve, reject));
+        (protocol === 'cri' ? askCri : askDocker)(path, signal).then(resolve, reject);
       });
     } catch (error) {
       const code = codeOf(error);
@@ -42,30 +40,27 @@ export const runtimeApi: Probe<RuntimeQuestion, RuntimeAnswer> = {
       return { outcome: 'error', detail: clipped(messageOf(error), 200) };
     } finally {
       stopListening();
-      socket.destroy();
     }
   },
 };
 
-type Client = (socket: Socket) => Promise<RuntimeAnswer>;
-
-async function askCri(socket: Socket): Promise<RuntimeAnswer> {
-  const cri = await criVersion(await grpcClient(socket));
+async function askCri(path: string, signal: AbortSignal): Promise<RuntimeAnswer> {
+  const cri = await criVersion(await connection(path, signal));
   return cri ? { outcome: 'serves', api: cri.api, version: cri.version } : { outcome: 'no-cri' };
 }
 
-async function dockerClient(): Promise<Client> {
+async function askDocker(socketPath: string, signal: AbortSignal): Promise<RuntimeAnswer> {
   const http = await import('node:http');
-  return (socket) =>
-    new Promise((resolve, reject) => {
-      const request = http.get({ path: '/_ping', createConnection: () => socket }, ({ statusCode, headers }) => {
-        const version = /Docker\/(\S+)/.exec(String(headers.server))?.[1] ?? '';
-        resolve(
-          statusCode === 200
-            ? { outcome: 'serves', api: 'docker', version }
-            : { outcome: 'error', detail: `HTTP status ${statusCode}` },
-        );
-      });
-      request.on('error', reject);
+  return new Promise((resolve, reject) => {
+    const request = http.get({ path: '/_ping', socketPath, signal, agent: false }, ({ statusCode, headers }) => {
+      const version = /Docker\/(\S+)/.exec(String(headers.server))?.[1] ?? '';
+      resolve(
+        statusCode === 200
+          ? { outcome: 'serves', api: 'docker', version }
+          : { outcome: 'error', detail: `HTTP status ${statusCode}` },
+      );
+      request.destroy();
     });
+    request.on('error', reject).on('socket', (socket) => socket.unref());
+  });
 }

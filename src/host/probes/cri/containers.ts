@@ -1,8 +1,8 @@
-import { CannotLook, messageOf } from '../../../model/errors.ts';
 import { redact } from '../../../model/redact.ts';
 import { clipped } from '../../../model/text.ts';
 import type { Probe } from '../../host.ts';
-import { type Call, criVersion, grpcClient } from './client.ts';
+import { type Call, criVersion } from './client.ts';
+import { asking } from './connection.ts';
 import { mapEntries } from './protobuf.ts';
 import { unlessRefused } from './runtime-settings.ts';
 
@@ -41,41 +41,32 @@ const NANOSECONDS_PER_MS = 1e6;
 /** The state of some static pods' containers, in the order of the question. */
 export const containerStates: Probe<ContainersQuestion, ContainerState[]> = {
   id: 'container-states',
-  async run({ socket: path, timeoutMs, containers }, runSignal) {
-    const signal = AbortSignal.any([runSignal, AbortSignal.timeout(timeoutMs)]);
-    const socket = (await import('node:net')).connect({ path, signal }).on('error', () => undefined);
-    try {
-      const grpc = await grpcClient(socket);
-      const cri = await criVersion(grpc, signal);
+  run: ({ socket, timeoutMs, containers }, signal) =>
+    asking(socket, timeoutMs, signal, async (grpc) => {
+      const cri = await criVersion(grpc);
       if (!cri) throw new Error('it has no CRI');
-      return await Promise.all(
+      return Promise.all(
         containers.map(async (container) => {
           const request = { 1: { 1: container.image } };
-          const image = await unlessRefused(grpc(`/runtime.${cri.api}.ImageService/ImageStatus`, request, signal));
-          return { hasImage: image && image.messages(1).length > 0, ...(await latest(cri.call, container, signal)) };
+          const image = await unlessRefused(grpc(`/runtime.${cri.api}.ImageService/ImageStatus`, request));
+          return { hasImage: image && image.messages(1).length > 0, ...(await latest(cri.call, container)) };
         }),
       );
-    } catch (error) {
-      throw new CannotLook(`${path} did not list its containers: ${clipped(messageOf(error), 200)}`);
-    } finally {
-      socket.destroy();
-    }
-  },
+    }),
 };
 
 async function latest(
   call: Call,
   { namespace, pod, name }: ContainersQuestion['containers'][number],
-  signal: AbortSignal,
 ): Promise<ContainerState> {
   const labels = mapEntries({ 'io.kubernetes.pod.namespace': namespace, 'io.kubernetes.container.name': name });
-  const [newest] = (await call('ListContainers', { 1: { 4: labels } }, signal))
+  const [newest] = (await call('ListContainers', { 1: { 4: labels } }))
     .messages(1)
     .filter((container) => container.entry(8, 'io.kubernetes.pod.name')?.startsWith(`${pod}-`))
     .sort((one, other) => other.number(7) - one.number(7));
   if (newest?.number(6) !== EXITED) return { runs: newest !== undefined };
   // The kubelet may have removed it since.
-  const status = (await unlessRefused(call('ContainerStatus', { 1: newest.text(1) }, signal)))?.message(1);
+  const status = (await unlessRefused(call('ContainerStatus', { 1: newest.text(1) })))?.message(1);
   const exit = status && {
     status: status.number(7),
     created: Math.round(status.number(4) / NANOSECONDS_PER_MS),

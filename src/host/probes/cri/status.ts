@@ -1,10 +1,9 @@
 // Read-only questions to a runtime that is known to serve CRI. The field numbers are those of k8s.io/cri-api.
-import { CannotLook, messageOf } from '../../../model/errors.ts';
 import { redact } from '../../../model/redact.ts';
 import { clipped } from '../../../model/text.ts';
 import type { Probe } from '../../host.ts';
-import { afterListening } from '../../patience.ts';
-import { type Call, grpcClient } from './client.ts';
+import type { Call } from './client.ts';
+import { asking } from './connection.ts';
 import { verboseInfo } from './runtime-settings.ts';
 
 export interface CriSocket {
@@ -26,7 +25,7 @@ const MOST_PAUSE_IMAGES = 5;
 export const runtimeStatus: Probe<CriSocket, RuntimeStatus> = {
   id: 'runtime-status',
   run: (cri, signal) =>
-    asking(cri, signal, async (call) => {
+    calling(cri, signal, async (call) => {
       const answer = await call('RuntimeService/Status', { 1: true });
       const conditions = answer.message(1).messages(1);
       const network = conditions.find((one) => one.text(1) === 'NetworkReady' && one.number(2) === 0);
@@ -44,7 +43,7 @@ export const runtimeStatus: Probe<CriSocket, RuntimeStatus> = {
 export const storedImage: Probe<CriSocket & { image: string }, { stored: boolean; others: string[] }> = {
   id: 'stored-image',
   run: ({ image, ...cri }, signal) =>
-    asking(cri, signal, async (call) => {
+    calling(cri, signal, async (call) => {
       const status = await call('ImageService/ImageStatus', { 1: { 1: image } });
       if (status.messages(1).length > 0) return { stored: true, others: [] };
       const all = await call('ImageService/ListImages', {}).catch(() => undefined);
@@ -57,7 +56,7 @@ export const storedImage: Probe<CriSocket & { image: string }, { stored: boolean
 export const staleLeases: Probe<CriSocket & { directory: string; leases: string[] }, string[]> = {
   id: 'stale-leases',
   run: ({ directory, leases, ...cri }, signal, files) =>
-    asking(cri, signal, async (call) => {
+    calling(cri, signal, async (call) => {
       // Before the sandboxes are listed, or the lease of a pod that starts meanwhile would look stale.
       const owners = leases.map((lease) => files.read(`${directory}/${lease}`).text);
       const sandboxes = (await call('RuntimeService/ListPodSandbox', {})).messages(1);
@@ -66,22 +65,8 @@ export const staleLeases: Probe<CriSocket & { directory: string; leases: string[
     }),
 };
 
-async function asking<T>({ socket: path, api }: CriSocket, signal: AbortSignal, ask: (call: Call) => Promise<T>) {
-  const socket = (await import('node:net')).connect({ path, signal });
-  let stopListening = (): void => undefined;
-  try {
-    return await new Promise<T>((resolve, reject) => {
-      stopListening = afterListening(STATUS_MS, signal, () => reject(new Error('it does not answer')));
-      socket.on('error', reject).once('connect', () =>
-        grpcClient(socket)
-          .then((grpc) => ask((method, request) => grpc(`/runtime.${api}.${method}`, request)))
-          .then(resolve, reject),
-      );
-    });
-  } catch (error) {
-    throw new CannotLook(`${path} could not be asked: ${messageOf(error)}`);
-  } finally {
-    stopListening();
-    socket.destroy();
-  }
+function calling<T>({ socket, api }: CriSocket, signal: AbortSignal, ask: (call: Call) => Promise<T>): Promise<T> {
+  return asking(socket, STATUS_MS, signal, (grpc) =>
+    ask((method, request) => grpc(`/runtime.${api}.${method}`, request)),
+  );
 }
