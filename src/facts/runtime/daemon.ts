@@ -11,6 +11,7 @@ import type { Program } from '../programs/finder.ts';
 import { versionOf } from '../programs/version.ts';
 import { flagValues, isOpaque } from '../syntax/argument.ts';
 import { unitNamed } from '../systemd/unit.ts';
+import { servedVersion } from './served-version.ts';
 
 export type RuntimeKind = Exclude<VersionedProgram, 'kubelet' | 'runc' | 'crun'>;
 
@@ -21,12 +22,16 @@ interface DaemonNames {
   units: readonly [string, ...string[]];
   program: string;
   socket: string;
+  /** The version that it gives over CRI is its own. */
+  tellsOwnVersion?: boolean;
 }
 
 export interface Daemon extends DaemonNames {
   /** Masked or not. Undefined if it has none. */
   installedUnit: Fact<string | undefined>;
   launch: Fact<Launch>;
+  /** Known only where the running daemon can speak for the program on disk. */
+  servedVersion: Fact<Version | undefined>;
   version: Fact<Version>;
 }
 
@@ -36,9 +41,16 @@ export function defineDaemon(names: DaemonNames): Daemon {
     return undefined;
   };
   const launch: Daemon['launch'] = async ({ get }) => get(launchOf((await get(installedUnit)) ?? names.units[0]));
+  const served = optional(async (context) =>
+    names.tellsOwnVersion && context.host.live
+      ? servedVersion(context, await context.get(launch), names.socket)
+      : undefined,
+  );
   const version: Daemon['version'] = async (context) =>
+    context.settings.assume[names.kind] ??
+    (await context.get(served)) ??
     versionOf(context, names.kind, (await context.get(optional(launch)))?.program);
-  return { ...names, installedUnit, launch, version };
+  return { ...names, installedUnit, launch, servedVersion: served, version };
 }
 
 /** Every value of a flag, under any of its names. Go's own flag parser also takes a long name after one dash. */

@@ -9,6 +9,7 @@ import { requirePivot } from '../../facts/okd/require-pivot.ts';
 import type { ProgramFault } from '../../facts/programs/faults.ts';
 import { type Program, programFinder } from '../../facts/programs/finder.ts';
 import { libraryFault } from '../../facts/programs/version.ts';
+import { RUNTIMES } from '../../facts/runtime/index.ts';
 import { SYSTEM_PATH } from '../../host/system-path.ts';
 import { CannotLook } from '../../model/errors.ts';
 import { place } from '../../model/evidence.ts';
@@ -49,6 +50,8 @@ export const programReviews: Fact<Attempt<ProgramReview>[]> = async (context) =>
 function unitPrograms(name: string): Fact<NeededProgram[]> {
   return async ({ get }) => {
     const startup = await get(startupOf(name));
+    const daemon = Object.values(RUNTIMES).find(({ units }) => units.includes(name));
+    const isKnownToLoad = daemon && (await get(daemon.servedVersion));
     const isMended = ({ path = '', fault }: Program): boolean =>
       Boolean(writesFirst(startup, path) ?? (fault?.kind === 'noexec' && remountsFirst(startup, fault.point))) ||
       startup.preparations.some(({ program, args }) => program === 'chmod' && args.includes(path));
@@ -59,7 +62,7 @@ function unitPrograms(name: string): Fact<NeededProgram[]> {
         source,
         neededBy: name,
         effect: 'kubelet',
-        answersVersion: program === startup.ending?.daemon,
+        answersVersion: !isKnownToLoad && program === startup.ending?.daemon,
       }));
   };
 }

@@ -6,4 +6,5 @@ export const CONTAINERD = defineDaemon({
   units: ['containerd.service'],
   program: 'containerd',
   socket: '/run/containerd/containerd.sock',
+  tellsOwnVersion: true,
 });

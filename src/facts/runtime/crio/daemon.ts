@@ -6,4 +6,5 @@ export const CRI_O = defineDaemon({
   units: ['crio.service', 'cri-o.service'],
   program: 'crio',
   socket: '/var/run/crio/crio.sock',
+  tellsOwnVersion: true,
 });
