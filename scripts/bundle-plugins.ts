@@ -30,6 +30,9 @@ function expressionFor(value: unknown): string {
  */
 const MAY_NOT_RUN_PROGRAMS = /\/node_modules\/(?:commander\/|systeminformation\/dist\/common\/host\.js$)/;
 
+/** As it loads it also lists every CPU three times, and every network interface, which is slow on a large node. */
+const SURVEYS_AS_IT_LOADS = /\/node_modules\/systeminformation\/dist\/common\/(?:host|defaults)\.js$/;
+
 export const withoutSubprograms: Plugin = {
   name: 'without-subprograms',
   setup(bundler) {
@@ -37,5 +40,11 @@ export const withoutSubprograms: Plugin = {
       MAY_NOT_RUN_PROGRAMS.test(importer) ? { path, namespace: 'unused' } : undefined,
     );
     bundler.onLoad({ filter: /./, namespace: 'unused' }, () => ({ contents: '' }));
+    bundler.onResolve({ filter: /^node:os$/ }, ({ path, importer }) =>
+      SURVEYS_AS_IT_LOADS.test(importer) ? { path, namespace: 'no-survey' } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: 'no-survey' }, () => ({
+      contents: `module.exports = { ...require('node:os'), cpus: () => [], networkInterfaces: () => ({}) };`,
+    }));
   },
 };

@@ -18,10 +18,8 @@ export interface Match {
 /** Colour codes may split a phrase, and the journal's JSON gives such a message as a list of bytes. */
 const ENCODED = -1;
 const finder = phraseFinder([
-  ['\x1b', ENCODED],
-  ['"MESSAGE":[', ENCODED],
-  ['"MESSAGE" : [', ENCODED],
-  ...SIGNATURES.flatMap(({ says }, index) => says.map((phrase) => [phrase, index] as const)),
+  ...['\x1b', '"MESSAGE":[', '"MESSAGE" : ['].map((text) => ({ text, tag: ENCODED })),
+  ...SIGNATURES.flatMap(({ says }, tag) => says.map((text) => ({ text, tag }))),
 ]);
 
 /** A line that holds no phrase is never decoded, and meets no regular expression. */

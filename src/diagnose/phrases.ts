@@ -9,31 +9,61 @@ const SKIPPED = [0x5c, 0x00, 0xc2];
 const [SPACE, NO_BREAK_SPACE] = [0x20, 0xa0];
 const [OTHER, SKIP] = [0, 1];
 
-/** An Aho-Corasick automaton, blind to letter case. Phrases are ASCII. */
-export function phraseFinder(phrases: readonly (readonly [phrase: string, tag: number])[]): PhraseFinder {
-  const { classOf, width } = byteClasses(phrases.map(([phrase]) => phrase));
-  const next = new Uint16Array((phrases.reduce((sum, [phrase]) => sum + phrase.length, 0) + 1) * width);
-  const tags: number[][] = [[]];
-  for (const [phrase, tag] of phrases) {
-    let state = 0;
-    for (const byte of Buffer.from(phrase)) {
-      const slot = state * width + (classOf[byte] ?? OTHER);
-      next[slot] ||= tags.push([]) - 1;
-      state = next[slot] ?? 0;
-    }
-    tags[state]?.push(tag);
+interface Phrase {
+  text: string;
+  tag: number;
+}
+
+/** The end of the text so far, as the start of some phrases. */
+interface State {
+  phrases: readonly Phrase[];
+  length: number;
+  /** The state of its longest proper suffix. */
+  suffix: number;
+  /** Of the phrases that end here. */
+  tags: readonly number[];
+}
+
+const [NOT_YET_KNOWN, START] = [0, 1];
+
+/**
+ * An Aho-Corasick automaton, blind to letter case. Phrases are ASCII. Each step is worked out when it is first taken,
+ * since a node's journal needs few of them.
+ */
+export function phraseFinder(all: readonly Phrase[]): PhraseFinder {
+  const { classOf, width } = byteClasses(all.map(({ text }) => text));
+  const mostStates = all.reduce((sum, { text }) => sum + text.length, START + 1);
+  const [next, accepts] = [new Uint16Array(mostStates * width), new Uint8Array(mostStates)];
+  const states: State[] = [];
+  states[START] = { phrases: all, length: 0, suffix: START, tags: [] };
+
+  function step(from: number, symbol: number): number {
+    const slot = from * width + symbol;
+    if (next[slot] === NOT_YET_KNOWN) next[slot] = symbol === SKIP ? from : successor(from, symbol);
+    return next[slot] as number;
   }
-  completeTransitions(next, width, tags);
-  const accepts = Uint8Array.from(tags, ({ length }) => Number(length > 0));
+
+  function successor(from: number, symbol: number): number {
+    const before = states[from] as State;
+    const suffix = from === START ? START : step(before.suffix, symbol);
+    const phrases = before.phrases.filter(({ text }) => classOf[text.charCodeAt(before.length)] === symbol);
+    if (phrases.length === 0) return suffix;
+    const length = before.length + 1;
+    const ended = phrases.filter(({ text }) => text.length === length).map(({ tag }) => tag);
+    const tags = ended.concat((states[suffix] as State).tags);
+    accepts[states.length] = Number(tags.length > 0);
+    return states.push({ phrases, length, suffix, tags }) - 1;
+  }
 
   function find(bytes: Uint8Array, start: number, end: number): number[] | undefined {
     let found: number[] | undefined;
-    let state = 0;
+    let state = START;
     for (let at = start; at < end; at += 1) {
-      state = next[state * width + (classOf[bytes[at] as number] as number)] as number;
+      const symbol = classOf[bytes[at] as number] as number;
+      state = next[state * width + symbol] || step(state, symbol);
       if (accepts[state] === 0) continue;
       found ??= [];
-      for (const tag of tags[state] as number[]) if (!found.includes(tag)) found.push(tag);
+      for (const tag of (states[state] as State).tags) if (!found.includes(tag)) found.push(tag);
     }
     return found?.sort((a, b) => a - b);
   }
@@ -49,23 +79,4 @@ function byteClasses(phrases: readonly string[]): { classOf: Uint8Array; width: 
   for (const byte of SKIPPED) classOf[byte] = SKIP;
   classOf[NO_BREAK_SPACE] = classOf[SPACE] ?? OTHER;
   return { classOf, width: letters.length + SKIP + 1 };
-}
-
-/** Where the trie has no branch, a state goes where its longest proper suffix would. */
-function completeTransitions(next: Uint16Array, width: number, tags: number[][]): void {
-  const suffix = new Uint16Array(tags.length);
-  const queue = [0];
-  for (const state of queue) {
-    for (let symbol = 0; symbol < width; symbol += 1) {
-      const child = next[state * width + symbol] ?? 0;
-      const fallback = state === 0 ? 0 : (next[(suffix[state] ?? 0) * width + symbol] ?? 0);
-      if (child === 0) {
-        next[state * width + symbol] = symbol === SKIP ? state : fallback;
-        continue;
-      }
-      suffix[child] = fallback;
-      tags[child]?.push(...(tags[fallback] ?? []));
-      queue.push(child);
-    }
-  }
 }

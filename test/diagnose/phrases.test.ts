@@ -10,7 +10,7 @@ t.test('finds what a plain search finds, whatever the case and the backslashes',
     word('abAB "\\é', 0, 30),
     (phrases, text) => {
       const bytes = Buffer.from(`a${text}b`);
-      const found = phraseFinder(phrases.map((phrase, tag) => [phrase, tag])).find(bytes, 1, bytes.length - 1) ?? [];
+      const found = phraseFinder(phrases.map((text, tag) => ({ text, tag }))).find(bytes, 1, bytes.length - 1) ?? [];
       const plain = text.toLowerCase().replaceAll('\\', '');
       return (
         String(found) === String(phrases.flatMap((phrase, tag) => (plain.includes(phrase.toLowerCase()) ? tag : [])))

@@ -1,4 +1,5 @@
 import type { IncomingMessage } from 'node:http';
+import { isIP } from '../../model/address.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { redact } from '../../model/redact.ts';
 import { clipped } from '../../model/text.ts';
@@ -53,11 +54,7 @@ export function apiRequest<Value>(caller: Caller<Value>): Probe<ApiRequest, ApiA
   return {
     id: API_REQUEST,
     async run({ address, port, name, path, timeoutMs }, signal, files) {
-      const [{ isIP }, { connect }, { get }] = await Promise.all([
-        import('node:net'),
-        import('node:tls'),
-        import('node:http'),
-      ]);
+      const [{ connect }, { get }] = await Promise.all([import('node:tls'), import('node:http')]);
       if (signal.aborted || !isIP(address)) return { trouble: 'was not asked' };
       const { cert, key, token } = caller.login(files);
       let close = (): void => undefined;

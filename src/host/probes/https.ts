@@ -1,5 +1,6 @@
 import type { Socket } from 'node:net';
 import type { DetailedPeerCertificate, TLSSocket } from 'node:tls';
+import { isIP } from '../../model/address.ts';
 import { codeOf } from '../../model/errors.ts';
 import type { Probe } from '../host.ts';
 import { afterListening } from '../patience.ts';
@@ -36,7 +37,7 @@ const LONGEST_CHAIN = 10;
 export const greeting: Probe<Visit, Greeting> = {
   id: 'greeting',
   async run(visit, signal) {
-    const { connect, isIP } = await import('node:net');
+    const { connect } = await import('node:net');
     const tls = visit.tls ? await import('node:tls') : undefined;
     const { address, port, name, request, publicRoots, timeoutMs } = visit;
     const seen: Greeting = { outcome: 'timeout', chain: [] };

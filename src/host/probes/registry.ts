@@ -1,4 +1,4 @@
-import { readdir, readFile } from 'node:fs/promises';
+import fs from 'node:fs';
 import type { Socket } from 'node:net';
 import { isIP } from '../../model/address.ts';
 import { codeOf } from '../../model/errors.ts';
@@ -93,9 +93,11 @@ async function secured(socket: Socket, { host, authorities }: RegistryQuestion, 
 /** Each once, since a system keeps most both in a bundle and alone. */
 async function certificatesIn(paths: readonly string[], signal: AbortSignal): Promise<string[]> {
   const inside = async (path: string): Promise<string[]> =>
-    (await readdir(path).catch(() => undefined))?.map((name) => `${path}/${name}`) ?? [path];
+    (await fs.promises.readdir(path).catch(() => undefined))?.map((name) => `${path}/${name}`) ?? [path];
   const files = (await Promise.all(paths.map(inside))).flat().slice(0, MOST_AUTHORITY_FILES);
-  const texts = await Promise.all(files.map((file) => readFile(file, { encoding: 'latin1', signal }).catch(() => '')));
+  const texts = await Promise.all(
+    files.map((file) => fs.promises.readFile(file, { encoding: 'latin1', signal }).catch(() => '')),
+  );
   return [
     ...new Set(texts.flatMap((text) => text.match(/-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g) ?? [])),
   ];
