@@ -1,9 +1,9 @@
 import { type Command, Option } from 'commander';
+import { type Attempt, beginAttempt } from '../engine/attempt.ts';
 import type { Patience } from '../engine/wait.ts';
 import { printable } from '../model/text.ts';
 import { addExamples } from './command.ts';
 import { type InspectionOptions, inspect, prepareRun, ROOT_HELP } from './inspection.ts';
-import { requirePlan } from './install-config.ts';
 import { addOutputOptions, deliverReport, type OutputOptions } from './output.ts';
 import { addSettingsOptions, CHECKS_DIR_HELP, durationArgument, idList } from './settings.ts';
 
@@ -55,11 +55,16 @@ export function configure(command: Command): void {
 export async function run(command: Command, signal: AbortSignal): Promise<number> {
   const options = command.opts<InspectionOptions & OutputOptions & { wait?: number }>();
   const waitMs = options.snapshot === undefined ? (options.wait ?? 0) : 0;
-  const prepared = await prepareRun(options, signal);
-  const settings = { ...prepared.settings, previewsUpgrade: true };
-  const { installConfig } = settings;
-  if (installConfig !== undefined) requirePlan(installConfig);
-  const report = await inspect({ ...prepared, settings }, { waitMs, onWait: progress() });
+  let begun: Attempt | undefined;
+  const prepared = await prepareRun({ ...options, previewsUpgrade: true }, signal, {
+    // The host's programs then answer while the checks load.
+    async beforeLoading({ openHost, settings }) {
+      if (waitMs === 0) begun = await beginAttempt(openHost, settings);
+    },
+  });
+  const { installConfig } = prepared.settings;
+  if (installConfig !== undefined) (await import('./install-config.ts')).requirePlan(installConfig);
+  const report = await inspect(prepared, { waitMs, onWait: progress() }, begun);
   prepared.log.info({ verdict: report.verdict, host: report.host.name }, 'checked');
   return deliverReport(report, options);
 }

@@ -1,6 +1,7 @@
 import { unknownName } from '../config/values.ts';
+import type { Attempt } from '../engine/attempt.ts';
 import type { Run } from '../engine/run.ts';
-import { type Patience, runUntilSettled } from '../engine/wait.ts';
+import type { Patience } from '../engine/wait.ts';
 import { WENT_WRONG } from '../facts/check.ts';
 import { decideGate, optedInBy } from '../gate/decide.ts';
 import { liveHost, treeHost } from '../host/open.ts';
@@ -11,7 +12,6 @@ import type { CheckResult, Report } from '../model/report.ts';
 import type { Settings } from '../model/settings.ts';
 import { readJsonText } from './input.ts';
 import { openLog } from './log.ts';
-import { allChecks } from './plugins.ts';
 import { loadConfig, type SettingsOptions } from './settings.ts';
 
 export interface InspectionOptions extends SettingsOptions {
@@ -22,10 +22,19 @@ export interface InspectionOptions extends SettingsOptions {
 export const ROOT_HELP = 'inspect a mounted disk, an image or an unpacked support bundle';
 
 /** Wires the config, the checks, the plugins and the host together. Throws UsageError for a bad config or flag. */
-export async function prepareRun(options: InspectionOptions, signal: AbortSignal, answers?: Answers): Promise<Run> {
+export async function prepareRun(
+  options: InspectionOptions,
+  signal: AbortSignal,
+  {
+    answers,
+    beforeLoading,
+  }: { answers?: Answers; beforeLoading?(run: Pick<Run, 'openHost' | 'settings'>): unknown } = {},
+): Promise<Run> {
   const { openHost, recorded, damage } = await target(options, answers);
-  const [{ settings, verifyIds }, log] = await Promise.all([loadConfig(options, recorded), openLog(options.logLevel)]);
-  const checks = await allChecks(settings, options, signal);
+  const { settings, verifyIds } = await loadConfig(options, recorded);
+  await beforeLoading?.({ openHost, settings });
+  const log = await openLog(options.logLevel);
+  const checks = await (await import('./plugins.ts')).allChecks(settings, options, signal);
   const ids = checks.map(({ id }) => id);
   verifyIds(ids);
   for (const id of [...(options.only ?? []), ...(options.skip ?? [])]) {
@@ -50,8 +59,8 @@ async function target(
 }
 
 /** Runs the checks, and adds what the gate would make of the result. */
-export async function inspect(run: Run, patience: Patience = { waitMs: 0 }): Promise<Report> {
-  const report = await runUntilSettled(run, patience);
+export async function inspect(run: Run, patience: Patience = { waitMs: 0 }, begun?: Attempt): Promise<Report> {
+  const report = await (await import('../engine/wait.ts')).runUntilSettled(run, patience, begun);
   const tripped = ({ findings }: CheckResult): boolean =>
     findings.some(({ summary }) => summary.startsWith(WENT_WRONG));
   if (run.damage && report.checks.some(tripped)) throw run.damage;

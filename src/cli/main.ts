@@ -52,6 +52,9 @@ function exit(status: number): void {
   void cleanupsDone().then(() => process.exit(status));
 }
 
+// No stack is ever shown, and a run makes many errors: every fact that is not known is one.
+Error.stackTraceLimit = 0;
+
 const interruption = new AbortController();
 for (const name of ['SIGTERM', 'SIGINT', 'SIGHUP']) {
   process.on(name, () => {

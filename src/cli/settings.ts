@@ -20,6 +20,7 @@ export interface SettingsOptions
   config?: string;
   assume?: Assumptions;
   trial?: boolean;
+  previewsUpgrade?: boolean;
   /** The command as it was pasted, or `-` for standard input. */
   join?: string;
   logLevel?: LogLevel;
@@ -58,6 +59,7 @@ export async function loadConfig(options: SettingsOptions, recorded?: Settings):
   const settings: Settings = {
     ...base,
     trial: options.trial ?? false,
+    previewsUpgrade: options.previewsUpgrade ?? false,
     join,
     only: only.length > 0 ? [...new Set([...only, ...askedFor])] : only,
     skip: [...base.skip.filter((id) => !only.includes(id)), ...(options.skip ?? [])],

@@ -1,10 +1,7 @@
-import { setMaxListeners } from 'node:events';
 import { type Check, findingForGap } from '../facts/check.ts';
 import { type FactContext, factContext, type Host } from '../facts/fact.ts';
-import { headStart } from '../facts/node/head-start.ts';
 import { identity } from '../facts/node/identity.ts';
 import { versionChanges } from '../faults/upgrade/changes.ts';
-import { watched } from '../fix/draft.ts';
 import { planFixes } from '../fix/plan.ts';
 import { CannotLook } from '../model/errors.ts';
 import { type Finding, skip, unknown } from '../model/finding.ts';
@@ -12,6 +9,7 @@ import type { Log } from '../model/log.ts';
 import { judged } from '../model/problem.ts';
 import { buildReport, type CheckResult, checkResult, type Report } from '../model/report.ts';
 import type { Settings } from '../model/settings.ts';
+import { type Attempt, beginAttempt } from './attempt.ts';
 import { reconcile } from './reconcile.ts';
 import { whatIf } from './upgrade.ts';
 
@@ -28,21 +26,10 @@ export interface Run {
 }
 
 /** One attempt: every selected check, side by side, over one look at the host. */
-export async function runChecks({ checks, settings, openHost, signal, log }: Run): Promise<Report> {
-  const attempt = new AbortController();
-  setMaxListeners(0, attempt.signal);
-  const host = watched(openHost(attempt.signal));
-  const context = factContext(host, settings);
+export async function runChecks({ checks, settings, openHost, signal, log }: Run, begun?: Attempt): Promise<Report> {
+  const { host, context, end } = begun ?? (await beginAttempt(openHost, settings));
   const deadline = deadlineOf(Math.min(settings.timeouts.check, settings.timeouts.run), signal);
   const inTime = <T>(work: Promise<T>): Promise<T> => Promise.race([work, deadline.passed]);
-
-  // A run that is interrupted already would otherwise reject unheard during the turn below.
-  deadline.passed.catch(() => undefined);
-  if (host.live && settings.only.length === 0 && settings.installConfig === undefined) {
-    context.get(headStart).catch(() => undefined);
-    // One turn of the event loop gets the programs going before the checks take the processor.
-    await new Promise(setImmediate);
-  }
 
   const selected = checks.filter((check) => isSelected(check, settings));
   const pending = selected.map(async (check) => {
@@ -76,7 +63,7 @@ export async function runChecks({ checks, settings, openHost, signal, log }: Run
     return upgrade ? { ...report, upgrade: upgrade.changes } : report;
   } finally {
     deadline.cancel();
-    attempt.abort();
+    end();
   }
 }
 

@@ -1,6 +1,7 @@
 import { factContext, optional } from '../facts/fact.ts';
 import { stage } from '../facts/kubelet/stage.ts';
 import type { CheckResult, Report } from '../model/report.ts';
+import type { Attempt } from './attempt.ts';
 import { type Run, runChecks } from './run.ts';
 
 const PAUSE_MS = 1000;
@@ -18,8 +19,8 @@ export function pendingChecks({ checks }: Report): CheckResult[] {
 }
 
 /** Tries again while something may still come right, and returns the last report. */
-export async function runUntilSettled(run: Run, { waitMs, onWait }: Patience): Promise<Report> {
-  if (waitMs <= 0) return runInOneStage(run);
+export async function runUntilSettled(run: Run, { waitMs, onWait }: Patience, begun?: Attempt): Promise<Report> {
+  if (waitMs <= 0) return runInOneStage(run, begun);
   const end = performance.now() + waitMs;
   // So that no pod is started every second while something else is awaited.
   if (run.settings.trial) await retryUntil(end, { ...run, settings: { ...run.settings, trial: false } }, onWait);
@@ -27,8 +28,8 @@ export async function runUntilSettled(run: Run, { waitMs, onWait }: Patience): P
 }
 
 /** A node that joins or is reset during a run shows files of two stages, which look broken together. */
-async function runInOneStage(run: Run): Promise<Report> {
-  const report = await runChecks(run);
+async function runInOneStage(run: Run, begun?: Attempt): Promise<Report> {
+  const report = await runChecks(run, begun);
   if (report.verdict !== 'fail' || report.host.stage === 'unknown' || run.signal.aborted) return report;
   const host = run.openHost(run.signal);
   const now = host.live ? await factContext(host, run.settings).get(optional(stage)) : undefined;

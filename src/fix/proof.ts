@@ -6,8 +6,9 @@ import type { Host } from '../host/host.ts';
 import type { Finding } from '../model/finding.ts';
 import type { Step } from '../model/fix.ts';
 import type { CheckResult } from '../model/report.ts';
-import { draftOf, type WatchedHost } from './draft.ts';
+import { draftOf } from './draft.ts';
 import { hasClash, mainSteps } from './order.ts';
+import type { WatchedHost } from './watched.ts';
 
 /** Each fix that is tried alone costs one more run of the checks. */
 const MOST_TRIED_ALONE = 12;

@@ -78,21 +78,39 @@ t.test('waits only for what may still come right', async (t) => {
   t.same(await attemptsFor('kubelet'), ['fail', 1]);
 });
 
+/** The programs that a run starts. Only `answered` ones end, so no other can have been waited for. */
+async function programsStarted({ answered = [], files, only = [] }) {
+  const programs = new Set();
+  const { program: answer } = live().probes;
+  const program = (input) => {
+    programs.add(input.program);
+    return answered.includes(input.program) ? answer(input) : new Promise(() => undefined);
+  };
+  await reportOn([check('a', () => 1)], {
+    base: 'kubeadm-containerd-1.7',
+    files,
+    assume: { kubelet: null, containerd: null },
+    probes: { program },
+    settings: { timeouts: { check: 500, run: 500 }, only },
+  });
+  return [...programs].sort();
+}
+
 t.test('starts the programs together, unless only some checks are wanted', async (t) => {
-  async function started(settings) {
-    const programs = [];
-    // systemd's environment decides which programs are meant. No other ends, so none can have waited for another.
-    const probes = {
-      program: ({ program, args }) =>
-        args[0] === 'show-environment' ? { stdout: '' } : new Promise(() => programs.push(program)),
-    };
-    const assume = { kubelet: null, containerd: null };
-    await reportOn([check('a', () => 1)], { base: 'kubeadm-containerd-1.7', assume, probes, settings });
-    return [...new Set(programs)].sort();
-  }
-  const timeouts = { check: 200, run: 200 };
-  t.same(await started({ timeouts }), ['/usr/bin/containerd', '/usr/bin/kubelet', 'systemctl']);
-  t.notOk((await started({ timeouts, only: ['a'] })).includes('/usr/bin/containerd'));
+  const answered = ['systemctl'];
+  t.same(await programsStarted({ answered }), ['/usr/bin/containerd', '/usr/bin/kubelet', 'systemctl']);
+  t.same(await programsStarted({ answered, only: ['a'] }), ['systemctl']);
+});
+
+t.test('starts the kubelet before systemd has answered only where the unit names the very program', async (t) => {
+  const dropIn = (text) => ({ '/etc/systemd/system/kubelet.service.d/90.conf': `[Service]\n${text}\n` });
+  t.same(await programsStarted({}), ['/usr/bin/kubelet', 'systemctl']);
+  for (const files of [
+    dropIn('ExecStart=\nExecStart=/usr/bin/env kubelet'),
+    dropIn('RootDirectory=/srv/node'),
+    { '/usr/bin/kubelet': { text: '#!/bin/sh\nexec kubelet.real "$@"\n', mode: '0755' } },
+  ])
+    t.same(await programsStarted({ files }), ['systemctl']);
 });
 
 t.test('asks programs in the words under which stored snapshots hold their answers', async (t) => {

@@ -5,12 +5,10 @@ import { Budget } from '../shell/budget.ts';
 import { expandCommand } from '../systemd/command.ts';
 import { environmentOf } from '../systemd/environment.ts';
 import { serviceNamed } from '../systemd/service.ts';
-import { enabledUnits, SITE_DIRECTORY, unitFolders, unitNamed } from '../systemd/unit.ts';
+import { enabledUnits, SITE_DIRECTORY, USUAL_KUBELET_UNIT, unitFolders, unitNamed } from '../systemd/unit.ts';
 import { Follower } from './follow.ts';
 import { CONTAINER_TOOLS, type Preparation } from './preparations.ts';
 import { mentions } from './writers.ts';
-
-export const USUAL_KUBELET_UNIT = 'kubelet.service';
 
 const MOST_UNITS_READ = 200;
 const NEVER_KUBELET = /^(?:systemd-|kubelet-preflight|snap\.)|@\.service$/;

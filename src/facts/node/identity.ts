@@ -8,11 +8,10 @@ import { layout } from '../installer/layout.ts';
 import { kubeletUnit } from '../kubelet/launch.ts';
 import { kubeletActivity } from '../kubelet/running.ts';
 import { stage } from '../kubelet/stage.ts';
-import { USUAL_KUBELET_UNIT } from '../launch/kubelet-unit.ts';
 import { launchOf } from '../launch/launch.ts';
 import { startupOf } from '../launch/startup.ts';
 import { firstLine, hostName } from '../system/host-name.ts';
-import { SITE_DIRECTORY } from '../systemd/unit.ts';
+import { SITE_DIRECTORY, USUAL_KUBELET_UNIT } from '../systemd/unit.ts';
 
 /** A container's monitor outlives its runtime, and lives only as long as the container does. */
 const MONITOR = /^(?:containerd-shim|docker-containe|conmon)/;

@@ -46,7 +46,7 @@ const bootSettings: Fact<UnitSetting[]> = ({ host }) =>
 const MANAGER: Evidence = { path: 'systemctl show-environment' };
 
 /** What the running systemd hands to every service, with all that generators and `systemctl set-environment` have added. */
-const managerEnvironment: Fact<[name: string, value: string][]> = async ({ host }) => {
+export const managerEnvironment: Fact<[name: string, value: string][]> = async ({ host }) => {
   if (!host.live || !exists(host, '/run/systemd/system')) return [];
   const { stdout } = await host.probe(programOutput, { program: 'systemctl', args: ['show-environment'] });
   return [...stdout.matchAll(/^(\w+)=(.*)$/gm)].map(([, name = '', value = '']) => [

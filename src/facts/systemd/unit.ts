@@ -22,6 +22,7 @@ const SEARCH_PATH = [
   '/run/systemd/generator.late',
 ];
 const MOST_INCLUDES = 8;
+export const USUAL_KUBELET_UNIT = 'kubelet.service';
 export const SITE_DIRECTORY = '/etc/systemd/system';
 const VENDOR_DIRECTORY = '/usr/lib/systemd/system';
 /** The gate's own drop-in changes nothing about how the kubelet runs, so the facts are the same with and without it. */
