@@ -26,7 +26,7 @@ export function configure(command: Command): void {
 export async function run(command: Command, signal: AbortSignal): Promise<number> {
   const options = command.opts<InspectionOptions & { output?: string }>();
   const answers: Answers = new Map();
-  const prepared = await prepareRun(options, signal, answers);
+  const prepared = await prepareRun(options, signal, { answers });
   const host = prepared.openHost(signal);
   // A plugin may read any file whole, and only built-in checks are known to keep secrets out.
   const builtIn = { ...prepared, checks: prepared.checks.filter(({ plugin }) => !plugin) };
@@ -34,9 +34,9 @@ export async function run(command: Command, signal: AbortSignal): Promise<number
     if (signal.aborted) throw new UsageError('interrupted; no snapshot was written');
   };
   for await (const _ of survey(builtIn)) refuseIfInterrupted();
-  const { text, changed } = await recordSnapshot(host, answers, prepared.settings, agentVersion, (replayed) => {
+  const { text, changed } = await recordSnapshot(host, answers, prepared.settings, agentVersion, (replayed, only) => {
     refuseIfInterrupted();
-    return survey({ ...builtIn, openHost: () => replayed, log: silentLog });
+    return survey({ ...builtIn, openHost: () => replayed, log: silentLog }, only);
   });
   refuseIfInterrupted();
   await deliver(text, options.output);

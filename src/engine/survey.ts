@@ -16,8 +16,11 @@ const ERAS: readonly Readonly<Record<string, string>>[] = [
   { kubelet: '1.35', containerd: '2.2', crio: '1.35', docker: '29.0', 'cri-dockerd': '0.4' },
 ];
 
-/** Asks the host all that a later check could want to know, also one that assumes other versions, or none. Gives each report. */
-export async function* survey(run: Run): AsyncGenerator<Report> {
+/**
+ * Asks the host all that a later check could want to know, also one that assumes other versions, or none. Gives each
+ * report, or `only` one of them.
+ */
+export async function* survey(run: Run, only?: number): AsyncGenerator<Report> {
   const own = run.settings.assume;
   const eras = ERAS.map((era) =>
     Object.fromEntries(Object.entries(era).map(([name, text]) => [name, parseVersion(text)])),
@@ -25,7 +28,7 @@ export async function* survey(run: Run): AsyncGenerator<Report> {
   const assumptions: Settings['assume'][] = [own, {}, ...eras, ...eras.map(({ kubelet }) => ({ ...own, kubelet }))];
   // A run stops the programs that it started and did not need, which would spoil their answers for the next.
   await factContext(run.openHost(run.signal), { ...run.settings, assume: {} }).get(optional(headStart));
-  for (const assume of assumptions)
+  for (const assume of assumptions.filter((_, index) => index === (only ?? index)))
     yield await runChecks({ ...run, settings: { ...run.settings, trial: false, only: [], skip: [], assume } });
-  await factContext(run.openHost(run.signal), run.settings).get(nodeOverview);
+  if (only === undefined) await factContext(run.openHost(run.signal), run.settings).get(nodeOverview);
 }

@@ -12,8 +12,8 @@ import { snapshotHost } from './replay.ts';
 import { vocabulary } from './vocabulary.ts';
 import { partsOf, wordsOf } from './words.ts';
 
-/** Asks a host all that the snapshot must answer, and gives the reports that must not change, the main one first. */
-export type Judge = (host: Host) => AsyncIterable<Report>;
+/** Asks a host all that the snapshot must answer, and gives the reports that must not change, the main one first; or `only` one of them. */
+export type Judge = (host: Host, only?: number) => AsyncIterable<Report>;
 
 type Answers = Snapshot['answers'];
 
@@ -28,16 +28,15 @@ const KERNEL_TABLE = /^read \/(?:sys\/|proc\/(?:sys\/|(?:meminfo|swaps|filesyste
 export async function hideUnneeded(raw: Snapshot, judge: Judge): Promise<{ answers: Answers; changed: string[] }> {
   const mask = masker(publicWords(raw.answers));
 
-  async function replay(answers: Answers, goOn: (report: Report, index: number) => boolean = () => true) {
+  async function replay(answers: Answers, only?: number) {
     const [asked, reports] = [new Set<string>(), [] as Report[]];
     // A replay never waits, so a signal would not be heard otherwise.
     await setImmediate();
-    for await (const report of judge(snapshotHost({ ...raw, answers }, asked))) {
-      if (!goOn(report, reports.push(report) - 1)) break;
-    }
+    for await (const report of judge(snapshotHost({ ...raw, answers }, asked), only)) reports.push(report);
     return { reports, answers: Object.fromEntries(Object.entries(answers).filter(([key]) => asked.has(key))) };
   }
   const masked = (applies: (mask: Mask) => boolean): Answers => rewritten(raw.answers, (text) => mask(text, applies));
+  const hiding = (masks: ReadonlySet<Mask>): Answers => masked((one) => masks.has(one));
 
   const possible = new Set<Mask>();
   let best = await replay(masked((one) => !possible.add(one)));
@@ -46,31 +45,21 @@ export async function hideUnneeded(raw: Snapshot, judge: Judge): Promise<{ answe
   let masks = [...possible].filter((one) => !named.has(one.slice(one.indexOf(' ') + 1)));
   let trials = 0;
 
-  // The main report alone finds nearly all that must be shown, at a fraction of the cost.
-  for (const count of wanted.length > 1 ? [1, Infinity] : [Infinity]) {
+  // The search goes by one report at a time, which costs a fraction of them all. The main one finds nearly everything.
+  for (let differing = 0; differing >= 0 && trials <= LIMITS.snapshotTrials; ) {
     masks = await harmless(masks, async (tried) => {
       if (++trials > LIMITS.snapshotTrials) return true;
-      let same = true;
-      const result = await replay(
-        masked((one) => tried.has(one)),
-        (report, index) => {
-          same = essence(report) === wanted[index];
-          return same && index + 1 < count;
-        },
-      );
-      if (same && count === Infinity) best = result;
-      return same;
+      const [report] = (await replay(hiding(tried), differing)).reports;
+      return report !== undefined && essence(report) === wanted[differing];
     });
-  }
-  if (trials > LIMITS.snapshotTrials) {
-    const all = new Set(masks);
-    best = await replay(masked((one) => all.has(one)));
+    best = await replay(hiding(new Set(masks)));
+    differing = best.reports.findIndex((report, index) => essence(report) !== wanted[index]);
   }
 
   // Only a recognised secret, or the limit, hides a word without a trial.
   if (trials <= LIMITS.snapshotTrials && ![...possible].some((one) => one.startsWith('line ')))
     return { answers: best.answers, changed: [] };
-  const [truth] = (await replay(raw.answers, () => false)).reports;
+  const [truth] = (await replay(raw.answers, 0)).reports;
   const changed = truth?.checks.filter(({ status }, index) => status !== best.reports[0]?.checks[index]?.status);
   return { answers: best.answers, changed: changed?.map(({ id }) => id) ?? [] };
 }
