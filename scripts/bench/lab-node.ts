@@ -1,11 +1,18 @@
 import { readFileSync } from 'node:fs';
+import { joinCommand, LONG, runsPod, startPlane, startWorker } from '../../test/lab/cluster/machines.ts';
 import { AGENT, bootContainer, type Guest } from '../../test/lab/harness/index.ts';
 import { PROJECT } from '../bundle.ts';
 import { type Figures, median, printTable } from './measure.ts';
 
 const KUBEADM = '/usr/local/bin/kubeadm init phase preflight --config /run/kubeadm.yaml';
-/** What a check runs, in the same environment. */
-const PROGRAMS = `env GOGC=off GOMAXPROCS=1 sh -c "${['kubelet --version', 'containerd --version', 'runc --version', 'systemctl show --property=ActiveState kubelet containerd'].join(' & ')} & wait"`;
+const RUN_BY_A_CHECK = [
+  'kubelet --version',
+  'runc --version',
+  'systemctl show-environment',
+  'systemctl show --property=ActiveState kubelet containerd crio docker cri-docker',
+  'systemctl show --property=After kubelet sysinit.target',
+];
+const PROGRAMS = `env GOGC=off GOMAXPROCS=1 sh -c "${RUN_BY_A_CHECK.join(' & ')} & wait"`;
 const [ROUNDS, RUNS_PER_ROUND] = [5, 6];
 
 /** kubeadm wants the kubelet stopped, which is also how the gate finds it, and a cgroup v1 view. */
@@ -13,17 +20,22 @@ export async function benchLabNode(): Promise<void> {
   const cleanUps: (() => Promise<void>)[] = [];
   const owner = { teardown: (cleanUp: () => Promise<void>): void => void cleanUps.push(cleanUp) };
   try {
-    const [stopped, running] = [await bootContainer(owner, { cgroupV1: true }), await bootContainer(owner)];
-    for (const guest of [stopped, running]) await guest.installAgent();
-    await stopped.run('systemctl start containerd');
+    const stopped = await bootContainer(owner, { cgroupV1: true });
+    await stopped.installAgent();
+    await stopped.run('systemctl start containerd; systemctl enable kubelet');
     await stopped.run(readFileSync(`${PROJECT}test/lab/differential/guest/kubeadm.sh`, 'utf8'));
-    await running.startNode();
+    const plane = await startPlane();
+    owner.teardown(() => plane.destroy());
+    const joined = await startWorker(plane);
+    owner.teardown(() => joined.destroy());
+    await joined.run(await joinCommand(plane), LONG);
+    if (!(await runsPod(plane, 'bench'))) throw new Error('the joined node runs no pod');
     const subjects = [
       { label: "kubeadm's preflight, kubelet stopped", guest: stopped, command: KUBEADM },
       { label: 'All checks, kubelet stopped', guest: stopped, command: AGENT },
-      { label: 'All checks, kubelet running', guest: running, command: AGENT },
+      { label: 'All checks, joined and running', guest: joined, command: AGENT },
       { label: 'Only loading the agent', guest: stopped, command: `${AGENT} --version` },
-      { label: 'Only the four programs that it runs', guest: stopped, command: PROGRAMS },
+      { label: 'Only the five programs that it runs', guest: stopped, command: PROGRAMS },
     ].map((subject) => ({ ...subject, rounds: [] as Figures[] }));
     for (let round = 0; round < ROUNDS; round += 1) {
       for (const { guest, command, rounds } of subjects) rounds.push(await measure(guest, command));
