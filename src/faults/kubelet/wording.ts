@@ -89,7 +89,7 @@ export function variablesOf({ variables = [] }: Pick<Setting<unknown>, 'variable
   };
 }
 
-function violationFix({ rule, setting, entry, related }: Violation): Fix {
+function violationFix({ rule, must, setting, entry, related }: Violation): Fix {
   const source = [setting, ...related].find((one) => one.source)?.source;
   const where = source ? place(source) : "the kubelet's config";
   const { note, fillIn } = variablesOf(setting);
@@ -99,7 +99,7 @@ function violationFix({ rule, setting, entry, related }: Violation): Fix {
   }
   if (fillIn)
     return {
-      text: `${fillIn}: it must ${rule.must}.`,
+      text: `${fillIn}: it must ${must}.`,
       alternatives: [`Take ${entry ?? setting.name} out of ${where}.`],
     };
   const subject = entry === undefined ? setting.name : `${entry} in ${setting.name}`;
@@ -107,7 +107,7 @@ function violationFix({ rule, setting, entry, related }: Violation): Fix {
   const byDefault =
     fallback === undefined || typeof fallback === 'object' || related.length > 0 ? '' : `, which gives ${fallback}`;
   return {
-    text: `In ${where}, change ${subject}: it must ${rule.must}.${note}`,
+    text: `In ${where}, change ${subject}: it must ${must}.${note}`,
     alternatives: [`Remove it${byDefault}.`],
   };
 }
@@ -118,14 +118,14 @@ export function settingNamed(name: string): Fix['setting'] {
 }
 
 export function ofViolation(kubelet: KubeletCommand, violation: Violation, cause: CauseId): Outcome {
-  const { rule, setting, entry, related } = violation;
+  const { rule, must, setting, entry, related } = violation;
   if (!certainIn(rule, kubelet.version))
     return versionNeeded(kubelet, `whether ${setting.name} is valid`, setting.source);
   const others = related
     .filter(({ value }) => value !== undefined)
     .map((one) => settingText(one))
-    .filter((text) => !rule.must.includes(text));
-  const because = `${settingText(setting, entry)}, and it must ${rule.must}${others.length > 0 ? ` (${others.join('; ')})` : ''}`;
+    .filter((text) => !must.includes(text));
+  const because = `${settingText(setting, entry)}, and it must ${must}${others.length > 0 ? ` (${others.join('; ')})` : ''}`;
   const problem = {
     cause,
     summary: `invalid ${setting.name}`,

@@ -28,7 +28,11 @@ function optionRules(manager: 'CPU' | 'Topology', options: ReadonlyMap<string, P
     {
       key,
       since,
-      must: `be an option that this release has, out of ${listed([...options.keys()])}`,
+      must: (kubelet) =>
+        `be an option that this release has: ${listed(
+          [...options.keys()].filter((name) => isListed(options, name, kubelet)),
+          'or',
+        )}`,
       holds: (_, kubelet, option) => isIdle(kubelet) || isListed(options, option, kubelet),
     },
     {

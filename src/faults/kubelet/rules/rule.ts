@@ -15,7 +15,7 @@ export interface Rule extends VersionRange {
   /** Other fields that take part. */
   with?: readonly string[];
   /** Completes "it must ...". */
-  must: string;
+  must: string | ((kubelet: KubeletSettings) => string);
   /** Where "change or remove it" would not say enough. */
   fix?: string;
   alternative?: string;
@@ -28,6 +28,7 @@ export interface Rule extends VersionRange {
 
 export interface Violation {
   rule: Rule;
+  must: string;
   setting: Setting<unknown>;
   /** The key of the map entry at fault. */
   entry?: string;
@@ -44,7 +45,7 @@ function violationsOf(rule: Rule, kubelet: KubeletSettings): Violation[] {
   const related = (rule.with ?? []).map((key) => kubelet.get(key));
   return parts(setting, rule, kubelet)
     .filter(({ setting: { value }, entry = '' }) => !rule.holds(value as never, kubelet, entry))
-    .map((part) => ({ ...part, rule, related }));
+    .map((part) => ({ ...part, rule, related, must: typeof rule.must === 'string' ? rule.must : rule.must(kubelet) }));
 }
 
 function flagSetting(kubelet: KubeletSettings, name: string): Setting<unknown> | undefined {
