@@ -110,14 +110,14 @@ t.test('on a live host the kubelet settles a doubtful flag, and is given no valu
   );
 });
 
-t.test('an upgrade lists every removed flag, and what becomes of its file', async (t) => {
+t.test('lists every removed flag, and what becomes of its file', async (t) => {
   const files = {
     '/var/lib/kubelet/kubeadm-flags.env': 'KUBELET_KUBEADM_ARGS="--pod-infra-container-image=pause:3.9"\n',
   };
   t.match((await judged({ version: '1.35.0', args: '--cloud-config=/a', files, probes: {} })).findings, [
-    { permanent: /kubeadm 1.35 takes this flag out/ },
+    { summary: 'removed flag --pod-infra-container-image' },
     {
-      permanent: /no known installer is sure to rewrite/,
+      summary: 'removed flag --cloud-config',
       commands: [`sed -i --follow-symlinks '1s|--cloud-config=/a||' ${EXTRA_ARGS}`],
     },
   ]);

@@ -96,7 +96,8 @@ t.test('a snapshot answers for other versions as its host does', async (t) => {
   ]) {
     const assumed = ['--assume', `kubelet=${kubelet}`, '--assume', `containerd=${containerd}`];
     const direct = await statuses('--root', root, ...assumed);
-    t.same(await statuses('--snapshot', saved(snapshot), ...assumed), direct, kubelet);
+    const upgraded = await statuses('--root', root, '--assume', `kubelet=1.34.1..${kubelet}`, ...assumed.slice(2));
+    t.same(await statuses('--snapshot', saved(snapshot), ...assumed), upgraded, kubelet);
     t.same(await statuses('--snapshot', saved(versionless), ...assumed), direct, `${kubelet}, taken without versions`);
   }
 });

@@ -48,5 +48,7 @@ t.test("gives the pod's latest container, and outlives the end of the run", asyn
 
 t.test('a runtime that does not answer is no evidence', async (t) => {
   const question = { socket: await runtime(t, {}), timeoutMs: 50, containers };
-  await t.rejects(containerStates.run(question, new AbortController().signal), /did not list its containers/);
+  const run = new AbortController();
+  await t.rejects(containerStates.run(question, run.signal), /could not be asked: it does not answer/);
+  run.abort();
 });

@@ -1,14 +1,17 @@
 // The way to a registry, against servers on this machine.
 import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
 import { createServer as httpServer } from 'node:http';
 import { createServer as httpsServer } from 'node:https';
 import { connect, createServer } from 'node:net';
 import t from 'tap';
 import { tryServer } from '../../src/faults/pause-image/reach.ts';
 import { issue } from '../support/authority.ts';
+import { scratchFolder } from '../support/tree.ts';
 
 const authority = issue('site CA');
-const directory = t.testdir({ 'ca.crt': authority.cert });
+const directory = scratchFolder();
+writeFileSync(`${directory}/ca.crt`, authority.cert);
 const host = { probe: (probe, input) => probe.run(input, new AbortController().signal) };
 const requests = [];
 

@@ -6,9 +6,11 @@ import type { Launch } from '../launch/launch.ts';
 import { openFiles } from '../system/processes.ts';
 import { unitState } from '../systemd/state.ts';
 
-/** The kubelet's first call, and the time that the runtime has for it. */
+const ANSWER_MS = 5000;
+
+/** The kubelet's first call. */
 export function versionQuestion(socket: string, protocol: RuntimeQuestion['protocol']): RuntimeQuestion {
-  return { socket, protocol, timeoutMs: 5000 };
+  return { socket, protocol, timeoutMs: ANSWER_MS };
 }
 
 /** Whether a process holds the socket, and runs the program and libraries that are on disk. */
