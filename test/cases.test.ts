@@ -7,11 +7,15 @@ import { goldenNames, goldenPath, goldenText } from './support/golden.ts';
 import { reportAndReplay } from './support/inspect.ts';
 import { writeCase } from './support/tree.ts';
 
+// As in the binary: every fact that is not known is an error, and their stacks are dear.
+const { stackTraceLimit } = Error;
+Error.stackTraceLimit = 0;
 const results = [];
 for (const name of chosenCases()) {
   const tree = await writeCase(name);
   results.push({ name, expect: tree.expect, ...(await reportAndReplay(builtInChecks, tree)) });
 }
+Error.stackTraceLimit = stackTraceLimit;
 
 // Only now, since tap's hook on every promise would double the time.
 const { default: t } = await import('tap');

@@ -3,6 +3,7 @@
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statfsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join, relative, resolve } from 'node:path';
+import { execa } from 'execa';
 import pLimit from 'p-limit';
 import { compile } from './compile.ts';
 import { Tally } from './tally.ts';
@@ -10,7 +11,9 @@ import { Tally } from './tally.ts';
 const PROJECT = join(import.meta.dirname, '../../..');
 const SHARED_PROCESS = 'test/support/runner/shared-process.ts';
 /** These start first, so that no core idles at the end. */
-const LONGEST = ['cli', 'checks', 'cases.test.ts', 'fix'];
+const LONGEST = ['cases.test.ts', 'cli', 'checks', 'fix', 'host', 'engine'];
+/** It needs no binary, so it runs while that is built. */
+const BESIDE_THE_BUILD = 'test/cases.test.ts';
 
 const named = process.argv.slice(2).map((file) => relative(PROJECT, resolve(process.env.INIT_CWD ?? '', file)));
 process.chdir(PROJECT);
@@ -34,6 +37,9 @@ function hasUsableShm(): boolean {
   return bavail * bsize > 4 * 2 ** 30;
 }
 
+const limit = pLimit(availableParallelism());
+const built = limit(() => execa('npm', ['run', '--silent', 'build'], { stdout: process.stderr, stderr: 'inherit' }));
+
 // Tests write thousands of small trees.
 if (!process.env.TMPDIR && hasUsableShm()) process.env.TMPDIR = '/dev/shm';
 
@@ -45,6 +51,9 @@ await compile([SHARED_PROCESS, ...files], outdir);
 
 const node = ['--enable-source-maps', '--max-semi-space-size=64', join(outdir, SHARED_PROCESS.replace(/ts$/, 'js'))];
 const tally = new Tally();
-const limit = pLimit(availableParallelism());
-await Promise.all(groups.map(({ name, members }) => limit(() => tally.run(name, [...node, ...members], 1200))));
+async function run({ name, members }) {
+  if (name !== BESIDE_THE_BUILD) await built;
+  await tally.run(name, [...node, ...members], 1200);
+}
+await Promise.all([built, ...groups.map((group) => limit(run, group))]);
 tally.close();
