@@ -76,3 +76,45 @@ t.test('what cannot be used', async (t) => {
     { status: 'fail', message: /does not match/ },
   ]);
 });
+
+t.test('the API server and its own etcd must know the CA of each other', async (t) => {
+  const LOCAL = 'https://127.0.0.1:2379';
+  const [cluster, etcd] = [issue('kubernetes', { until: 300 }), issue('etcd-ca', { until: 300 })];
+  const between = issue('between', { issuer: etcd, until: 300 });
+  const linked = ({ client = etcd, server = etcd, url = LOCAL, trusted = etcd.cert, chain = '' }) => {
+    const own = pair('etcd-client', { issuer: client, names: ['client'] });
+    return judged({
+      [API]: apiServer(
+        `--etcd-servers=${url}`,
+        `--etcd-cafile=${PKI}/etcd-ca.crt`,
+        `--etcd-certfile=${PKI}/etcd-client.crt`,
+        `--etcd-keyfile=${PKI}/etcd-client.key`,
+      ),
+      [`${MANIFESTS}/etcd.yaml`]: manifest('etcd', [
+        `--listen-client-urls=${LOCAL},https://192.0.2.11:2379`,
+        `--trusted-ca-file=${PKI}/trusted.crt`,
+        `--cert-file=${PKI}/etcd.crt`,
+        `--key-file=${PKI}/etcd.key`,
+      ]),
+      [`${PKI}/etcd-ca.crt`]: etcd.cert,
+      [`${PKI}/trusted.crt`]: trusted,
+      ...own,
+      [`${PKI}/etcd-client.crt`]: own[`${PKI}/etcd-client.crt`] + chain,
+      ...pair('etcd', { issuer: server, names: ['127.0.0.1'] }),
+    });
+  };
+  const refusal = (message) => ({ status: 'fail', findings: [{ cause: 'etcd-certificate-refused', message }] });
+  t.match(
+    await linked({ client: cluster }),
+    refusal(/etcd-client.crt is issued by CN=kubernetes, and etcd trusts only CN=etcd-ca/),
+  );
+  t.match(await linked({ server: cluster }), refusal(/etcd.crt is issued by CN=kubernetes, and kube-apiserver trusts/));
+  for (const [what, sound] of Object.entries({
+    'as kubeadm makes them': {},
+    'a bundle of CAs': { client: cluster, trusted: etcd.cert + cluster.cert },
+    'a CA in between': { client: between, chain: between.cert },
+    'other members may serve it': { client: cluster, url: `${LOCAL},https://192.0.2.12:2379` },
+    'a proxy stands between': { client: cluster, url: 'https://127.0.0.1:23790' },
+  }))
+    t.equal((await linked(sound)).status, 'pass', what);
+});

@@ -168,3 +168,19 @@ t.test('any edit of a manifest gives a pod or a refusal', async (t) => {
   });
   t.doesNotThrow(() => fc.assert(property, { seed: 1, numRuns: 200 }));
 });
+
+t.test('etcd needs a manifest only where the API server looks for it on this node', async (t) => {
+  const without = (url, files) =>
+    judgingPlane(staticPods)({ [API]: apiServer(`--etcd-servers=${url}`), [`${MANIFESTS}/etcd.yaml`]: null, ...files });
+  const LOCAL = 'https://127.0.0.1:2379';
+  t.match(await without(LOCAL), { status: 'warn', summary: 'etcd has no manifest' });
+  t.match(await without('https://192.0.2.20:2379'), { status: 'pass' });
+  t.match(await without(LOCAL, { [`${MANIFESTS}/etcd-main.manifest`]: manifest('etcd-manager-main') }), {
+    status: 'pass',
+  });
+  const unit = {
+    '/etc/systemd/system/etcd.service': '[Service]\nExecStart=/usr/local/bin/etcd\n',
+    '/etc/systemd/system/multi-user.target.wants/etcd.service': { link: '../etcd.service' },
+  };
+  t.match(await without(LOCAL, unit), { status: 'pass' });
+});

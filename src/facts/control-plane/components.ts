@@ -58,5 +58,5 @@ export const FILE_FLAGS = [
 export const LISTEN_FLAGS = ['bind-address', 'listen-client-urls', 'listen-peer-urls', 'listen-metrics-urls'];
 
 export function isKnownFlag(name: string): boolean {
-  return [...FILE_FLAGS, ...LISTEN_FLAGS, 'advertise-address', 'data-dir'].includes(name);
+  return [...FILE_FLAGS, ...LISTEN_FLAGS, 'advertise-address', 'data-dir', 'etcd-servers'].includes(name);
 }

@@ -6,7 +6,7 @@ import { type Fact, optional } from '../fact.ts';
 import { type KubeletSettings, kubeletSettings } from '../kubelet/settings.ts';
 import { stage } from '../kubelet/stage.ts';
 import type { Component } from './components.ts';
-import { type Container, type Manifest, manifestFile, type Pod } from './manifest.ts';
+import { type Container, type Manifest, manifestFile, type Pod, type PodFlag } from './manifest.ts';
 
 export type ManifestFile = Manifest & { path: string; modified: number };
 
@@ -51,6 +51,9 @@ export interface Server {
   pod: Pod;
   container: Container;
 }
+
+export const flagOf = ({ container }: Server, name: string): PodFlag | undefined =>
+  container.flags.find((flag) => flag.name === name);
 
 export function serversOf(pods: readonly Pod[]): Server[] {
   return pods.flatMap((pod) =>

@@ -7,6 +7,7 @@ import { exists } from '../../host/host.ts';
 import { type Fix, run } from '../../model/fix.ts';
 import type { Problem } from '../../model/problem.ts';
 import { listed } from '../../model/text.ts';
+import { etcdTrustProblems } from './etcd-trust.ts';
 
 export const NOTICE_DAYS = 30;
 const DAY_MS = 86_400_000;
@@ -41,6 +42,7 @@ export const certificateProblems: Fact<Problem[]> = async ({ host, get }) => {
 
   const problems: (Problem | undefined)[] = [
     ...held.map(unusable),
+    ...(await get(etcdTrustProblems)),
     expired[0] && {
       cause: 'control-plane-certificate-expired',
       stops: expired.some(isVital) ? 'cluster' : undefined,

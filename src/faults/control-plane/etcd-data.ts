@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { namedFile } from '../../facts/control-plane/named-files.ts';
-import { isBeingWritten, servers } from '../../facts/control-plane/static-pods.ts';
+import { flagOf, isBeingWritten, servers } from '../../facts/control-plane/static-pods.ts';
 import { type Fact, optional } from '../../facts/fact.ts';
 import { type Digest, ifCaptured } from '../../host/host.ts';
 import type { Problem } from '../../model/problem.ts';
@@ -20,7 +20,7 @@ const isDatabase: Digest<string, boolean> = {
 /** Damage further into the file shows only in etcd's log. */
 export const etcdDataProblems: Fact<Problem[]> = async ({ host, get }) =>
   ((await get(optional(servers))) ?? []).flatMap((server): Problem[] => {
-    const flag = server.container.flags.find(({ name }) => name === 'data-dir');
+    const flag = flagOf(server, 'data-dir');
     const directory = flag && namedFile(server, flag).hostPath;
     if (!directory) return [];
     const path = posix.join(directory, 'member/snap/db');

@@ -1,8 +1,10 @@
 import { posix } from 'node:path';
 import { apiEndpoint } from '../../facts/cluster/endpoint.ts';
 import { COMPONENTS, componentNamed } from '../../facts/control-plane/components.ts';
+import { etcdLink } from '../../facts/control-plane/etcd-link.ts';
 import type { Pod } from '../../facts/control-plane/manifest.ts';
 import {
+  flagOf,
   isBeingWritten,
   type ManifestFile,
   manifestsIn,
@@ -13,6 +15,7 @@ import {
 } from '../../facts/control-plane/static-pods.ts';
 import { type Fact, type Host, optional } from '../../facts/fact.ts';
 import { addressesLike, canonicalAddress, isLoopback } from '../../facts/system/addresses.ts';
+import { enabledUnits } from '../../facts/systemd/unit.ts';
 import { exists } from '../../host/host.ts';
 import { move, restart } from '../../model/fix.ts';
 import type { Problem } from '../../model/problem.ts';
@@ -36,7 +39,7 @@ export const manifestProblems: Fact<Problem[]> = async ({ host, get }) => {
     ...(await get(unread)),
     ...all.files.flatMap((file) => refused(host, all, file)),
     ...all.pods.flatMap((pod) => [...twice(host, all, pod), ...fromApi(all, pod)]),
-    ...incomplete(all),
+    ...incomplete(all, await get(lacksOwnEtcd)),
   ];
 };
 
@@ -102,10 +105,20 @@ function fromApi(all: StaticPods, pod: Pod): Problem[] {
   ];
 }
 
-/** Only a warning: moving a manifest away for a moment is the usual way to restart its pod. etcd may be external. */
-function incomplete({ files, pods, directory, kubelet }: StaticPods): Problem[] {
+/** Whether the API server's etcd is on this node, and neither a pod nor a unit is named for it. */
+const lacksOwnEtcd: Fact<boolean> = async ({ get }) => {
+  const { files, pods } = await get(staticPods);
+  if (!etcdLink(serversOf(pods))) return false;
+  const names = [...files.map(({ path }) => stem(path)), ...pods.map(({ name }) => name), ...(await get(enabledUnits))];
+  return !names.some((name) => /etcd|kine/.test(name));
+};
+
+/** Only a warning: moving a manifest away for a moment is the usual way to restart its pod. */
+function incomplete({ files, pods, directory, kubelet }: StaticPods, needsEtcd: boolean): Problem[] {
   const present = [...serversOf(pods).map(({ component }) => component), ...files.map(({ path }) => stem(path))];
-  const [missing, ...more] = COMPONENTS.filter((component) => component !== 'etcd' && !present.includes(component));
+  const [missing, ...more] = COMPONENTS.filter(
+    (component) => (component !== 'etcd' || needsEtcd) && !present.includes(component),
+  );
   if (!directory || !missing || more.length > 0 || kubelet.layout === 'okd') return [];
   return [
     {
@@ -123,7 +136,7 @@ const unread: Fact<Problem[]> = async ({ host, get }) => {
   const waiting = serversOf(manifestsIn(host, USUAL_DIRECTORY).flatMap(({ pod }) => pod ?? []));
   const api = waiting.find(({ component }) => component === 'kube-apiserver');
   if (!api) return [];
-  const advertised = api.container.flags.find(({ name }) => name === 'advertise-address')?.value;
+  const advertised = flagOf(api, 'advertise-address')?.value;
   const address = canonicalAddress((await get(optional(apiEndpoint)))?.host ?? '');
   const isElsewhere =
     address &&

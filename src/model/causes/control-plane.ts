@@ -20,7 +20,7 @@ export const CONTROL_PLANE_CAUSES = {
   'static-pod-missing': {
     check: 'static-pods',
     summary: 'a part of the control plane has no manifest',
-    fix: 'Move the manifest back, or write it again (kubeadm init phase control-plane, with the config of this cluster).',
+    fix: 'Move the manifest back, or write it again (kubeadm init phase control-plane, or etcd local, with the config of this cluster).',
   },
   'static-pod-uses-api-object': {
     check: 'static-pods',
