@@ -4,7 +4,8 @@ import { type Fact, optional } from '../fact.ts';
 import { type UnitState, unitState } from '../systemd/state.ts';
 import { RUNTIMES } from './index.ts';
 import { type ChosenRuntime, runtime } from './selection.ts';
-import { versionQuestion } from './served-version.ts';
+
+const ANSWER_MS = 5000;
 
 export interface RuntimeNow extends ChosenRuntime {
   /** Absent where systemd is not running. */
@@ -22,6 +23,8 @@ export const runtimeNow: Fact<RuntimeNow> = async ({ host, get }) => {
     ? state.active === 'active'
     : !chosen.listener?.activator && host.stat(chosen.socket).type === 'socket';
   const { protocol } = RUNTIMES[chosen.kind];
-  const answer = isUp ? await host.probe(runtimeApi, versionQuestion(chosen.socket, protocol)) : undefined;
+  const answer = isUp
+    ? await host.probe(runtimeApi, { socket: chosen.socket, protocol, timeoutMs: ANSWER_MS })
+    : undefined;
   return { ...chosen, state, answer };
 };

@@ -1,17 +1,13 @@
 import type { Digest } from '../../host/host.ts';
-import { type RuntimeQuestion, runtimeApi } from '../../host/probes/runtime-api.ts';
+import { runtimeApi } from '../../host/probes/runtime-api.ts';
 import { parseVersion, type Version } from '../../model/version.ts';
 import type { FactContext } from '../fact.ts';
 import type { Launch } from '../launch/launch.ts';
 import { openFiles } from '../system/processes.ts';
 import { unitState } from '../systemd/state.ts';
 
-const ANSWER_MS = 5000;
-
-/** The kubelet's first call. */
-export function versionQuestion(socket: string, protocol: RuntimeQuestion['protocol']): RuntimeQuestion {
-  return { socket, protocol, timeoutMs: ANSWER_MS };
-}
+/** The program can be asked instead, and the check of the runtime's health must still have time for its own wait. */
+const SERVED_VERSION_MS = 500;
 
 /** Whether a process holds the socket, and runs the program and libraries that are on disk. */
 const servesFromDisk: Digest<{ pid: number; program: string; socket: string }, boolean> = {
@@ -42,6 +38,6 @@ export async function servedVersion(
   const { active, mainPid: pid } = await get(unitState(unit.name));
   if (active !== 'active' || !program.realPath || program.fault) return undefined;
   if (!host.digest(servesFromDisk, { pid, program: program.realPath, socket })) return undefined;
-  const answer = await host.probe(runtimeApi, versionQuestion(socket, 'cri'));
+  const answer = await host.probe(runtimeApi, { socket, protocol: 'cri', timeoutMs: SERVED_VERSION_MS });
   return answer.outcome === 'serves' ? parseVersion(answer.version) : undefined;
 }
