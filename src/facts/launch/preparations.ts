@@ -120,10 +120,12 @@ export function bringsFirst(prepared: Prepared, path: string): Preparation | und
   );
 }
 
-/** The preparation that changes the mode of `path`. */
+const ADDS_EXECUTE = /^(?:\d*[1357]\d{0,2}|(?:.*,)?[ugoa]*(?:-\w*)?[+=][rwst]*[xXugo].*|--reference.*)$/;
+
+/** The preparation that may make `path` executable. */
 export function chmodsFirst({ preparations }: Prepared, path: string): Preparation | undefined {
   return preparations.find(({ program, args, folder }) => {
-    if (program !== 'chmod') return false;
+    if (program !== 'chmod' || !args.some((word) => ADDS_EXECUTE.test(word) || word === OPAQUE)) return false;
     const changed = args.some((word) => /^-\w*R|^--recursive$/.test(word)) ? [path, ...ancestors(path)] : [path];
     return args.some((word) => changed.some((one) => names(placed(folder, word), one)));
   });

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { type Attempt, attempt, type Fact, type FactContext, optional } from '../../facts/fact.ts';
 import { kubeletLaunch } from '../../facts/kubelet/launch.ts';
-import { remountsFirst, writesFirst } from '../../facts/launch/preparations.ts';
+import { chmodsFirst, remountsFirst, writesFirst } from '../../facts/launch/preparations.ts';
 import { type Startup, startupOf } from '../../facts/launch/startup.ts';
 import { requireNoInstaller, unseenChmod } from '../../facts/launch/unseen.ts';
 import { nodeServices } from '../../facts/node/services.ts';
@@ -54,7 +54,7 @@ function unitPrograms(name: string): Fact<NeededProgram[]> {
     const isKnownToLoad = daemon && (await get(daemon.servedVersion));
     const isMended = ({ path = '', fault }: Program): boolean =>
       Boolean(writesFirst(startup, path) ?? (fault?.kind === 'noexec' && remountsFirst(startup, fault.point))) ||
-      startup.preparations.some(({ program, args }) => program === 'chmod' && args.includes(path));
+      Boolean(chmodsFirst(startup, path));
     return startup.programs
       .filter(({ program }) => !program.fault || !isMended(program))
       .map(({ program, source }) => ({

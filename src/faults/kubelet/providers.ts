@@ -6,7 +6,7 @@ import { flagPath } from '../../facts/kubelet/inputs.ts';
 import { loadableSettings } from '../../facts/kubelet/settings.ts';
 import { parseLeniently } from '../../facts/kubelet/syntax/go-yaml.ts';
 import { certainIn, SINCE } from '../../facts/kubelet/tables/releases.ts';
-import { runsFirst, writesFirst } from '../../facts/launch/preparations.ts';
+import { writesFirst } from '../../facts/launch/preparations.ts';
 import { unseenChmod } from '../../facts/launch/unseen.ts';
 import { programFinder } from '../../facts/programs/finder.ts';
 import { parseDuration } from '../../facts/syntax/go-values.ts';
@@ -74,7 +74,7 @@ export const providerFaults: Fact<Outcome[]> = async (context) => {
     if (chmods[at]) return [];
     const { fault, name: file } = program;
     if (!fault || fault.kind === 'missing' || fault.kind === 'dangling') return [];
-    if (runsFirst(kubelet.launch, 'chmod') ?? writesFirst(kubelet.launch, file)) return [];
+    if (writesFirst(kubelet.launch, file)) return [];
     const { reason, fix = { text: `Install ${file} again.` } } = wordFault(program, fault);
     const problem = {
       cause,
