@@ -86,13 +86,20 @@ function addAssumption(text: string, earlier?: Assumptions): Assumptions {
   const [name = '', numbers = ''] = text.split('=');
   const program = VERSIONED_PROGRAMS.find((one) => one === name);
   if (!program) throw new InvalidArgumentError(unknownName('program', name, VERSIONED_PROGRAMS));
-  const versions = numbers.split('..').map((number) => (/^v?\d/.test(number) ? parseVersion(number) : undefined));
+  const versions = numbers
+    .split('..')
+    .map((number) => (isVersionOf(program, number) ? parseVersion(number) : undefined));
   if (versions.length > 2 || versions.includes(undefined))
     throw new InvalidArgumentError(`Give a version, as in ${name}=1.2.3, or an upgrade, as in ${name}=1.2.3..1.3.0.`);
   return {
     assume: { ...earlier?.assume, [program]: versions.at(-1) },
     installed: { ...earlier?.installed, ...(versions.length > 1 && { [program]: versions[0] }) },
   };
+}
+
+/** A slip such as 135.0, or a dash between two versions, would otherwise be judged as some other release. */
+function isVersionOf(program: string, text: string): boolean {
+  return (program === 'kubelet' ? /^v?1\.(?!.*-v?1\.[1-9]\d\.\d+$)/ : /^v?\d/).test(text);
 }
 
 function absolutePath(text: string): string {

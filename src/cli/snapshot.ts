@@ -1,6 +1,8 @@
 import type { Command } from 'commander';
 import { agentVersion } from '../agent-version.ts';
 import { survey } from '../engine/survey.ts';
+import { factContext } from '../facts/fact.ts';
+import { versionChanges } from '../faults/upgrade/changes.ts';
 import { chosenDeployment } from '../host/ostree.ts';
 import type { Answers } from '../host/remembering.ts';
 import { recordSnapshot } from '../host/snapshot/record.ts';
@@ -34,10 +36,18 @@ export async function run(command: Command, signal: AbortSignal): Promise<number
     if (signal.aborted) throw new UsageError('interrupted; no snapshot was written');
   };
   for await (const _ of survey(builtIn)) refuseIfInterrupted();
-  const { text, changed } = await recordSnapshot(host, answers, prepared.settings, agentVersion, (replayed, only) => {
-    refuseIfInterrupted();
-    return survey({ ...builtIn, openHost: () => replayed, log: silentLog }, only);
-  });
+  const changes = await factContext(host, { ...prepared.settings, previewsUpgrade: true }).get(versionChanges);
+  const installed = Object.fromEntries(changes.map(({ program, from }) => [program, from]));
+  const { text, changed } = await recordSnapshot(
+    host,
+    answers,
+    { ...prepared.settings, installed },
+    agentVersion,
+    (replayed, only) => {
+      refuseIfInterrupted();
+      return survey({ ...builtIn, openHost: () => replayed, log: silentLog }, only);
+    },
+  );
   refuseIfInterrupted();
   await deliver(text, options.output);
   for (const line of deploymentLines(host.digest(chosenDeployment, undefined) ?? undefined))

@@ -46,9 +46,7 @@ export async function runChecks({ checks, settings, openHost, signal, log }: Run
     const checked = await Promise.all(pending);
     const upgrade = await upgrading;
     const worded = checked.map((one) =>
-      upgrade && !one.check.plugin
-        ? { ...one, findings: one.findings.map((finding) => upgrade.reword(one.check.id, finding)) }
-        : one,
+      upgrade && !one.check.plugin ? { ...one, findings: upgrade.reword(one.check.id, one.findings) } : one,
     );
     const results = (await reconcile(worded)).map(({ check, findings, ms }) => {
       const result = resultOf(check, findings, settings);

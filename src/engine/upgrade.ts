@@ -9,8 +9,8 @@ import type { CheckResult, VersionChange } from '../model/report.ts';
 
 export interface WhatIf {
   changes: VersionChange[];
-  /** Takes a finding of a built-in check under the new versions. */
-  reword(check: string, finding: Judged): Judged;
+  /** Takes the findings of a built-in check under the new versions. */
+  reword(check: string, findings: readonly Judged[]): Judged[];
 }
 
 const NOT_YET = 'Run these only once the new version is installed: the one that runs now may need things as they are.';
@@ -33,9 +33,13 @@ export async function whatIf(
   const known = new Set(today.flatMap(({ id, findings }) => findings.map((finding) => keyOf(id, finding))));
   return {
     changes: changes.map(({ program, from, to }) => ({ program, from: from.text, to: to.text })),
-    reword(id, finding) {
-      const isNew = finding.basis === 'predicted' && !known.has(keyOf(id, finding));
-      return isNew ? (setAside(finding) ?? broughtOn(finding)) : finding;
+    reword(id, findings) {
+      const isNew = (finding: Judged): boolean => finding.basis === 'predicted' && !known.has(keyOf(id, finding));
+      const worded = findings.map((finding) => (isNew(finding) ? (setAside(finding) ?? broughtOn(finding)) : finding));
+      // What the upgrade brings on may have kept the check from getting as far as today's fault.
+      const wasCutShort = worded.every(({ status, atUpgrade }) => status === 'skip' || atUpgrade === 'set-aside');
+      const failures = today.find((one) => one.id === id)?.findings.filter(({ status }) => status === 'fail') ?? [];
+      return wasCutShort && failures.length > 0 ? failures : worded;
     },
   };
 }

@@ -29,7 +29,7 @@ export interface Settings {
   extraPrograms: readonly string[];
   extraDnsNames: readonly string[];
   assume: Versions;
-  /** What is installed, for a host that cannot tell. */
+  /** What is installed, whatever the host tells. */
   installed: Versions;
   /** An assumed version that is not the installed one stands for an upgrade. For the gate it never does. */
   previewsUpgrade: boolean;

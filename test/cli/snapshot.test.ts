@@ -87,6 +87,27 @@ t.test('a snapshot knows the versions that it was taken with, so another is an u
   t.match(JSON.parse(stdout).upgrade, [{ program: 'kubelet', from: /^1\.34\./, to: '1.35.0' }]);
 });
 
+t.test('the installed version is the one that is stated, or else that of the package', async (t) => {
+  const status = 'Package: kubelet\nStatus: install ok installed\nVersion: 1.34.3-1.1\n';
+  const tree = await writeCase({
+    base: 'kubelet/variant-pod-infra-image-flag-on-1-34',
+    files: { '/var/lib/dpkg/status': status },
+  });
+  const assuming = (version) => ['--root', tree.root, '--assume', `kubelet=${version}`];
+  const flags = async (...args) => (await statuses(...args))['kubelet-flags'];
+  t.equal(await flags(...assuming('1.35.0')), 'pass', 'an upgrade');
+  t.equal(await flags(...assuming('1.35.0..1.35.0')), 'fail', 'no upgrade');
+  const { stdout } = await agent(['snapshot', ...assuming('1.35.0')]);
+  t.equal(await flags('--snapshot', saved(stdout)), 'pass', 'a snapshot of the upgrade');
+  const earlier = JSON.parse(stdout);
+  delete earlier.settings.installed;
+  t.equal(
+    await flags('--snapshot', saved(JSON.stringify(earlier))),
+    'fail',
+    'one from before what-ifs keeps its result',
+  );
+});
+
 t.test('a snapshot answers for other versions as its host does', async (t) => {
   const { stdout: versionless } = await agent(['snapshot', '--root', root]);
   for (const [kubelet, containerd] of [

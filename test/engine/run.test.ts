@@ -286,3 +286,13 @@ t.test('a version that the tables lack is not asked for again', async (t) => {
     t.notMatch(text, '--assume');
   }
 });
+
+t.test('what a what-if sets aside hides no failure of today', async (t) => {
+  for (const [files, cause] of [
+    [{ '/etc/docker/daemon.json': '{' }, /config/],
+    [{ '/etc/systemd/system/docker.service': null }, /docker-unreachable/],
+  ]) {
+    const { report, failures, text } = await upgrading('1.23.7', '1.24.6', { base: 'kubespray-docker', files });
+    t.match([report.verdict, failures[0], text], ['fail', { cause, atUpgrade: undefined }, /Failing already/]);
+  }
+});

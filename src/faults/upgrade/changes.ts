@@ -31,7 +31,7 @@ export const versionChanges: Fact<Change[]> = async ({ host, settings }) => {
     const { [program]: to, ...others } = settings.assume;
     if (!to) return [];
     const { get } = factContext(host, { ...settings, assume: others });
-    const from = (await get(optional(installedVersion(program)))) ?? settings.installed[program];
+    const from = settings.installed[program] ?? (await get(optional(installedVersion(program))));
     return from && !isSame(from, to) ? [{ program, from, to }] : [];
   });
   return (await Promise.all(changes)).flat();

@@ -16,7 +16,7 @@ export const skippedReleases: Fact<Problem[]> = async ({ get }) => {
     {
       cause: 'upgrade-skips-releases',
       message: `From kubelet ${from.text} to ${to.text} is ${to.minor - from.minor} minor releases, and ${by} supports ${most} at a time. This report is of the node after all the steps.`,
-      fix: `Upgrade to 1.${from.minor + 1} first, and check before each step: --assume kubelet=1.${from.minor + 1}.0.`,
+      fix: `Upgrade to 1.${from.minor + 1} first, and check before each step: --assume kubelet=${from.text}..1.${from.minor + 1}.0.`,
     },
   ];
 };
