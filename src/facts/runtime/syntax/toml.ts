@@ -25,6 +25,8 @@ export function parseToml(path: string, text: string, dialect: Dialect): Parsed 
     if (error instanceof RangeError) throw new CannotLook(`${tooDeep(path).message}, or holds too long a string`);
     if (!(error instanceof ParseError)) throw error;
     const source = { path, line: error.lineNumber };
+    const unfinished = unfinishedBefore(error, lines);
+    if (unfinished) return { error: { reason: unfinished.reason, source: { path, line: unfinished.line } } };
     if (dialect === 'lenient' && mayBeTolerated(error.message, lines, error.lineNumber)) {
       throw new CannotLook(`${path}:${source.line} is not valid TOML, in a way that some releases let through`);
     }
@@ -45,6 +47,19 @@ export function byteOrderMark(path: string): SyntaxSlip {
     reason: 'it starts with a byte order mark',
     source: { path, line: 1 },
     kind: 'byte-order-mark',
+  };
+}
+
+/** The parser notices that a line was left unfinished only at the first word after it. */
+function unfinishedBefore(error: ParseError, lines: readonly string[]): { reason: string; line: number } | undefined {
+  if (lines[error.lineNumber - 1]?.slice(0, error.column).trim()) return undefined;
+  const at = lines.slice(0, error.lineNumber - 1).findLastIndex((line) => /^\s*[^\s#]/.test(line));
+  const text = lines[at]?.trim() ?? '';
+  if (text.endsWith('=')) return { reason: 'a key has no value', line: at + 1 };
+  if (!/same line|table-key|Expected equal/.test(error.message)) return undefined;
+  return {
+    reason: text.startsWith('[') ? "a table's header is not closed" : 'a key has no = and no value',
+    line: at + 1,
   };
 }
 

@@ -39,6 +39,18 @@ t.test('TOML gives each value and its line, with any line ends and comments', as
   t.doesNotThrow(() => fc.assert(fc.property(tables, pairs, fc.constantFrom('\n', '\r\n'), located), SEEDED));
 });
 
+t.test('an unfinished line of TOML is named, and not the one after it', async (t) => {
+  for (const [line, reason] of [
+    ['[a.b', /header is not closed/],
+    ['[[a]', /header is not closed/],
+    ['key', /no = and no value/],
+    ['key =', /has no value/],
+  ])
+    for (const rest of ['\n', '\r\n\r\n  # note\r\n  next = 1\r\n'])
+      t.match(parseToml('f', `one = 1\n${line}${rest}`, 'strict').error, { source: { line: 2 }, reason }, line);
+  t.match(parseToml('f', 'list = [\n  1,\n  two\n]\n', 'strict').error, { source: { line: 3 } });
+});
+
 t.test('any text gives a value, an error or a refusal', async (t) => {
   const scraps = fc.array(fc.constantFrom(...'[]{}"\'=,.:#\\\n a1', '"""', 'true')).map((parts) => parts.join(''));
   const settles = (text, parse) => {
