@@ -66,9 +66,10 @@ export const crioFiles: Fact<Crio> = async (context) => {
   };
   const main: Sourced<string> = option('config', 'c') ?? { value: '/etc/crio/crio.conf' };
   const dropInDirectory = option('config-dir', 'd')?.value ?? '/etc/crio/crio.conf.d';
-  if (main.value) await requireArrived(context, launch, main);
   if (dropInDirectory) await requireAllArrived(context, launch, posix.join(dropInDirectory, '*'));
   const { files, refusal } = load(host, launch, main, dropInDirectory, version);
+  // No main file that comes later makes up for a drop-in that is refused.
+  if (main.value && (!refusal || main.source)) await requireArrived(context, launch, main);
   const all = merged(files.map(({ root }) => root));
   const field: Crio['field'] = (...keys) => at(all, ['crio', ...keys], anyCase);
   const setting: Crio['setting'] = (key, otherwise = '') => {

@@ -78,6 +78,14 @@ const RULES: readonly Rule[] = [
     must: 'name devices that exist',
   },
   {
+    key: 'runtime.seccomp_profile',
+    takes(path, { host, launch }) {
+      const text = posix.isAbsolute(path) && !writesFirst(launch, path) ? host.read(path).text : undefined;
+      return text === undefined || !parseJson(path, text).error;
+    },
+    must: 'name a file of valid JSON',
+  },
+  {
     key: 'runtime.infra_ctr_cpuset',
     takes: (value) => value === '' || parseCpuSet(value) !== undefined,
     must: 'be a list of CPUs, as in "0-1,4"',
