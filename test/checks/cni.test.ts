@@ -76,3 +76,26 @@ t.test("keeps a config's plugin types, and none of its secrets", async (t) => {
   t.same(network.pluginTypes, ['calico']);
   t.notMatch(JSON.stringify(network), 'hunter2');
 });
+
+t.test('a subnet that host-local refuses', async (t) => {
+  const judged = (subnet, type = 'bridge') =>
+    resultOf(
+      check,
+      containerd1({
+        ...first({
+          name: 'a',
+          cniVersion: '1.0.0',
+          plugins: [{ type, ipam: { type: 'host-local', ranges: [[{ subnet }]] } }],
+        }),
+        '/opt/cni/bin/calico': PROGRAM,
+      }),
+    );
+  for (const [subnet, message] of [
+    ['SUBNET', /is not an address/],
+    ['10.244.1.1/24', /first address of its network/],
+    ['10.244.1.0/31', /no room/],
+  ])
+    t.match(await judged(subnet), { status: 'warn', findings: [{ cause: 'cni-config-invalid', message }] }, subnet);
+  for (const sound of [['10.244.1.0/24'], ['2001:db8::/64'], ['usePodCidr', 'calico']])
+    t.equal((await judged(...sound)).status, 'pass', sound[0]);
+});

@@ -23,7 +23,11 @@ export interface CniSettings {
   /** A pod needs an address from one of these. */
   ranges: AddressRange[];
   leaseDirectory: string;
+  /** As they are written for host-local, where the main plugin passes them on unchanged. */
+  subnets?: Required<Sourced<string>>[];
 }
+
+const STANDARD_PLUGINS = ['bridge', 'ptp', 'macvlan', 'ipvlan'];
 
 const field = (node: ConfigNode | undefined, ...keys: string[]): ConfigNode | undefined => at(node, keys, anyCase);
 
@@ -50,25 +54,35 @@ export const cniSettings: Digest<string, CniSettings> = {
           : undefined,
       bridge:
         isBridge && isGateway && !field(bridge, 'vlan') ? { name, replacesAddress: isOn('forceAddress') } : undefined,
+      subnets: STANDARD_PLUGINS.includes(type)
+        ? writtenRanges(ipam)
+            .flat()
+            .map(({ subnet, source }) => ({ value: subnet, source }))
+        : [],
       ranges: type === 'flannel' ? flannelRanges(files, main) : hostLocalRanges(ipam),
       leaseDirectory: `${textOf(field(ipam, 'dataDir'), '/var/lib/cni/networks').value}/${textOf(field(root, 'name')).value}`,
     };
   },
 };
 
-function hostLocalRanges(ipam: ConfigNode | undefined): AddressRange[] {
+type WrittenRange = AddressRange & { source: Evidence };
+
+function writtenRanges(ipam: ConfigNode | undefined): WrittenRange[][] {
   if (textOf(field(ipam, 'type')).value !== 'host-local') return [];
-  const rangeOf = (node: ConfigNode | undefined): AddressRange[] => {
+  const rangeOf = (node: ConfigNode | undefined): WrittenRange[] => {
     const { value: subnet, source } = textOf(field(node, 'subnet'));
     const [start, end, gateway] = ['rangeStart', 'rangeEnd', 'gateway'].map(
       (key) => textOf(field(node, key)).value || undefined,
     );
-    return source && isSubnet(subnet)
-      ? [{ subnet, start, end, gateway, source: { path: source.path, line: source.line } }]
-      : [];
+    return source ? [{ subnet, start, end, gateway, source: { path: source.path, line: source.line } }] : [];
   };
   const sets = [[ipam], ...(field(ipam, 'ranges')?.items ?? []).map(({ items = [] }) => items)];
-  return sets.map((set) => set.flatMap(rangeOf)).find((set) => set.length > 0) ?? [];
+  return sets.map((set) => set.flatMap(rangeOf));
+}
+
+function hostLocalRanges(ipam: ConfigNode | undefined): AddressRange[] {
+  const sets = writtenRanges(ipam).map((set) => set.filter(({ subnet }) => isSubnet(subnet)));
+  return sets.find((set) => set.length > 0) ?? [];
 }
 
 function flannelRanges(files: Files, plugin: ConfigNode | undefined): AddressRange[] {

@@ -8,6 +8,7 @@ import { kernelFile } from '../../facts/system/kernel-files.ts';
 import type { Digest } from '../../host/host.ts';
 import { staleLeases } from '../../host/probes/cri/status.ts';
 import { isIP } from '../../model/address.ts';
+import { place } from '../../model/evidence.ts';
 import { move, run } from '../../model/fix.ts';
 import type { Problem } from '../../model/problem.ts';
 import { counted, listed } from '../../model/text.ts';
@@ -28,6 +29,30 @@ function spanOf(subnet: string): { first: number; last: number } {
 function covers(subnet: string, address: string): boolean {
   const { first, last } = spanOf(subnet);
   return isIP(address) === 4 && numberOf(address) >= first && numberOf(address) <= last;
+}
+
+/** Completes "which ...". */
+function flawOf(subnet: string): string | undefined {
+  const [, address = '', bits] = /^(.*)\/(\d{1,3})$/.exec(subnet) ?? [];
+  if (!isIP(address)) return 'is not an address with a prefix length, such as 10.244.1.0/24';
+  if (isIP(address) === 6) return undefined;
+  if (Number(bits) > 30) return 'has no room for a gateway and a pod';
+  return spanOf(subnet).first === numberOf(address) ? undefined : 'does not start at the first address of its network';
+}
+
+/** Only a warning, as an add-on may yet fill a template in. */
+export async function badSubnets(_: FactContext, { subnets = [] }: CniSettings): Promise<Problem[]> {
+  return subnets.flatMap(({ value, source }): Problem | [] => {
+    const flaw = flawOf(value);
+    if (!flaw) return [];
+    return {
+      cause: 'cni-config-invalid',
+      summary: 'host-local refuses the pod subnet',
+      message: `${NO_NETWORK}: host-local refuses the subnet "${value}", which ${flaw}.`,
+      evidence: [source],
+      fix: `In ${place(source)}, write the pod subnet of this node.`,
+    };
+  });
 }
 
 /** The IPv4 networks that a link is on, and whether it is the host's way out. */

@@ -16,7 +16,7 @@ import { place } from '../../model/evidence.ts';
 import { replaceText, restart } from '../../model/fix.ts';
 import type { Observed } from '../../model/observation.ts';
 import type { Problem } from '../../model/problem.ts';
-import { coveredApiServer, staleBridge, usedUpLeases } from './addresses.ts';
+import { badSubnets, coveredApiServer, staleBridge, usedUpLeases } from './addresses.ts';
 import { unknownVersion } from './version.ts';
 import { NO_NETWORK, STOPS_PODS } from './wording.ts';
 
@@ -34,7 +34,7 @@ export const firstPodFaults: Fact<Observed<Problem>[]> = async (context) => {
   const { chosen } = network;
   const settings = chosen && (await get(optional(() => host.digest(cniSettings, chosen.path))));
   const rules: Fact<Observed<Problem>[]>[] = settings
-    ? [unknownVersion, staleBridge, coveredApiServer, usedUpLeases].map(
+    ? [unknownVersion, badSubnets, staleBridge, coveredApiServer, usedUpLeases].map(
         (rule) => () => rule(context, settings, network),
       )
     : [() => unreadNetwork(context, network)];
