@@ -79,7 +79,7 @@ function healthOf(
     const reason =
       errors.length > 0
         ? 'the log has errors that no signature explains'
-        : 'nothing in the log shows a known fault, or a healthy node';
+        : `nothing in the log shows a known ${warnings.length > 0 ? 'failure' : 'fault'}, or a healthy node`;
     return unknown(`${reason} (${counts})`, {
       message: cut,
       evidence: errors.map(evidenceAt),

@@ -148,6 +148,11 @@ const ACCESS = faults(CLUSTER, [
   },
 ]);
 
+const OWN_SERVER = {
+  also: /"StartContainer" for "(kube-apiserver|etcd)" with .{0,3000} pod="(?:kube-system|openshift-[\w-]+)\//,
+  failsFrom: { lines: 2 },
+} as const;
+
 const REACH = faults({ ...CLUSTER, echoOf: EARLIER }, [
   {
     says: ['Error updating node status'],
@@ -171,6 +176,19 @@ const REACH = faults({ ...CLUSTER, echoOf: EARLIER }, [
     failsFrom: { lines: 2 },
     cause: 'control-plane-pod-crashes',
     summary: 'the static pod %s keeps crashing',
+  },
+  {
+    says: ['with ImagePullBackOff', 'with InvalidImageName', 'with ErrImageNeverPull'],
+    ...OWN_SERVER,
+    cause: 'control-plane-image-missing',
+    summary: 'the image of %s cannot be pulled',
+  },
+  {
+    says: ['with RunContainerError', 'with CreateContainerConfigError'],
+    ...OWN_SERVER,
+    unless: /context (?:canceled|deadline exceeded)/,
+    cause: 'control-plane-pod-crashes',
+    summary: 'the static pod %s cannot be started',
   },
   {
     says: [

@@ -78,7 +78,7 @@ export const LOOK_ALIKES = remarks('harmless', [
   {
     says: ['starting container process caused', 'unable to start container process'],
     also: /(?:caused|process|init):? "?exec: "/,
-    unless: /exec: "\/pause"/,
+    unless: /exec: "\/pause"|"StartContainer" for "(?:kube-apiserver|etcd)" .{0,3000} pod="kube-system\//,
   },
 ]);
 

@@ -74,6 +74,11 @@ const RUNTIME = faults(PODS, [
     cause: 'resolv-conf-missing',
   },
   {
+    says: ['failed to generate sandbox hosts file'],
+    also: /open \/etc\/hosts: no such file/,
+    cause: 'hosts-file-missing',
+  },
+  {
     says: ['apparmor_parser', 'apparmor failed to apply profile', 'AppArmor enabled on system but'],
     also: /not found|no such file|failed|could not be loaded/i,
     unless: /audit/,

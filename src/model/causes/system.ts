@@ -236,6 +236,11 @@ export const SYSTEM_CAUSES = {
     summary: "the kubelet's resolvConf does not exist",
     fix: "Set resolvConf in the kubelet's config to a file that exists, or start systemd-resolved, which writes /run/systemd/resolve/resolv.conf.",
   },
+  'hosts-file-missing': {
+    check: 'runtime-health',
+    summary: '/etc/hosts is missing, and the runtime copies it into every pod',
+    fix: 'Write /etc/hosts again, with at least the line "127.0.0.1 localhost".',
+  },
   'too-many-name-servers': {
     check: 'resolv-conf',
     summary: "pods get only 3 of the host's name servers",
