@@ -92,6 +92,8 @@ t.test('bad usage gives exit status 2 and says what to do', async (t) => {
     [['--only', 'cgroup-drivr'], 'did you mean "cgroup-driver"'],
     [['--assume', 'kublet=1.30'], 'did you mean "kubelet"'],
     [['--assume', 'kubelet=new'], 'Give a version'],
+    [['--assume', 'kubelet=135.0'], 'Give a version'],
+    [['--assume', 'kubelet=1.30.4-1.31.0'], 'Give a version'],
     [['--assume', 'kubelet=1.34..'], 'Give a version'],
     [['--wait', 'long'], 'Give a duration'],
     [['--root', '/nonexistent'], 'is not a folder'],
@@ -148,6 +150,14 @@ t.test('help, version, list and explain', async (t) => {
   }
   t.match((await agent(['list'])).stdout, /^containerd-opt-path +\w/m);
   t.match((await agent(['explain', 'binaries'])).stdout, /^ {2}- fail: It is not executable.*\n +Fix: /m);
+});
+
+t.test('facts hides a secret that follows its flag as a word of its own', async (t) => {
+  const files = { '/etc/default/kubelet': 'KUBELET_EXTRA_ARGS=--token zq7one --password zq7two --v 27\n' };
+  const { args } = await writeCase({ base: 'kubeadm-containerd-1.7', files });
+  const { stdout } = await agent(['facts', ...args]);
+  t.match(stdout, /--token.*\n +REDACTED.*\n +--password.*\n +REDACTED.*\n +--v.*\n +27/);
+  t.notMatch(stdout, 'zq7');
 });
 
 t.test('facts gives each value its file and line', async (t) => {

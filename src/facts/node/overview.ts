@@ -1,4 +1,5 @@
 import type { NodeOverview, ServiceOverview } from '../../model/overview.ts';
+import { HIDDEN, redact } from '../../model/redact.ts';
 import type { Version } from '../../model/version.ts';
 import { attempt, type Fact, type FactContext, optional } from '../fact.ts';
 import { kubeletLaunch, kubeletUnit, kubeletVersion } from '../kubelet/launch.ts';
@@ -8,7 +9,7 @@ import { type Launch, launchOf } from '../launch/launch.ts';
 import { versionOf } from '../programs/version.ts';
 import { runtimeOverview } from '../runtime/overview.ts';
 import { runtime } from '../runtime/selection.ts';
-import { shown } from '../syntax/argument.ts';
+import { type Argument, shown } from '../syntax/argument.ts';
 import { unitNamed } from '../systemd/unit.ts';
 import { clusterOverview } from './cluster-overview.ts';
 import { identity } from './identity.ts';
@@ -61,6 +62,12 @@ export const nodeOverview: Fact<NodeOverview> = async (context) => {
   };
 };
 
+/** Only the word before it shows that a word is a secret, as in `--token abc`. */
+function shownArgument({ value, source }: Argument, at: number, all: readonly Argument[]): Argument {
+  const pair = `${all[at - 1]?.value} ${value}`;
+  return { value: redact(pair).endsWith(` ${HIDDEN}`) ? HIDDEN : shown(value), source };
+}
+
 async function serviceOverview({ get }: FactContext, unit: string, parts: Parts): Promise<ServiceOverview> {
   const [launch, version, settings] = await Promise.all([
     get(attempt(parts.launch)),
@@ -72,7 +79,7 @@ async function serviceOverview({ get }: FactContext, unit: string, parts: Parts)
     files: (await get(optional(unitNamed(unit))))?.files.map(({ path }) => path) ?? [],
     program: launch.value?.program.path,
     version: version.value?.text,
-    args: launch.value?.args.map(({ value, source }) => ({ value: shown(value), source })) ?? [],
+    args: launch.value?.args.map(shownArgument) ?? [],
     path: launch.value?.path,
     settings: Object.fromEntries(
       settings.value?.map(([key, { value, source, unset }]) => [key, { value, source, unset }]) ?? [],
