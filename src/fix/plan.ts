@@ -39,8 +39,10 @@ export async function planFixes(context: FactContext, bench: Bench): Promise<Pla
     );
 
   const standing = [...entries.filter((entry) => !proven.includes(entry)).map(({ finding }) => finding), ...uncovered];
-  const mayRestart = !standing.some(({ status, effect, cause }) => status === 'fail' && effect === 'kubelet' && cause);
-  const closingCommands = writeCommands(context, entries, proven, mayRestart);
+  const blocker = standing.find(({ status, effect, cause }) => status === 'fail' && effect === 'kubelet' && cause);
+  const unseen = blocker && uncovered.includes(blocker) ? ` One shows only after this fix: ${blocker.summary}.` : '';
+  const noRestart = blocker && `Restart only once the other failures are fixed, then check again.${unseen}`;
+  const closingCommands = writeCommands(context, entries, proven, noRestart);
   const checks = bench.before.map((check, index) => ({
     ...check,
     findings: (perCheck[index] ?? []).map(({ finding }) => finding),
@@ -79,7 +81,7 @@ function writeCommands(
   { host }: FactContext,
   entries: readonly Entry[],
   proven: readonly Entry[],
-  mayRestart: boolean,
+  noRestart = '',
 ): string[] | undefined {
   const commandsOf = (steps: readonly Step[]): string[] => steps.map((step) => commandOf(step, host));
   const owners = groupsOf(proven).flatMap((group) => {
@@ -94,9 +96,8 @@ function writeCommands(
   });
 
   // A daemon that still runs on its old files would not come back.
-  const allowed = (step: Step): boolean => mayRestart || !restarts(step);
-  for (const { finding } of proven.filter(({ steps }) => !steps.every(allowed)))
-    note(finding, 'Restart only once the other failures are fixed, then check again.');
+  const allowed = (step: Step): boolean => !noRestart || !restarts(step);
+  for (const { finding } of proven.filter(({ steps }) => !steps.every(allowed))) note(finding, noRestart);
   const closing = commandsOf(closingSteps(proven.flatMap(({ steps }) => steps.filter(allowed))));
   const last = entries.findLast((entry) => owners.includes(entry))?.finding;
   if (last) last.commands = [...(last.commands ?? []), ...closing];

@@ -51,7 +51,7 @@ const POD: Shape = {
   },
 };
 
-const NAMES = { string: 'text', number: 'a number', boolean: 'true or false' };
+const NAMES = { string: 'text, for lack of quotes', number: 'a number', boolean: 'true or false' };
 const HOST_PATH_TYPES = /^(?:Directory(?:OrCreate)?|File(?:OrCreate)?|Socket|CharDevice|BlockDevice|)$/;
 const PULL_POLICIES = /^(?:Always|IfNotPresent|Never|)$/;
 const LABEL = /^[a-z\d](?:[a-z\d-]{0,61}[a-z\d])?$/;
