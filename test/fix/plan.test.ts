@@ -158,3 +158,15 @@ t.test('a tree that does not tell its version hears how to ask about an upgrade'
   t.notOk((await only(fix, at('1.36.0'))).permanent, 'kubeadm 1.36 leaves the flag');
   t.notOk((await only(fix, { ...at('1.35.0'), probes: {} })).permanent, 'a live host tells its version');
 });
+
+t.test('a failure that only the draft shows is named where it keeps a restart back', async (t) => {
+  const files = {
+    '/etc/default/kubelet': 'KUBELET_EXTRA_ARGS=--container-runtime-endpoint=unix:///var/run/dockershim.sock\n',
+    [TOML]: 'disabled_plugins = ["cri"]\n',
+  };
+  const { checks } = await reportOn(builtInChecks, { base: 'kubeadm-containerd-1.7', files });
+  t.match(
+    checks.filter(({ status }) => status === 'fail'),
+    { length: 1, 0: { findings: [{ fix: /One shows only after this fix: .*cri plugin is disabled/ }] } },
+  );
+});
