@@ -85,7 +85,7 @@ export function ifCaptured<T>(look: () => T): T | undefined {
   }
 }
 
-/** For a sign that only adds to what is known, and that an older snapshot may not hold. */
+/** For a sign that only adds to what is known: a process may end meanwhile, and an older snapshot may not hold it. */
 export function ifSeen<T>(look: () => T): T | undefined {
   try {
     return look();

@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
-import { type Digest, exists, ifCaptured } from '../../host/host.ts';
+import { type Digest, exists, ifCaptured, ifSeen } from '../../host/host.ts';
 import { type Fact, optional } from '../fact.ts';
 import { layout, MODELLED_LAYOUTS } from '../installer/layout.ts';
 import { flagValues } from '../syntax/argument.ts';
-import { processIds, processName, whileItLasts } from '../system/processes.ts';
+import { processIds, processName } from '../system/processes.ts';
 import { kubeletLaunch } from './launch.ts';
 
 /**
@@ -20,7 +20,7 @@ const kubeadmAtWork: Digest<undefined, string[]> = {
   compute: (files) =>
     processIds(files)
       .filter((pid) => processName(files, pid) === 'kubeadm')
-      .map((pid) => whileItLasts(() => files.read(`/proc/${pid}/cmdline`).text)?.split('\0') ?? [])
+      .map((pid) => ifSeen(() => files.read(`/proc/${pid}/cmdline`).text)?.split('\0') ?? [])
       .flatMap((words) => words.find((word) => ['init', 'join', 'reset'].includes(word)) ?? []),
 };
 

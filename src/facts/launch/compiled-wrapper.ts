@@ -2,7 +2,6 @@ import { posix } from 'node:path';
 import { type Digest, exists, type Host, ifSeen } from '../../host/host.ts';
 import { type FactContext, optional } from '../fact.ts';
 import type { Program } from '../programs/finder.ts';
-import { whileItLasts } from '../system/processes.ts';
 import { unitState } from '../systemd/state.ts';
 
 const STORE_PACKAGE = /^\/(?:nix|gnu)\/store\/[^/]+/;
@@ -21,8 +20,8 @@ export function wrappedIn(host: Host, { realPath }: Program): string | undefined
 const processPath: Digest<number, { program?: string; path?: string }> = {
   id: 'process-path',
   compute: (files, pid) => ({
-    program: whileItLasts(() => files.readLink(`/proc/${pid}/exe`)),
-    path: /(?:^|\0)PATH=([^\0]*)/.exec(whileItLasts(() => files.read(`/proc/${pid}/environ`).text) ?? '')?.[1],
+    program: ifSeen(() => files.readLink(`/proc/${pid}/exe`)),
+    path: /(?:^|\0)PATH=([^\0]*)/.exec(ifSeen(() => files.read(`/proc/${pid}/environ`).text) ?? '')?.[1],
   }),
 };
 

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Digest, Host } from '../../host/host.ts';
+import { type Digest, type Host, ifSeen } from '../../host/host.ts';
 import { CannotLook, NotApplicable } from '../../model/errors.ts';
 import { redact } from '../../model/redact.ts';
 import { type Attempt, attempt, type Fact, type FactContext, optional } from '../fact.ts';
@@ -13,7 +13,6 @@ import { startupOf } from '../launch/startup.ts';
 import { runtimeOverview } from '../runtime/overview.ts';
 import { runtimeUnits } from '../runtime/selection.ts';
 import { type Argument, isOpaque } from '../syntax/argument.ts';
-import { whileItLasts } from '../system/processes.ts';
 import { environmentOf } from '../systemd/environment.ts';
 import { nodeServices } from './services.ts';
 
@@ -38,12 +37,12 @@ const MOST_PROCESSES = 50;
 const runningDaemon: Digest<{ pid: number; names: string[] }, { args: string[]; program?: string } | null> = {
   id: 'running-daemon',
   compute(files, { pid, names }) {
-    const read = (path: string): string => whileItLasts(() => files.read(path).text) ?? '';
+    const read = (path: string): string => ifSeen(() => files.read(path).text) ?? '';
     const family = [String(pid)];
     for (const member of family) {
       const [first = '', ...args] = read(`/proc/${member}/cmdline`).split('\0').slice(0, -1);
       if (names.includes(posix.basename(first))) {
-        return { args: args.map(redact), program: whileItLasts(() => files.readLink(`/proc/${member}/exe`)) };
+        return { args: args.map(redact), program: ifSeen(() => files.readLink(`/proc/${member}/exe`)) };
       }
       if (family.length < MOST_PROCESSES)
         family.push(...(read(`/proc/${member}/task/${member}/children`).match(/\d+/g) ?? []));

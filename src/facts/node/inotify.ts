@@ -1,8 +1,8 @@
-import type { Digest } from '../../host/host.ts';
+import { type Digest, ifSeen } from '../../host/host.ts';
 import { type InotifyLimit, inotifyTrial } from '../../host/probes/inotify.ts';
 import { NotCaptured } from '../../model/errors.ts';
 import { type Fact, optional } from '../fact.ts';
-import { openFiles, processIds, processName, whileItLasts } from '../system/processes.ts';
+import { openFiles, processIds, processName } from '../system/processes.ts';
 import { readSysctls, type Sysctl } from './sysctl.ts';
 
 export interface InotifyUse extends Sysctl {
@@ -25,7 +25,7 @@ const rootHoldings: Digest<undefined, Record<InotifyLimit, [string, number][]>> 
   id: 'inotify-holdings',
   compute(files) {
     const [instances, watches] = [new Map<string, number>(), new Map<string, number>()];
-    const read = (path: string): string => whileItLasts(() => files.read(path).text) ?? '';
+    const read = (path: string): string => ifSeen(() => files.read(path).text) ?? '';
     for (const pid of processIds(files)) {
       if (/^Uid:\s+[1-9]/m.test(read(`/proc/${pid}/status`))) continue;
       for (const [descriptor, target] of openFiles(files, pid)) {

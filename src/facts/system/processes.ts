@@ -1,5 +1,4 @@
-import type { Files } from '../../host/host.ts';
-import { CannotLook } from '../../model/errors.ts';
+import { type Files, ifSeen } from '../../host/host.ts';
 
 export interface Process {
   pid: number;
@@ -8,27 +7,17 @@ export interface Process {
   unit?: string;
 }
 
-/** Any process may end, or be closed to us, while we look at it. */
-export function whileItLasts<T>(look: () => T): T | undefined {
-  try {
-    return look();
-  } catch (error) {
-    if (error instanceof CannotLook) return undefined;
-    throw error;
-  }
-}
-
 export function processIds(files: Files): number[] {
-  return (whileItLasts(() => files.list('/proc')) ?? []).filter((name) => /^\d+$/.test(name)).map(Number);
+  return (ifSeen(() => files.list('/proc')) ?? []).filter((name) => /^\d+$/.test(name)).map(Number);
 }
 
 export function processName(files: Files, pid: number): string {
-  const read = (name: string): string | undefined => whileItLasts(() => files.read(`/proc/${pid}/${name}`).text);
+  const read = (name: string): string | undefined => ifSeen(() => files.read(`/proc/${pid}/${name}`).text);
   return read('comm')?.trim() ?? read('cmdline')?.split('\0')[0]?.split('/').at(-1) ?? `process ${pid}`;
 }
 
 export function describeProcess(files: Files, pid: number): Process {
-  const cgroups = whileItLasts(() => files.read(`/proc/${pid}/cgroup`).text) ?? '';
+  const cgroups = ifSeen(() => files.read(`/proc/${pid}/cgroup`).text) ?? '';
   const unitIn = (hierarchy: RegExp): string | undefined =>
     hierarchy
       .exec(cgroups)?.[1]
@@ -39,7 +28,7 @@ export function describeProcess(files: Files, pid: number): Process {
 
 /** Each open file of a process, as its descriptor and what that links to. */
 export function* openFiles(files: Files, pid: number): Generator<[string, string]> {
-  for (const descriptor of whileItLasts(() => files.list(`/proc/${pid}/fd`)) ?? []) {
-    yield [descriptor, whileItLasts(() => files.readLink(`/proc/${pid}/fd/${descriptor}`)) ?? ''];
+  for (const descriptor of ifSeen(() => files.list(`/proc/${pid}/fd`)) ?? []) {
+    yield [descriptor, ifSeen(() => files.readLink(`/proc/${pid}/fd/${descriptor}`)) ?? ''];
   }
 }
