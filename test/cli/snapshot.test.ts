@@ -117,7 +117,8 @@ t.test('a snapshot answers for other versions as its host does', async (t) => {
   ]) {
     const assumed = ['--assume', `kubelet=${kubelet}`, '--assume', `containerd=${containerd}`];
     const direct = await statuses('--root', root, ...assumed);
-    const upgraded = await statuses('--root', root, '--assume', `kubelet=1.34.1..${kubelet}`, ...assumed.slice(2));
+    const upgrade = [`kubelet=1.34.3..${kubelet}`, `containerd=2.1.4..${containerd}`];
+    const upgraded = await statuses('--root', root, ...upgrade.flatMap((one) => ['--assume', one]));
     t.same(await statuses('--snapshot', saved(snapshot), ...assumed), upgraded, kubelet);
     t.same(await statuses('--snapshot', saved(versionless), ...assumed), direct, `${kubelet}, taken without versions`);
   }
