@@ -6,7 +6,7 @@ import { shortfalls, statuses } from '../support/expectation.ts';
 import { scratchFolder, writeCase } from '../support/tree.ts';
 
 const HOW_MANY = 20;
-/** The command takes ten times as long as a check, and test/cases.test.ts has every case through a snapshot. */
+/** The command takes ten times as long as a check, and test/cases.test.ts has many more snapshots. */
 const SNAPSHOT_EVERY = 4;
 const names = allCases();
 
