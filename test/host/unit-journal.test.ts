@@ -21,6 +21,22 @@ t.test('only the run that is asked about counts', async (t) => {
   t.equal((await read([STARTED, exits('"old"'), FAILED, STARTED, FAILED])).fatal, undefined);
 });
 
+t.test("a program's lines count also where journald took them just before its start or after its end", async (t) => {
+  const atOnce = (...lines) =>
+    readJournal(
+      lines
+        .map((line, at) => `[ 5.00${at}000] node1 ${line}`)
+        .reverse()
+        .join('\n'),
+      undefined,
+      0,
+    );
+  t.match(await atOnce(STARTED, FAILED, exits('"late"')), { fatal: /"late"/ });
+  t.match(await atOnce(exits('"early"'), STARTED, FAILED), { fatal: /"early"/ });
+  t.equal((await atOnce(STARTED, FAILED, STARTED, exits('"next"'))).fatal, undefined);
+  t.equal((await read([STARTED, FAILED, exits('"much later"')])).fatal, undefined);
+});
+
 t.test('a start that systemd refused leaves the reason of the one before', async (t) => {
   const refused = ['systemd[1]: Stopped kubelet.service.', 'systemd[1]: Start request repeated too quickly.', FAILED];
   t.match((await read([STARTED, exits('"why"'), FAILED, ...refused])).fatal, '"why"');

@@ -121,7 +121,18 @@ function lastFailedRun(entries: readonly Entry[]): Entry[] {
   const lastWords = ended.findLastIndex((entry) => !isSystemds(entry));
   const wasRefused = ended.slice(lastWords + 1).some(says(/repeated too quickly/));
   const begins = ended.slice(0, wasRefused ? lastWords + 1 : undefined).findLastIndex(says(BEGINS));
-  return ended.slice(Math.max(begins, 0));
+  const run = ended.slice(Math.max(begins, 0));
+  const [first, last] = [run[0], run.at(-1)];
+  if (!first || !last) return [];
+  // A journald that lags takes a program's lines and systemd's in either order.
+  const rest = entries.slice(ended.length);
+  const next = rest.findIndex(says(BEGINS));
+  const late = rest
+    .slice(0, next < 0 ? undefined : next)
+    .filter((one) => !isSystemds(one) && one.ms < last.ms + FORK_MS);
+  const before = ended.slice(0, Math.max(begins, 0));
+  const early = before.slice(before.findLastIndex(isSystemds) + 1).filter(({ ms }) => ms > first.ms - FORK_MS);
+  return [...early, ...run, ...late];
 }
 
 /** The time is that since boot, which no change of the clock upsets. */
