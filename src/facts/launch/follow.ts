@@ -9,8 +9,9 @@ import { type Call, readScript, type Script } from '../shell/script.ts';
 import { type Argument, type Environment, fromFolder, isOpaque } from '../syntax/argument.ts';
 import { expandCommand } from '../systemd/command.ts';
 import type { Service } from '../systemd/service.ts';
+import { INTERPRETER, SHELLS } from './operands.ts';
 import { passedOn } from './pass-through.ts';
-import { CONTAINER_TOOLS, INTERPRETER, type Preparation, removesFirst, SHELLS, writesFirst } from './preparations.ts';
+import { CONTAINER_TOOLS, type Preparation, removesFirst, writesFirst } from './preparations.ts';
 
 export type Start = Pick<Call, 'command' | 'environment' | 'incomplete' | 'folder'>;
 

@@ -6,7 +6,7 @@ import { type Service, serviceNamed } from '../systemd/service.ts';
 import { unitState } from '../systemd/state.ts';
 import { dependenciesOf, enabledUnits, lastSetting, unitFolders } from '../systemd/unit.ts';
 import type { Trail } from './follow.ts';
-import { INTERPRETER } from './preparations.ts';
+import { INTERPRETER } from './operands.ts';
 
 const UNITS_TO_VISIT = 100;
 const STOCK_TARGET = /^(?:network|local-fs|remote-fs|sysinit|basic|multi-user|time-|nss-)/;
