@@ -1,6 +1,7 @@
 import type { Evidence } from '../../model/evidence.ts';
 import { dateText, type Pem, validityAt } from '../system/certificates.ts';
-import type { Kubeconfig, KubeconfigError, Material } from './kubeconfig.ts';
+import type { Kubeconfig, Material } from './kubeconfig.ts';
+import type { KubeconfigError } from './kubeconfig-faults.ts';
 
 /** Why a kubeconfig, certificate or key cannot be used. */
 export interface Flaw {

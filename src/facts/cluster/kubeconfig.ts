@@ -5,18 +5,11 @@ import { CannotLook } from '../../model/errors.ts';
 import type { Evidence, Sourced } from '../../model/evidence.ts';
 import { redact } from '../../model/redact.ts';
 import { clipped } from '../../model/text.ts';
-import { isRecord, type KeyPath, type YamlFile } from '../../model/yaml.ts';
+import { isRecord, type KeyPath } from '../../model/yaml.ts';
 import { parseLeniently } from '../kubelet/syntax/go-yaml.ts';
-import { decodeBase64, encodedCertificates, type PemFile, parsePem } from '../system/certificates.ts';
-
-export interface KubeconfigError {
-  /** Completes "KUBECONFIG ...". */
-  problem: string;
-  source: Evidence;
-  kind?: 'exclusive-fields' | 'no-interactive-mode';
-  /** A key whose value is none of the names that the file defines. */
-  choice?: { key: string; section: string; names: string[] };
-}
+import { encodedCertificates, type PemFile, parsePem } from '../system/certificates.ts';
+import { type Entry, entriesOf, SECTIONS, type Section, textOf } from './kubeconfig-entries.ts';
+import { clusterFault, type KubeconfigError, listFault, userFault } from './kubeconfig-faults.ts';
 
 /** A certificate or key that a kubeconfig holds or names. */
 export interface Material {
@@ -55,17 +48,6 @@ export interface Kubeconfig {
 }
 
 export const kubeconfigFile: Digest<string, Kubeconfig> = { id: 'kubeconfig', compute: readKubeconfig };
-
-const EXEC_V1 = 'client.authentication.k8s.io/v1';
-const SECTIONS = ['cluster', 'context', 'user'] as const;
-type Section = (typeof SECTIONS)[number];
-
-interface Entry {
-  name: string;
-  fields: Record<string, unknown>;
-  /** The line's own text is never used, as it may hold a secret too. */
-  at(field: string, shown?: string): Evidence;
-}
 
 function readKubeconfig(files: Files, path: string): Kubeconfig {
   const file = files.read(path);
@@ -127,39 +109,6 @@ export function loginOf(files: Files, path: string): Login {
   return { cert, key, token: saved || textOf(user.fields.token) || undefined };
 }
 
-function textOf(value: unknown): string {
-  return value === undefined || value === null || typeof value === 'object' ? '' : String(value);
-}
-
-function entriesOf(data: Record<string, unknown>, section: Section, yaml: YamlFile): Entry[] {
-  const list = data[`${section}s`];
-  return (Array.isArray(list) ? list : []).filter(isRecord).map((item, index) => ({
-    name: textOf(item.name),
-    fields: isRecord(item[section]) ? item[section] : {},
-    at: (field, shown) => ({
-      ...yaml.locate([`${section}s`, index, section, field]),
-      text: shown === undefined ? undefined : `${field}: ${shown}`,
-    }),
-  }));
-}
-
-/** These stop the whole file from loading, even in an entry that is not in use. */
-function listFault(data: Record<string, unknown>, section: Section, yaml: YamlFile): KubeconfigError | undefined {
-  const key = `${section}s`;
-  const source = (): Evidence => ({ ...yaml.locate([key]), text: undefined });
-  if (!Array.isArray(data[key] ?? [])) return { problem: `has ${key} that are not a list`, source: source() };
-  const seen = new Set<string>();
-  for (const { name, fields, at } of entriesOf(data, section, yaml)) {
-    if (seen.has(name)) return { problem: `defines the ${section} "${name}" twice`, source: source() };
-    seen.add(name);
-    const garbled = ['certificate-authority-data', 'client-certificate-data', 'client-key-data'].find(
-      (field) => !decodeBase64(textOf(fields[field])),
-    );
-    if (garbled) return { problem: `has a ${garbled} that is not valid base64`, source: at(garbled) };
-  }
-  return undefined;
-}
-
 function describeCluster(files: Files, path: string, cluster: Entry): Partial<Kubeconfig> {
   const setting = (field: string): Sourced<string> | undefined => {
     const value = redact(textOf(cluster.fields[field]));
@@ -214,39 +163,4 @@ function materialOf(files: Files, kubeconfig: string, { fields, at }: Entry, fie
     if (error instanceof CannotLook) return [{ ...place, hidden: error.message }];
     throw error;
   }
-}
-
-function twice({ fields, at }: Entry, field: string): KubeconfigError | undefined {
-  if (!fields[field] || !fields[`${field}-data`]) return undefined;
-  return { problem: `sets both ${field} and ${field}-data`, source: at(field), kind: 'exclusive-fields' };
-}
-
-function clusterFault(cluster: Entry): KubeconfigError | undefined {
-  if (textOf(cluster.fields.server)) return twice(cluster, 'certificate-authority');
-  return { problem: `has no server for the cluster "${cluster.name}"`, source: cluster.at('server') };
-}
-
-function userFault(files: Files, path: string, user: Entry): KubeconfigError | undefined {
-  const { fields, at } = user;
-  const has = (field: string): boolean => Boolean(fields[field] || fields[`${field}-data`]);
-  if (has('client-certificate') && !has('client-key'))
-    return { problem: 'has a client certificate, but no client-key', source: at('client-certificate') };
-  if (fields.token && (fields.username || fields.password))
-    return { problem: 'has both a token and a password', source: at('token'), kind: 'exclusive-fields' };
-  if (isRecord(fields.exec) && !(fields.exec.command && fields.exec.apiVersion))
-    return { problem: 'has an exec plugin without a command or an apiVersion', source: at('exec') };
-  if (isRecord(fields.exec) && fields.exec.apiVersion === EXEC_V1 && !fields.exec.interactiveMode) {
-    return {
-      problem: `has an exec plugin of ${EXEC_V1} without an interactiveMode`,
-      source: at('exec'),
-      kind: 'no-interactive-mode',
-    };
-  }
-  const tokenFile = fields.token ? '' : textOf(fields.tokenFile);
-  if (tokenFile && files.stat(posix.resolve(posix.dirname(path), tokenFile)).type === 'missing')
-    return {
-      problem: `names the file ${clipped(tokenFile, 200)} for its token, which does not exist`,
-      source: at('tokenFile'),
-    };
-  return has('client-certificate') ? (twice(user, 'client-certificate') ?? twice(user, 'client-key')) : undefined;
 }
