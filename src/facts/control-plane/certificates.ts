@@ -5,7 +5,7 @@ import type { Fact } from '../fact.ts';
 import { type Certificate, type Pem, type PemFile, pemFile } from '../system/certificates.ts';
 import { AUTHORITY_FLAGS, KEY_FLAGS, KUBECONFIG_FLAGS } from './components.ts';
 import { type NamedFile, namedFiles } from './named-files.ts';
-import { isBeingWritten, isStillThere, servers } from './static-pods.ts';
+import { isSettled, isStillThere, servers } from './static-pods.ts';
 
 /** A certificate in use, or a file that should hold one. */
 export interface Held {
@@ -39,11 +39,6 @@ export const heldCertificates: Fact<Held[]> = async ({ host, get }) => {
 };
 
 const firstOf = (held: readonly Held[], one: Held): Held | undefined => held.find(({ path }) => path === one.path);
-
-function isSettled(host: Host, path: string | undefined): path is string {
-  const entry = path === undefined ? undefined : ifCaptured(() => host.stat(path));
-  return entry?.type === 'file' && !isBeingWritten(host, entry.modified);
-}
 
 function heldBy(host: Host, namedBy: NamedFile, siblings: readonly NamedFile[]): Held[] {
   const { flag, hostPath: path } = namedBy;

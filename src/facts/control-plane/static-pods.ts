@@ -85,3 +85,8 @@ const WRITING_MS = 2000;
 export function isBeingWritten(host: Host, modified: number): boolean {
   return host.live && Math.abs(host.now().getTime() - modified) < WRITING_MS;
 }
+
+export function isSettled(host: Host, path: string | undefined): path is string {
+  const entry = path === undefined ? undefined : ifCaptured(() => host.stat(path));
+  return entry?.type === 'file' && !isBeingWritten(host, entry.modified);
+}

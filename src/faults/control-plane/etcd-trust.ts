@@ -1,9 +1,8 @@
 import { type EtcdLink, etcdLink } from '../../facts/control-plane/etcd-link.ts';
 import { namedFile } from '../../facts/control-plane/named-files.ts';
-import { flagOf, isBeingWritten, isStillThere, type Server, servers } from '../../facts/control-plane/static-pods.ts';
+import { flagOf, isSettled, isStillThere, type Server, servers } from '../../facts/control-plane/static-pods.ts';
 import type { Fact, Host } from '../../facts/fact.ts';
 import { type Certificate, pemFile } from '../../facts/system/certificates.ts';
-import { ifCaptured } from '../../host/host.ts';
 import type { Evidence } from '../../model/evidence.ts';
 import type { Problem } from '../../model/problem.ts';
 import { listed } from '../../model/text.ts';
@@ -23,8 +22,7 @@ function certificatesOf(
 ): { path: string; source: Evidence; certificates: Certificate[] } | undefined {
   const flag = flagOf(server, name);
   const path = flag && namedFile(server, flag).hostPath;
-  const entry = path ? ifCaptured(() => host.stat(path)) : undefined;
-  if (!flag || !path || entry?.type !== 'file' || isBeingWritten(host, entry.modified)) return undefined;
+  if (!flag || !isSettled(host, path)) return undefined;
   const pem = host.digest(pemFile, path);
   if (pem.problem !== undefined || pem.certificates.length === 0 || pem.damaged.length > 0) return undefined;
   return { path, source: flag.source, certificates: pem.certificates };
