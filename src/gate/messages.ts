@@ -46,24 +46,26 @@ function title({ status, id, summary }: NamedFinding): string {
   return printable(clipped(`${status}[${id}]: ${summary}`, MOST_CHARACTERS));
 }
 
+/** Where the fault is. A confirmed fault that no file shows has only the socket or journal that confirmed it. */
+function where({ basis, evidence }: NamedFinding): string {
+  const [first] = evidence;
+  if (!first || (basis === 'both' && evidence.length === 1 && first.line === undefined)) return '';
+  return ` (${printable(clipped(place(first), MOST_CHARACTERS))})`;
+}
+
 /** A whole finding on one line. */
 export function findingLine(finding: NamedFinding): string {
-  const { summary, message, evidence, fix } = finding;
-  const parts = [
-    evidence[0] ? ` (${place(evidence[0])}).` : '.',
-    message === summary ? '' : ` ${message}`,
-    fix ? ` Fix: ${fix}` : '',
-  ];
-  return title(finding) + parts.map((part) => printable(clipped(part, MOST_CHARACTERS))).join('');
+  const { summary, message, fix } = finding;
+  const parts = [message === summary ? '' : ` ${message}`, fix ? ` Fix: ${fix}` : ''];
+  return `${title(finding)}${where(finding)}.${parts.map((part) => printable(clipped(part, MOST_CHARACTERS))).join('')}`;
 }
 
 /** For the kubelet's own journal. One line, since `systemctl status` shows ten and systemd fills most of them. */
 export function noticeText(report: GateReport): string | undefined {
   const [first, ...others] = failuresOf(report);
   if (!first) return nothingChecked(report) ? `kubelet-preflight, ${report.time}: ${headline(report)}.` : undefined;
-  const where = first.evidence[0] ? ` (${printable(clipped(place(first.evidence[0]), MOST_CHARACTERS))})` : '';
   const more = others.length > 0 ? `, and ${others.length} more` : '';
-  return `kubelet-preflight, ${report.time}: ${title(first)}${where}${more}; ${headline(report)}. For the fix, run kubelet-preflight.`;
+  return `kubelet-preflight, ${report.time}: ${title(first)}${where(first)}${more}; ${headline(report)}. For the fix, run kubelet-preflight.`;
 }
 
 /** In full, since sudo's PATH lacks /usr/local/bin on RHEL and /opt/bin on most hosts. */

@@ -19,6 +19,16 @@ t.test("the kubelet's notice leads with the fault that holds it", async (t) => {
   );
 });
 
+t.test('the socket that confirmed a fault is not given as its place', async (t) => {
+  const refusal = { path: '/run/containerd/containerd.sock', text: 'runc: not found' };
+  const lines = (all) => {
+    const report = gated([failing('binaries', 'pods', { basis: 'both', evidence: all })]);
+    return [noticeText(report), entriesOf(report)[0].text];
+  };
+  for (const text of lines([refusal])) t.match(text, /binaries is broken[;.] /);
+  for (const text of lines([{ path: '/srv/runc' }, refusal])) t.match(text, 'binaries is broken (/srv/runc)');
+});
+
 t.test('without a failure there is no notice and no login message', async (t) => {
   const report = gated([disk('1 GiB'), checkResult('swap', [pass('off')])]);
   t.same([noticeText(report), loginText(report)], [undefined, undefined]);
