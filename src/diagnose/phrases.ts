@@ -16,7 +16,8 @@ interface Phrase {
 
 /** The end of the text so far, as the start of some phrases. */
 interface State {
-  phrases: readonly Phrase[];
+  /** Those phrases, by their next symbol. */
+  ahead: readonly Phrase[][];
   length: number;
   /** The state of its longest proper suffix. */
   suffix: number;
@@ -35,7 +36,18 @@ export function phraseFinder(all: readonly Phrase[]): PhraseFinder {
   const mostStates = all.reduce((sum, { text }) => sum + text.length, START + 1);
   const [next, accepts] = [new Uint16Array(mostStates * width), new Uint8Array(mostStates)];
   const states: State[] = [];
-  states[START] = { phrases: all, length: 0, suffix: START, tags: [] };
+  states[START] = { ahead: bySymbolAt(0, all), length: 0, suffix: START, tags: [] };
+
+  function bySymbolAt(index: number, phrases: readonly Phrase[]): Phrase[][] {
+    const groups: Phrase[][] = [];
+    for (const phrase of phrases) {
+      const symbol = classOf[phrase.text.charCodeAt(index)];
+      if (symbol === undefined) continue;
+      groups[symbol] ??= [];
+      groups[symbol].push(phrase);
+    }
+    return groups;
+  }
 
   function step(from: number, symbol: number): number {
     const slot = from * width + symbol;
@@ -46,13 +58,13 @@ export function phraseFinder(all: readonly Phrase[]): PhraseFinder {
   function successor(from: number, symbol: number): number {
     const before = states[from] as State;
     const suffix = from === START ? START : step(before.suffix, symbol);
-    const phrases = before.phrases.filter(({ text }) => classOf[text.charCodeAt(before.length)] === symbol);
-    if (phrases.length === 0) return suffix;
+    const phrases = before.ahead[symbol];
+    if (!phrases) return suffix;
     const length = before.length + 1;
     const ended = phrases.filter(({ text }) => text.length === length).map(({ tag }) => tag);
     const tags = ended.concat((states[suffix] as State).tags);
     accepts[states.length] = Number(tags.length > 0);
-    return states.push({ phrases, length, suffix, tags }) - 1;
+    return states.push({ ahead: bySymbolAt(length, phrases), length, suffix, tags }) - 1;
   }
 
   function find(bytes: Uint8Array, start: number, end: number): number[] | undefined {
