@@ -14,68 +14,76 @@ interface Phrase {
   tag: number;
 }
 
-/** The end of the text so far, as the start of some phrases. */
-interface State {
-  /** Those phrases, by their next symbol. */
-  ahead: readonly Phrase[][];
-  length: number;
-  /** The state of its longest proper suffix. */
-  suffix: number;
-  /** Of the phrases that end here. */
-  tags: readonly number[];
-}
-
-const [NOT_YET_KNOWN, START] = [0, 1];
+const START = 0;
 
 /**
- * An Aho-Corasick automaton, blind to letter case. Phrases are ASCII. Each step is worked out when it is first taken,
- * since a node's journal needs few of them.
+ * An Aho-Corasick automaton, blind to letter case. Phrases are ASCII. Each loop has a small function of its own, since
+ * V8 takes longer to optimise a large one than a node's journal takes to read.
  */
 export function phraseFinder(all: readonly Phrase[]): PhraseFinder {
   const { classOf, width } = byteClasses(all.map(({ text }) => text));
   const mostStates = all.reduce((sum, { text }) => sum + text.length, START + 1);
-  const [next, accepts] = [new Uint16Array(mostStates * width), new Uint8Array(mostStates)];
-  const states: State[] = [];
-  states[START] = { ahead: bySymbolAt(0, all), length: 0, suffix: START, tags: [] };
+  const [next, suffixOf] = [new Uint16Array(mostStates * width), new Uint16Array(mostStates)];
+  const [accepts, tagsOf] = [new Uint8Array(mostStates), new Map<number, number[]>()];
+  let [states, state] = [START + 1, START];
 
-  function bySymbolAt(index: number, phrases: readonly Phrase[]): Phrase[][] {
-    const groups: Phrase[][] = [];
-    for (const phrase of phrases) {
-      const symbol = classOf[phrase.text.charCodeAt(index)];
-      if (symbol === undefined) continue;
-      groups[symbol] ??= [];
-      groups[symbol].push(phrase);
+  // All phrases are read side by side, so a state's longest proper suffix is complete before the state is.
+  const longestFirst = all.toSorted((a, b) => b.text.length - a.text.length);
+  const reached = new Uint16Array(all.length);
+  for (let length = 1; longestFirst.length > 0; length += 1) {
+    const firstNew = states;
+    addStates(length - 1, firstNew);
+    inheritFromSuffixes(firstNew);
+    while (longestFirst.at(-1)?.text.length === length) {
+      const { tag } = longestFirst.pop() as Phrase;
+      accept(reached[longestFirst.length] as number, [tag]);
     }
-    return groups;
   }
 
-  function step(from: number, symbol: number): number {
-    const slot = from * width + symbol;
-    if (next[slot] === NOT_YET_KNOWN) next[slot] = symbol === SKIP ? from : successor(from, symbol);
-    return next[slot] as number;
+  function addStates(index: number, firstNew: number): void {
+    for (let phrase = 0; phrase < longestFirst.length; phrase += 1) {
+      const symbol = classOf[(longestFirst[phrase] as Phrase).text.charCodeAt(index)] as number;
+      const slot = (reached[phrase] as number) * width + symbol;
+      if ((next[slot] as number) < firstNew) {
+        suffixOf[states] = next[slot] as number;
+        next[slot] = states++;
+      }
+      reached[phrase] = next[slot] as number;
+    }
   }
 
-  function successor(from: number, symbol: number): number {
-    const before = states[from] as State;
-    const suffix = from === START ? START : step(before.suffix, symbol);
-    const phrases = before.ahead[symbol];
-    if (!phrases) return suffix;
-    const length = before.length + 1;
-    const ended = phrases.filter(({ text }) => text.length === length).map(({ tag }) => tag);
-    const tags = ended.concat((states[suffix] as State).tags);
-    accepts[states.length] = Number(tags.length > 0);
-    return states.push({ ahead: bySymbolAt(length, phrases), length, suffix, tags }) - 1;
+  function inheritFromSuffixes(firstNew: number): void {
+    for (let heir = firstNew; heir < states; heir += 1) {
+      const suffix = suffixOf[heir] as number;
+      next.copyWithin(heir * width, suffix * width, (suffix + 1) * width);
+      next[heir * width + SKIP] = heir;
+      if (accepts[suffix]) accept(heir, tagsOf.get(suffix) ?? []);
+    }
+  }
+
+  function accept(ending: number, tags: readonly number[]): void {
+    accepts[ending] = 1;
+    tagsOf.set(ending, tags.concat(tagsOf.get(ending) ?? []));
+  }
+
+  /** Goes on from `state` to the last byte of the next phrase, or to `end`. */
+  function scan(bytes: Uint8Array, start: number, end: number): number {
+    let at = start;
+    let now = state;
+    for (; at < end; at += 1) {
+      now = next[now * width + (classOf[bytes[at] as number] as number)] as number;
+      if (accepts[now]) break;
+    }
+    state = now;
+    return at;
   }
 
   function find(bytes: Uint8Array, start: number, end: number): number[] | undefined {
     let found: number[] | undefined;
-    let state = START;
-    for (let at = start; at < end; at += 1) {
-      const symbol = classOf[bytes[at] as number] as number;
-      state = next[state * width + symbol] || step(state, symbol);
-      if (accepts[state] === 0) continue;
+    state = START;
+    for (let at = scan(bytes, start, end); at < end; at = scan(bytes, at + 1, end)) {
       found ??= [];
-      for (const tag of (states[state] as State).tags) if (!found.includes(tag)) found.push(tag);
+      for (const tag of tagsOf.get(state) ?? []) if (!found.includes(tag)) found.push(tag);
     }
     return found?.sort((a, b) => a - b);
   }
