@@ -1,4 +1,5 @@
 import { continues, type Form, formOf, gapAfter, type Wrap } from './form.ts';
+import { limitGarbage } from './garbage.ts';
 import { jsonStringReader } from './json-strings.ts';
 import { LINE_BYTES, type LineReader, readText } from './line-reader.ts';
 
@@ -42,6 +43,7 @@ export async function readLines(chunks: AsyncIterable<Buffer>, reader: LineReade
         start = end + 1;
       }
       take(chunk, start, chunk.length, false);
+      limitGarbage(chunk.length);
     }
   } finally {
     take(rest, 0, 0, true);

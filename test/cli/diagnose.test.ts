@@ -23,6 +23,13 @@ t.test('several logs are read as those of one host', async (t) => {
   t.match(stdout, /^fail\[swap\].*read 24 lines.*swap-on-a.log, standard input: /s);
 });
 
+t.test('a log long enough for its garbage to be collected is read to its end, and V8 has no complaint', async (t) => {
+  const input = `${'filler '.repeat(150)}\n`.repeat(20_000) + composed('swap-on-a');
+  const { exitCode, stdout, stderr } = await agent(['diagnose', '-'], { input });
+  t.match(stdout, /^fail\[swap\].*stdin:20008: /s);
+  t.same([exitCode, stderr], [1, '']);
+});
+
 t.test('a pipe that is not read is pointed out', async (t) => {
   t.match((await agent(['diagnose'], { input: '' })).stderr, 'To read standard input, add -');
 });
