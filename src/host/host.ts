@@ -98,3 +98,11 @@ export function ifSeen<T>(look: () => T): T | undefined {
 export function exists(files: Files, path: string): boolean {
   return files.stat(path).type !== 'missing';
 }
+
+/** `now()` is the start of the run, and an installer may write a file at any moment of it. */
+const LONGEST_RUN_MS = 300_000;
+
+/** A time further in the future comes from a wrong clock, and not from an edit. */
+export function isModifiedAfter(host: Host, { modified }: Entry, time: number): boolean {
+  return modified > time && modified <= host.now().getTime() + LONGEST_RUN_MS;
+}

@@ -1,4 +1,5 @@
 // What the checks make of the answers of the journal, the runtime and systemd.
+import { utimesSync } from 'node:fs';
 import t from 'tap';
 import cni from '../../checks/cni.ts';
 import kubeletFlags from '../../checks/kubelet-flags.ts';
@@ -62,6 +63,21 @@ t.test('a kubelet that loops', async (t) => {
   const noRuntime = said([logged('runtime-unreachable', 'kubelet')]);
   t.match(await looping([], noRuntime, {}, { NRestarts: 0 }), only({ status: 'warn' }), 'at boot');
   t.match(await looping([], { ...noRuntime, ...SERVES }), only({ status: 'warn', message: /come to answer/ }));
+});
+
+t.test('a config that is written while the agent looks may have mended the kubelet', async (t) => {
+  const statusIfWrittenIn = async (seconds) => {
+    const tree = await writeCase({
+      base: KUBEADM,
+      files: { '/run/systemd/system': { dir: true } },
+      ...live({ 'kubelet.service': LOOPING, ...SERVING }, said()),
+    });
+    const time = Date.now() / 1000 + seconds;
+    utimesSync(`${tree.root}/var/lib/kubelet/config.yaml`, time, time);
+    return (await reportWithGate([kubeletHealth], tree)).checks[0].status;
+  };
+  t.equal(await statusIfWrittenIn(90), 'warn');
+  t.equal(await statusIfWrittenIn(86_400), 'fail', 'a time far ahead is that of a wrong clock');
 });
 
 t.test('a runtime that loops', async (t) => {

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { type Digest, type Host, ifSeen } from '../../host/host.ts';
+import { type Digest, type Host, ifSeen, isModifiedAfter } from '../../host/host.ts';
 import { CannotLook, NotApplicable } from '../../model/errors.ts';
 import { redact } from '../../model/redact.ts';
 import { type Attempt, attempt, type Fact, type FactContext, optional } from '../fact.ts';
@@ -105,6 +105,5 @@ export async function filesReadAtStart({ get }: FactContext, { unit }: Launch): 
 
 function changedAfter(host: Host, path: string, time: number): boolean {
   const entry = host.stat(path);
-  // A time in the future comes from a wrong clock, and not from an edit.
-  return entry.type === 'file' && entry.modified > time && entry.modified <= host.now().getTime();
+  return entry.type === 'file' && isModifiedAfter(host, entry, time);
 }

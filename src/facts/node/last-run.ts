@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Host } from '../../host/host.ts';
+import { type Host, isModifiedAfter } from '../../host/host.ts';
 import { type Journal, unitJournal } from '../../host/probes/unit-journal.ts';
 import { factFamily, ifKnown, optional } from '../fact.ts';
 import { kubeletUnit } from '../kubelet/launch.ts';
@@ -67,9 +67,7 @@ export function pathsIn(error: string): string[] {
 
 export function changedSince(host: Host, paths: readonly string[], time: number | undefined): string | undefined {
   if (time === undefined) return undefined;
-  // A time in the future comes from a wrong clock, and not from an edit.
-  const isSince = (modified: number): boolean => modified > time && modified <= host.now().getTime();
   return paths.find((path) =>
-    ifKnown(() => [host.stat(path)]).some((entry) => entry.type !== 'missing' && isSince(entry.modified)),
+    ifKnown(() => [host.stat(path)]).some((entry) => entry.type !== 'missing' && isModifiedAfter(host, entry, time)),
   );
 }
