@@ -9,7 +9,7 @@ const printed = (lines) =>
     .map((line, index) => `[ ${index + 1}.000000] node1 ${line}`)
     .reverse()
     .join('\n');
-const read = (lines, sinceMs) => readJournal(printed(lines), sinceMs, 0);
+const read = (lines, sinceMs) => readJournal(printed(lines), { sinceMs }, 0);
 const STARTED = 'systemd[1]: Started kubelet.service.';
 const FAILED = "systemd[1]: kubelet.service: Failed with result 'exit-code'.";
 const exits = (error) => `kubelet[7]: E0102 03:04:05.6 7 run.go:72] "command failed" err=${error}`;
@@ -21,6 +21,18 @@ t.test('only the run that is asked about counts', async (t) => {
   t.equal((await read([STARTED, exits('"old"'), FAILED, STARTED, FAILED])).fatal, undefined);
 });
 
+t.test('a run that began after systemd was asked does not make an old error look new', async (t) => {
+  const one = (lines) => readJournal(printed(lines), { sinceMs: 1000, oneRun: true }, 0);
+  const failed = [STARTED, exits('"no config"'), FAILED];
+  const stopped = ['systemd[1]: kubelet.service: Scheduled restart job.', 'systemd[1]: Stopped kubelet.service.'];
+  for (const between of [[], stopped]) {
+    const journal = await one([...failed, ...between, STARTED, 'kubelet[8]: I0102 03:04:09.6 8 server.go:1] up']);
+    t.match(journal, { fatal: /no config/, at: 3000 });
+  }
+  t.match(await one([...failed, ...stopped, 'systemd[1]: Start request repeated too quickly.', FAILED]), { at: 7000 });
+  t.match(await one([STARTED, 'kubelet[7]: up']), { lastLine: 'up' });
+});
+
 t.test("a program's lines count also where journald took them just before its start or after its end", async (t) => {
   const atOnce = (...lines) =>
     readJournal(
@@ -28,7 +40,7 @@ t.test("a program's lines count also where journald took them just before its st
         .map((line, at) => `[ 5.00${at}000] node1 ${line}`)
         .reverse()
         .join('\n'),
-      undefined,
+      {},
       0,
     );
   t.match(await atOnce(STARTED, FAILED, exits('"late"')), { fatal: /"late"/ });
@@ -100,7 +112,7 @@ for (const [title, [units, expected]] of Object.entries({
 
 t.test('a line from just before the noted start belongs to the run, and one of the run before does not', async (t) => {
   const ended = ['[ 9.5] n app[5]: error: old', "[ 9.6] n systemd[1]: app.service: Failed with result 'exit-code'."];
-  const journal = (lines) => readJournal([...ended, ...lines].toReversed().join('\n'), 10_000, 0);
+  const journal = (lines) => readJournal([...ended, ...lines].toReversed().join('\n'), { sinceMs: 10_000 }, 0);
   t.match(await journal(['[ 9.99] n app[6]: waiting', '[ 10.01] n systemd[1]: Starting app...']), {
     lastLine: 'waiting',
   });

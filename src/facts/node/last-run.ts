@@ -33,7 +33,7 @@ export const lastRunOf = factFamily(async (context, unit): Promise<LastRun> => {
   const run = await get(runOf(unit));
   const hasRun = run.since !== undefined || hasCrashed(run);
   const sinceMs = hasRun ? Math.floor(run.startedAfterBoot / 1000) : undefined;
-  const journal = await host.probe(unitJournal, { units: [unit], sinceMs });
+  const journal = await host.probe(unitJournal, { units: [unit], sinceMs, oneRun: true });
 
   const launch = await get(optional(launchOf(unit)));
   const read = launch ? await get(optional(() => filesReadAtStart(context, launch))) : undefined;

@@ -10,6 +10,8 @@ export interface JournalQuestion {
   units: readonly string[];
   /** Milliseconds from boot to the start of the run. Without it, the last run that failed is meant. */
   sinceMs?: number;
+  /** Leave out later runs. One may have begun since systemd was asked. */
+  oneRun?: boolean;
 }
 
 export interface LoggedCause extends Omit<StandingCause, 'evidence' | 'lines'> {
@@ -46,6 +48,7 @@ const FATAL =
   /^F\d{4} |^Error: |^panic: |^fatal error: |^containerd: |level=fatal|"command failed"|"Failed to (?:start|run|listen|load|parse|validate)|Failed (?:to|at step) (?:execute|EXEC|locate)/;
 const ERROR = /\b(?:error|fatal|panic|failed|cannot|unable)\b/i;
 const BEGINS = /^(?:Starting|Started|Stopped) /;
+const TURNS_TO_NEXT = /^(?:Starting|Started|Stopped) |Scheduled restart job/;
 const FAILS = /Failed with result|entered failed state/;
 /** The gate's notices quote old findings, and a trial pod is no pod of the node's. */
 const OUR_OWN = /^kubelet-preflight, |kubelet-preflight\.trial/;
@@ -55,20 +58,25 @@ const QUOTED_LENGTH = 600;
 
 export const unitJournal: Probe<JournalQuestion, Journal> = {
   id: 'unit-journal',
-  async run({ units, sinceMs }, signal) {
+  async run({ units, ...span }, signal) {
     // Newest first, so that the limit on output cuts off the oldest.
     const options = ['--boot', '--reverse', `--lines=${LIMITS.journalLines}`, '--output=short-monotonic', '--quiet'];
     const args = [...options, '--no-pager', ...units.map((unit) => `--unit=${unit}`)];
     const { stdout, stderr, exitCode, trouble } = await askProgram({ program: 'journalctl', args }, signal);
     if (stdout === '' && exitCode !== 0) throw new CannotLook(`journalctl ${trouble ?? `failed: ${stderr.trim()}`}`);
-    return readJournal(stdout, sinceMs, Date.now() - Number(process.hrtime.bigint() / 1_000_000n));
+    return readJournal(stdout, span, Date.now() - Number(process.hrtime.bigint() / 1_000_000n));
   },
 };
 
 /** `output` is newest first. */
-export async function readJournal(output: string, sinceMs: number | undefined, bootedAt: number): Promise<Journal> {
+export async function readJournal(
+  output: string,
+  { sinceMs, oneRun }: Omit<JournalQuestion, 'units'>,
+  bootedAt: number,
+): Promise<Journal> {
   const all = entriesIn(output);
-  const entries = sinceMs === undefined ? lastFailedRun(all) : runSince(all, sinceMs);
+  const since = sinceMs === undefined ? lastFailedRun(all) : runSince(all, sinceMs);
+  const entries = oneRun ? firstRun(since) : since;
   const { diagnoseLines } = await import('../../diagnose/index.ts');
   const diagnosis = diagnoseLines(entries.map(asShortLine));
   const causes = diagnosis.causes.flatMap(({ evidence, lines, ...cause }) => {
@@ -107,6 +115,10 @@ function isSystemds({ writer }: Entry): boolean {
   return writer === 'systemd[1]';
 }
 
+function says(pattern: RegExp): (entry: Entry) => boolean {
+  return (entry) => isSystemds(entry) && pattern.test(entry.message);
+}
+
 /** systemd notes the time of a start only after it has forked, so a quick program's first lines can be older. */
 function runSince(entries: readonly Entry[], sinceMs: number): Entry[] {
   const isOfEarlierRun = (entry: Entry): boolean =>
@@ -114,8 +126,16 @@ function runSince(entries: readonly Entry[], sinceMs: number): Entry[] {
   return entries.slice(entries.findLastIndex(isOfEarlierRun) + 1);
 }
 
+/** What systemd says after a failure belongs to that run, unless it leads to another. */
+function firstRun(entries: Entry[]): Entry[] {
+  const failure = entries.findIndex(says(FAILS));
+  const rest = failure < 0 ? [] : entries.slice(failure);
+  return rest.some(says(/^Start(?:ing|ed) /))
+    ? entries.slice(0, failure + rest.findIndex(says(TURNS_TO_NEXT)))
+    : entries;
+}
+
 function lastFailedRun(entries: readonly Entry[]): Entry[] {
-  const says = (pattern: RegExp) => (entry: Entry) => isSystemds(entry) && pattern.test(entry.message);
   const ended = entries.slice(0, entries.findLastIndex(says(FAILS)) + 1);
   // A start that systemd refuses for coming too soon runs nothing, and the reason lies in the one before it.
   const lastWords = ended.findLastIndex((entry) => !isSystemds(entry));
