@@ -48,7 +48,7 @@ const FATAL =
   /^F\d{4} |^Error: |^panic: |^fatal error: |^containerd: |level=fatal|"command failed"|"Failed to (?:start|run|listen|load|parse|validate)|Failed (?:to|at step) (?:execute|EXEC|locate)/;
 const ERROR = /\b(?:error|fatal|panic|failed|cannot|unable)\b/i;
 const BEGINS = /^(?:Starting|Started|Stopped) /;
-const TURNS_TO_NEXT = /^(?:Starting|Started|Stopped) |Scheduled restart job/;
+const TURNS_TO_NEXT = new RegExp(`${BEGINS.source}|Scheduled restart job`);
 const FAILS = /Failed with result|entered failed state/;
 /** The gate's notices quote old findings, and a trial pod is no pod of the node's. */
 const OUR_OWN = /^kubelet-preflight, |kubelet-preflight\.trial/;
