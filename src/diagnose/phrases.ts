@@ -25,13 +25,13 @@ export function phraseFinder(all: readonly Phrase[]): PhraseFinder {
   const mostStates = all.reduce((sum, { text }) => sum + text.length, START + 1);
   const [next, suffixOf] = [new Uint16Array(mostStates * width), new Uint16Array(mostStates)];
   const [accepts, tagsOf] = [new Uint8Array(mostStates), new Map<number, number[]>()];
-  let [states, state] = [START + 1, START];
+  let stateCount = START + 1;
 
   // All phrases are read side by side, so a state's longest proper suffix is complete before the state is.
   const longestFirst = all.toSorted((a, b) => b.text.length - a.text.length);
   const reached = new Uint16Array(all.length);
   for (let length = 1; longestFirst.length > 0; length += 1) {
-    const firstNew = states;
+    const firstNew = stateCount;
     addStates(length - 1, firstNew);
     inheritFromSuffixes(firstNew);
     while (longestFirst.at(-1)?.text.length === length) {
@@ -45,15 +45,15 @@ export function phraseFinder(all: readonly Phrase[]): PhraseFinder {
       const symbol = classOf[(longestFirst[phrase] as Phrase).text.charCodeAt(index)] as number;
       const slot = (reached[phrase] as number) * width + symbol;
       if ((next[slot] as number) < firstNew) {
-        suffixOf[states] = next[slot] as number;
-        next[slot] = states++;
+        suffixOf[stateCount] = next[slot] as number;
+        next[slot] = stateCount++;
       }
       reached[phrase] = next[slot] as number;
     }
   }
 
   function inheritFromSuffixes(firstNew: number): void {
-    for (let heir = firstNew; heir < states; heir += 1) {
+    for (let heir = firstNew; heir < stateCount; heir += 1) {
       const suffix = suffixOf[heir] as number;
       next.copyWithin(heir * width, suffix * width, (suffix + 1) * width);
       next[heir * width + SKIP] = heir;
@@ -65,6 +65,8 @@ export function phraseFinder(all: readonly Phrase[]): PhraseFinder {
     accepts[ending] = 1;
     tagsOf.set(ending, tags.concat(tagsOf.get(ending) ?? []));
   }
+
+  let state = START;
 
   /** Goes on from `state` to the last byte of the next phrase, or to `end`. */
   function scan(bytes: Uint8Array, start: number, end: number): number {
